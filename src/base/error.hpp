@@ -1,0 +1,47 @@
+// Errors that a user can mend, and the places in their files that the errors point at.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace gradstep {
+
+/// A text that errors can point into: a file, or one line of a JSON Lines file.
+struct Source {
+  std::string name;
+  std::string text;
+  std::size_t first_line = 1;
+};
+
+/// A run of bytes in a Source. What comes from the command line or the catalog has no span.
+struct Span {
+  static constexpr std::uint32_t nowhere = UINT32_MAX;
+  std::uint32_t offset = nowhere;
+  std::uint32_t length = 0;
+
+  bool known() const { return offset != nowhere; }
+};
+
+/// A word or sentence from the user's file, with its place.
+struct Text {
+  std::string text;
+  Span span;
+};
+
+/// Bad input. The message gives the cause in a student's words and the hint gives the way out.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(const std::string& message, Span where = {}, std::string way_out = {})
+      : std::runtime_error(message), span(where), hint(std::move(way_out)) {}
+
+  Span span;
+  std::string hint;
+  /// Set where `span` points into another file than the problem, such as its CSV data set.
+  std::shared_ptr<const Source> source;
+};
+
+}  // namespace gradstep

@@ -1,0 +1,21 @@
+// How names look on paper.
+#pragma once
+
+#include <string_view>
+
+#include "formula/expr.hpp"
+
+namespace gradstep::formula {
+
+/// The look of a name, built from Name, Accent and Subscript nodes: "w1" is w₁, "yhat" and "y_hat"
+/// are ŷ, "W_xh" is W with xh below. Greek names stay spelt out ("theta"); writers draw the letter.
+Expr look_of_name(std::string_view name);
+
+/// The look of a symbol that a course writes, such as "α", "x^[2]" or "w_{ij}". Never fails:
+/// what is not notation becomes a Word.
+Expr look_of_symbol(std::string_view symbol);
+
+/// The Greek letter that a name spells out ("θ" for "theta", "Δ" for "Delta"), or "".
+std::string_view greek_letter(std::string_view name);
+
+}  // namespace gradstep::formula

@@ -1,0 +1,24 @@
+// The one retry loop: repeat a calculation at a higher precision until every decision is settled.
+#pragma once
+
+#include <exception>
+#include <functional>
+
+namespace gradstep::number {
+
+/// A comparison or a digit needs more precision. Only `certify` catches this.
+class Undecided : public std::exception {};
+
+enum class Certainty {
+  Certified,   ///< Every comparison and digit was proved.
+  AssumedTie,  ///< An interval narrower than 2^-256 never left a tie, and was taken to be on it.
+  Unsettled,   ///< The precision limit was reached with a wider interval; the last try is void.
+};
+
+inline constexpr int default_precision_limit = 1 << 16;
+
+/// Calls `attempt` until it ends without Undecided: first on machine words, then on ever more bits.
+/// The precision belongs to the calling thread. Outside this loop exact fractions stay exact.
+Certainty certify(const std::function<void()>& attempt, int most_bits = default_precision_limit);
+
+}  // namespace gradstep::number

@@ -1,0 +1,39 @@
+// A network without weights: each layer's shape, parameter count and receptive field.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "formula/expr.hpp"
+
+namespace gradstep::problem {
+
+/// One line of whole-number arithmetic, such as H = floor((32 + 2*0 - 3)/1) + 1 = 30.
+struct Count {
+  enum class Topic { Shape, Parameters, ReceptiveField };
+
+  Topic topic = Topic::Shape;
+  std::string name;  ///< In words: "height", "weights", "biases", "parameters".
+  formula::Expr formula;
+  formula::Expr substitution;
+  std::int64_t result = 0;
+};
+
+struct CountedLayer {
+  std::string description;  ///< "convolution, 16 filters of 3 x 3, stride 1, padding 0"
+  Span span;
+  std::vector<std::int64_t> shape;  ///< Of its output.
+  std::int64_t parameters = 0;
+  std::int64_t receptive_field = 0;  ///< 0 where the output has no spatial axes left.
+  std::vector<Count> working;
+};
+
+struct Architecture {
+  std::vector<std::int64_t> input;
+  std::vector<CountedLayer> layers;
+  std::int64_t parameters = 0;
+};
+
+}  // namespace gradstep::problem

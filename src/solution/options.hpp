@@ -1,0 +1,23 @@
+// How much of a solution to build.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace gradstep::solution {
+
+enum class Detail { Brief, Normal, Full };
+
+struct Options {
+  bool working = true;   ///< False: the answers alone.
+  bool document = true;  ///< Fill `Solution::document`.
+  bool lines = false;    ///< Fill `Solution::lines`.
+  Detail detail = Detail::Normal;
+  bool fractions = false;
+  bool certify = false;    ///< Certify a long run too.
+  std::int64_t every = 0;  ///< Steps between the rows of the table; 0 chooses.
+  /// Called now and then during a long run with the steps done and the steps to do.
+  std::function<void(std::int64_t, std::int64_t)> progress;
+};
+
+}  // namespace gradstep::solution

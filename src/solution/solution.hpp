@@ -1,0 +1,47 @@
+// What solving a problem gives: answers for scripts, and the working for readers.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "formula/expr.hpp"
+#include "number/digits.hpp"
+#include "number/shape.hpp"
+#include "solution/document.hpp"
+
+namespace gradstep::solution {
+
+/// One number of an answer.
+struct Entry {
+  number::Real number;
+  number::Printed printed;  ///< What the solution shows; a class's label if `is_label`.
+  std::string in_full;      ///< A JSON number right to 12 digits or more; empty if `is_label`.
+  bool is_label = false;
+};
+
+struct Answer {
+  std::string ask;      ///< As typed.
+  number::Shape shape;  ///< A column is flat and a single entry is a scalar.
+  std::vector<Entry> entries;
+};
+
+/// One scalar calculation of the working, for scripts.
+struct Line {
+  std::int64_t step = 0;
+  std::string section;
+  std::string name;
+  formula::Expr formula;
+  formula::Expr substitution;  ///< A constant formula.
+  std::string text;
+};
+
+struct Solution {
+  std::string title;
+  bool certified = false;
+  std::vector<Answer> answers;
+  std::vector<Line> lines;
+  Document document;
+};
+
+}  // namespace gradstep::solution

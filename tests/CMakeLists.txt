@@ -1,0 +1,15 @@
+find_package(doctest REQUIRED)
+add_library(test_main OBJECT support/main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest)
+
+# One test program for each folder of src that has a folder of the same name here.
+foreach(folder base number formula catalog problem plan engine solution check generate render)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(sources)
+    add_executable(${folder}_tests ${sources})
+    target_include_directories(${folder}_tests PRIVATE .)
+    target_compile_definitions(${folder}_tests PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(${folder}_tests PRIVATE gradstep_core test_main)
+    add_test(NAME ${folder} COMMAND ${folder}_tests)
+  endif()
+endforeach()
