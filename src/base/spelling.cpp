@@ -1,0 +1,93 @@
+#include "base/spelling.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gradstep {
+namespace {
+
+bool is_separator(char c) {
+  return c == ' ' || c == '-' || c == '_';
+}
+
+char lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+std::string folded(std::string_view name) {
+  std::string letters;
+  for (const char c : name) {
+    if (!is_separator(c)) letters += lower(c);
+  }
+  return letters;
+}
+
+/// The fewest insertions, deletions, replacements and swaps of neighbours that turn a into b.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1), previous(b.size() + 1), row(b.size() + 1);
+  std::iota(row.begin(), row.end(), std::size_t{0});
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older.swap(previous);
+    previous.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, replaced});
+      const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (swapped) row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+constexpr std::size_t far = SIZE_MAX;
+
+/// One slip is allowed for each three letters. A name cut short or run on is a worse match.
+std::size_t remoteness(std::string_view typed, std::string_view known) {
+  const std::size_t shorter = std::min(typed.size(), known.size());
+  const std::size_t longer = std::max(typed.size(), known.size());
+  const std::size_t allowed = std::min<std::size_t>((longer + 1) / 3, 3);
+  if (longer - shorter <= allowed) {
+    const std::size_t distance = edit_distance(typed, known);
+    if (distance <= allowed) return distance;
+  }
+  const bool shares_start = shorter >= 3 && typed.substr(0, shorter) == known.substr(0, shorter);
+  const bool shares_end = shorter >= 4 && (typed.ends_with(known) || known.ends_with(typed));
+  return shares_start || shares_end ? 3 + longer - shorter : far;
+}
+
+}  // namespace
+
+bool same_name(std::string_view typed, std::string_view known) {
+  for (std::size_t i = 0, j = 0;; ++i, ++j) {
+    while (i < typed.size() && is_separator(typed[i])) ++i;
+    while (j < known.size() && is_separator(known[j])) ++j;
+    if (i == typed.size() || j == known.size()) return i == typed.size() && j == known.size();
+    if (lower(typed[i]) != lower(known[j])) return false;
+  }
+}
+
+std::string did_you_mean(std::string_view typed, const std::vector<std::string>& known) {
+  const std::string letters = folded(typed);
+  const std::string* nearest = nullptr;
+  std::size_t least = far;
+  for (const std::string& name : known) {
+    const std::size_t distance = remoteness(letters, folded(name));
+    if (distance < least && name != typed) {
+      least = distance;
+      nearest = &name;
+    }
+  }
+  return nearest != nullptr ? "did you mean \"" + *nearest + "\"?" : "";
+}
+
+std::string list_words(const std::vector<std::string>& words, std::string_view joiner) {
+  std::string list;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) list += i + 1 < words.size() ? ", " : " " + std::string(joiner) + " ";
+    list += words[i];
+  }
+  return list;
+}
+
+}  // namespace gradstep
