@@ -1,0 +1,36 @@
+// The words of a formula. Characters pasted from a PDF get their ASCII spelling here.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace gradstep::formula {
+
+struct Token {
+  enum class Type {
+    Number,
+    Fraction,  ///< One character such as ½; `text` is "1/2".
+    Name,
+    Raised,  ///< An exponent in superscript; `text` is "2", "-1" or "T".
+    Symbol,
+    End,
+  };
+  Type type = Type::End;
+  std::string text;
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  bool is(std::string_view symbol) const { return type == Type::Symbol && text == symbol; }
+};
+
+/// The tokens of `text`, closed by an End. Throws Error at a character that has no meaning.
+std::vector<Token> tokenize(std::string_view text, Span origin);
+
+/// The place of the bytes from `begin` to `end` of a text that starts at `origin`.
+Span span_within(Span origin, std::size_t begin, std::size_t end);
+
+}  // namespace gradstep::formula

@@ -1,0 +1,41 @@
+// Writing solutions and reports. Every function appends to `out`.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "solution/document.hpp"
+#include "solution/solution.hpp"
+
+namespace gradstep::render {
+
+enum class Format { Text, Markdown, Latex, Html, Json, Csv, Value };
+
+struct Style {
+  Format format = Format::Text;
+  bool ascii = false;      ///< Text: mathematics in ASCII alone.
+  bool colour = false;     ///< Text: with terminal colours.
+  bool fragment = false;   ///< Leave out the opening and the closing.
+  std::size_t width = 80;  ///< Text: the most columns in a line.
+};
+
+/// What stands once before all documents: the LaTeX preamble, the HTML head or the CSV header.
+void write_opening(std::string& out, const Style& style, std::string_view title);
+void write_closing(std::string& out, const Style& style);
+
+/// The body of one document; as text for the formats that hold only answers.
+/// A `number` above 0 numbers it in a collection, and one above 1 sets it off from the last.
+void write_document(std::string& out, const solution::Document& document, const Style& style,
+                    std::size_t number = 0);
+
+/// One solved problem in any format. `with_lines` adds the working to JSON.
+void write_solution(std::string& out, std::string_view source_name,
+                    const solution::Solution& solution, const Style& style, bool with_lines,
+                    std::size_t number = 0);
+
+/// The JSON line of a problem that failed. A `line` of 0 means that the error has no place.
+void write_error_json(std::string& out, std::string_view source_name, std::string_view message,
+                      std::string_view hint, std::size_t line, std::size_t column);
+
+}  // namespace gradstep::render
