@@ -19,6 +19,7 @@ inline constexpr int default_precision_limit = 1 << 16;
 
 /// Calls `attempt` until it ends without Undecided: first on machine words, then on ever more bits.
 /// The precision belongs to the calling thread. Outside this loop exact fractions stay exact.
+/// A call from inside another one just runs `attempt`, and leaves the verdict to the outer call.
 Certainty certify(const std::function<void()>& attempt, int most_bits = default_precision_limit);
 
 }  // namespace gradstep::number

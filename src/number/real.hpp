@@ -1,11 +1,12 @@
 // The certified real: an exact fraction while it can be, otherwise an interval round the true
-// value.
+// value. docs/digits.md describes its forms and limits.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "number/operation.hpp"
 
@@ -17,10 +18,48 @@ class MathError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+namespace detail {
+
+/// Not always in lowest terms. The denominator is above 0.
+struct Fraction {
+  std::int64_t numerator;
+  std::int64_t denominator;
+};
+
+/// The true value is at most `radius` away from `middle`.
+struct Ball {
+  double middle;
+  double radius;
+};
+
+/// The reference count in front of an immutable GMP fraction or MPFI interval.
+struct Shared;
+
+enum class Form : std::uint8_t { Fraction, Ball, Uncertified, BigFraction, Interval };
+
+struct Access;
+
+}  // namespace detail
+
+/// Cheap to copy, and safe to read from several threads.
 class Real {
  public:
   Real() = default;
-  explicit Real(std::int64_t whole);
+  explicit Real(std::int64_t whole) : value_{.fraction = {whole, 1}} {}
+
+  Real(const Real& other) noexcept : value_(other.value_), form_(other.form_) {
+    if (is_shared()) retain();
+  }
+  Real(Real&& other) noexcept : value_(other.value_), form_(other.form_) { other.forget(); }
+  Real& operator=(const Real& other) noexcept { return *this = Real(other); }
+  Real& operator=(Real&& other) noexcept {
+    std::swap(value_, other.value_);
+    std::swap(form_, other.form_);
+    return *this;
+  }
+  ~Real() {
+    if (is_shared()) release();
+  }
 
   /// The exact value of a decimal such as "-1.5e-3". Throws MathError on an absurd exponent.
   static Real parse(std::string_view decimal);
@@ -29,11 +68,37 @@ class Real {
   static Real pi();
 
   /// Whether this is known to be exactly a fraction.
-  bool is_exact() const;
-  /// The value, if it is exactly a whole number that fits.
+  bool is_exact() const {
+    return form_ == detail::Form::Fraction || form_ == detail::Form::BigFraction;
+  }
+  /// The value, if it is exactly a whole number that fits. Throws Undecided in the first try of
+  /// `certify` if a later try might find it so.
   std::optional<std::int64_t> whole() const;
   /// The nearest double to the fraction, or to the middle of the interval.
   double approximate() const;
+
+ private:
+  friend struct detail::Access;
+
+  union Value {
+    detail::Fraction fraction;
+    detail::Ball ball;
+    double plain;
+    const detail::Shared* shared;
+  };
+
+  Real(Value value, detail::Form form) : value_(value), form_(form) {}
+
+  bool is_shared() const { return form_ >= detail::Form::BigFraction; }
+  void retain() const noexcept;
+  void release() const noexcept;
+  void forget() noexcept {
+    value_.fraction = {0, 1};
+    form_ = detail::Form::Fraction;
+  }
+
+  Value value_{.fraction = {0, 1}};
+  detail::Form form_ = detail::Form::Fraction;
 };
 
 /// Throws MathError outside the operation's domain and Undecided when more precision is needed.

@@ -1,0 +1,74 @@
+#include "number/certify.hpp"
+
+#include <algorithm>
+
+#include "number/precision.hpp"
+
+namespace gradstep::number {
+namespace {
+
+using detail::precision;
+using detail::Precision;
+
+constexpr int first_interval_bits = 128;
+constexpr int bits_for_ties = 4096;
+
+/// 128, 768, 4096, then four times more each try. A true zero fails every try below 4096 bits,
+/// so there are few of them.
+int bits_after(int bits, int most_bits) {
+  const long next = bits < bits_for_ties ? std::min(6 * bits, bits_for_ties) : 4L * bits;
+  return static_cast<int>(std::min<long>(next, most_bits));
+}
+
+Precision interval_precision(int bits, int most_bits) {
+  return {.bits = bits,
+          .fraction_bits = 4096 + 4 * static_cast<std::size_t>(bits),
+          .certifying = true,
+          .last_try = bits == most_bits,
+          .ties_allowed = bits >= std::min(bits_for_ties, most_bits)};
+}
+
+bool settles(const std::function<void()>& attempt, const Precision& chosen) {
+  precision = chosen;
+  try {
+    attempt();
+    return true;
+  } catch (const Undecided&) {
+    return false;
+  }
+}
+
+struct RestorePrecision {
+  ~RestorePrecision() { precision = {}; }
+};
+
+}  // namespace
+
+void detail::undecided() {
+  throw Undecided();
+}
+
+void detail::assume_tie() {
+  if (!precision.ties_allowed) undecided();
+  precision.tie_assumed = true;
+}
+
+Certainty certify(const std::function<void()>& attempt, int most_bits) {
+  if (precision.certifying) {
+    attempt();
+    return Certainty::Certified;
+  }
+  const RestorePrecision restore;
+  if (settles(attempt, {.bits = 64, .certifying = true, .first_try = true})) {
+    return Certainty::Certified;
+  }
+  most_bits = std::max(most_bits, first_interval_bits);
+  for (int bits = first_interval_bits;; bits = bits_after(bits, most_bits)) {
+    if (settles(attempt, interval_precision(bits, most_bits))) {
+      return precision.tie_assumed ? Certainty::AssumedTie : Certainty::Certified;
+    }
+    if (bits == most_bits) return Certainty::Unsettled;
+  }
+}
+
+}  // namespace gradstep::number

@@ -1,0 +1,53 @@
+// Decimals: reading them, and rounding a true value to one. Halves go away from zero.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "number/real.hpp"
+
+namespace gradstep::number::detail {
+
+/// How a rounding stands to the value that it came from.
+enum class Fit : std::uint8_t {
+  Exact,
+  Rounded,
+  Unknown,  ///< The ball holds it, so a later try may prove it exact.
+};
+
+/// digits * 10^place.
+struct Decimal {
+  std::string digits;  ///< Without leading zeros, so empty for 0.
+  long place = 0;
+  bool negative = false;
+  Fit fit = Fit::Exact;
+
+  /// The power of ten of the first digit.
+  long decade() const { return place + static_cast<long>(digits.size()) - 1; }
+};
+
+/// Reads "-1.5e-3", "+2", ".5" or "5.". Throws MathError on other text or a larger exponent.
+Decimal read_decimal(std::string_view text, long largest_exponent);
+
+/// Exact at every working precision.
+Real to_real(const Decimal& decimal);
+
+/// An uncertified double as its exact 15-digit decimal, and any other value as it is.
+/// The functions below take their values through this.
+Real as_decimal(const Real& value);
+
+/// floor(log10 |value|), or one less just above a power of ten. Nothing if the value may be 0 or
+/// is too small to print.
+std::optional<long> lowest_decade(const Real& value);
+
+/// To a multiple of 10^place.
+Decimal round_at(const Real& value, long place);
+
+Decimal round_significant(const Real& value, long count);
+
+/// To `count` digits, or to one more if the value is too near a half to tell which way it goes.
+Decimal round_to_at_least(const Real& value, long count);
+
+}  // namespace gradstep::number::detail

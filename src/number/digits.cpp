@@ -1,0 +1,168 @@
+#include "number/digits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "number/decimal.hpp"
+#include "number/forms.hpp"
+
+namespace gradstep::number {
+
+using namespace detail;
+
+namespace {
+
+constexpr int short_digits = 8;
+constexpr int automatic_digits = 4;
+constexpr int full_digits = 12;
+constexpr int full_digits_if_exact = 15;
+constexpr std::uint64_t readable_part_limit = 1'000'000'000'000;
+
+// Scientific notation is for first digits outside these decades.
+constexpr long lowest_positional = -9;
+constexpr long highest_positional = 20;
+
+/// Leaves room for the digits after the first of the smallest value that prints.
+constexpr long largest_printed_exponent = 2 * largest_decade;
+
+std::string positional(const Decimal& decimal) {
+  const long first = std::max(decimal.digits.empty() ? 0 : decimal.decade(), 0L);
+  const long decimals = std::max(-decimal.place, 0L);
+  const long units_at = (decimal.negative ? 1 : 0) + first;
+  std::string text(units_at + 1 + (decimals > 0 ? decimals + 1 : 0), '0');
+  if (decimal.negative) text.front() = '-';
+  if (decimals > 0) text[units_at + 1] = '.';
+  long decade = decimal.decade();
+  for (const char digit : decimal.digits) {
+    text[units_at - decade + (decade < 0 ? 1 : 0)] = digit;
+    --decade;
+  }
+  return text;
+}
+
+std::string scientific(Decimal decimal) {
+  const long decade = decimal.decade();
+  decimal.place -= decade;
+  return fmt::format("{}e{:+}", positional(decimal), decade);
+}
+
+std::string laid_out(const Decimal& decimal) {
+  const bool ordinary = decimal.digits.empty() || (decimal.decade() >= lowest_positional &&
+                                                   decimal.decade() <= highest_positional);
+  return ordinary ? positional(decimal) : scientific(decimal);
+}
+
+void drop_trailing_zeros(Decimal& decimal) {
+  const std::size_t kept = decimal.digits.find_last_not_of('0') + 1;
+  decimal.place = kept == 0 ? 0 : decimal.place + static_cast<long>(decimal.digits.size() - kept);
+  decimal.digits.resize(kept);
+}
+
+bool is_the_value(const Decimal& decimal) {
+  if (decimal.fit == Fit::Unknown) undecided();
+  return decimal.fit == Fit::Exact;
+}
+
+std::optional<Printed> as_fraction(const Real& value) {
+  // A ball cannot show that it is no fraction, but a later try can.
+  if (is(Form::Ball, value)) undecided();
+  if (!is(Form::Fraction, value)) return std::nullopt;
+  const auto [numerator, denominator] = reduced(Access::fraction(value));
+  if (denominator == 1) return Printed{fmt::format("{}", numerator), true};
+  if (std::max(magnitude(numerator), magnitude(denominator)) >= readable_part_limit) {
+    return std::nullopt;
+  }
+  return Printed{fmt::format("{}/{}", numerator, denominator), true};
+}
+
+/// The whole value, if it is exact in `count` significant digits.
+std::optional<Printed> as_short_decimal(const Real& value, int count) {
+  if (is(Form::Interval, value)) return std::nullopt;
+  Decimal decimal = round_significant(value, count);
+  if (!is_the_value(decimal)) return std::nullopt;
+  drop_trailing_zeros(decimal);
+  return Printed{laid_out(decimal), true};
+}
+
+Printed with_significant(const Real& value, int count) {
+  const Decimal decimal = round_significant(value, std::max(count, 1));
+  return {laid_out(decimal), is_the_value(decimal)};
+}
+
+/// A huge value has its decimals after its first digit, in scientific notation.
+Printed with_decimals(const Real& value, std::optional<long> decade, int count) {
+  if (decade.value_or(0) <= highest_positional) {
+    const Decimal decimal = round_at(value, -count);
+    if (decimal.decade() <= highest_positional) return {positional(decimal), is_the_value(decimal)};
+  }
+  return with_significant(value, 1 + std::max(count, automatic_digits));
+}
+
+/// `count` decimals, or `count` significant digits if that is more.
+Printed with_automatic(const Real& value, int count) {
+  const auto decade = lowest_decade(value);
+  if (!decade) return with_significant(value, 1);
+  return *decade >= -1 ? with_decimals(value, decade, count) : with_significant(value, count);
+}
+
+Printed print_with(const Real& given, const Rounding& rounding, int extra_digits,
+                   bool whole_if_short) {
+  if (rounding.fractions) {
+    if (auto fraction = as_fraction(given)) return *std::move(fraction);
+  }
+  const Real value = as_decimal(given);
+  if (whole_if_short) {
+    if (auto whole = as_short_decimal(value, short_digits + extra_digits)) return *std::move(whole);
+  }
+  if (rounding.kind == Rounding::Kind::Automatic) {
+    return with_automatic(value, automatic_digits + extra_digits);
+  }
+  const int count = rounding.digits + extra_digits;
+  return rounding.kind == Rounding::Kind::Decimals
+             ? with_decimals(value, lowest_decade(value), count)
+             : with_significant(value, count);
+}
+
+Real read_printed_decimal(std::string_view text) {
+  return to_real(read_decimal(text, largest_printed_exponent));
+}
+
+}  // namespace
+
+Printed print(const Real& value, const Rounding& rounding) {
+  return print_with(value, rounding, 0, rounding.kind == Rounding::Kind::Automatic);
+}
+
+Printed print_operand(const Real& value, const Rounding& rounding, int extra_digits) {
+  return print_with(value, rounding, extra_digits, true);
+}
+
+std::string print_in_full(const Real& value) {
+  if (is(Form::Uncertified, value)) {
+    return value.approximate() == 0 ? "0" : fmt::format("{}", value.approximate());
+  }
+  if (value.is_exact()) {
+    if (const auto whole = value.whole()) return std::to_string(*whole);
+  }
+  Decimal decimal = round_to_at_least(value, value.is_exact() ? full_digits_if_exact : full_digits);
+  // Zeros that only fill the way to the point would read as digits of the value.
+  const bool stops_before_units = decimal.place > 0;
+  drop_trailing_zeros(decimal);
+  return stops_before_units ? scientific(decimal) : laid_out(decimal);
+}
+
+Real read_printed(std::string_view text) {
+  const std::size_t bar = text.find('/');
+  if (bar == std::string_view::npos) return read_printed_decimal(text);
+  const mpq_class denominator = to_big_fraction(read_printed_decimal(text.substr(bar + 1)));
+  if (denominator == 0) throw MathError("division by zero");
+  return Access::make(
+      mpq_class(to_big_fraction(read_printed_decimal(text.substr(0, bar))) / denominator));
+}
+
+Real last_place(std::string_view decimal) {
+  return to_real({.digits = "1", .place = read_decimal(decimal, largest_printed_exponent).place});
+}
+
+}  // namespace gradstep::number

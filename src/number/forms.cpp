@@ -1,0 +1,168 @@
+#include "number/forms.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace gradstep::number {
+
+using detail::Access;
+using detail::Form;
+using detail::Interval;
+using detail::precision;
+
+namespace {
+
+double nearest_double(const mpq_class& fraction) {
+  mpfr_t nearest;
+  mpfr_init2(nearest, std::numeric_limits<double>::digits);
+  mpfr_set_q(nearest, fraction.get_mpq_t(), MPFR_RNDN);
+  const double value = mpfr_get_d(nearest, MPFR_RNDN);
+  mpfr_clear(nearest);
+  return value;
+}
+
+}  // namespace
+
+void Real::retain() const noexcept {
+  value_.shared->owners.fetch_add(1, std::memory_order_relaxed);
+}
+
+void Real::release() const noexcept {
+  if (value_.shared->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (form_ == Form::BigFraction) {
+    delete static_cast<const detail::SharedValue<mpq_class>*>(value_.shared);
+  } else {
+    delete static_cast<const detail::SharedValue<Interval>*>(value_.shared);
+  }
+}
+
+Real Real::uncertified(double value) {
+  return {{.plain = value}, Form::Uncertified};
+}
+
+Real Real::pi() {
+  if (precision.first_try) return Access::make(detail::rounded(std::numbers::pi, 0));
+  Interval pi;
+  mpfi_const_pi(pi);
+  return Access::make(std::move(pi));
+}
+
+std::optional<std::int64_t> Real::whole() const {
+  switch (form_) {
+    case Form::Fraction: {
+      const auto [numerator, denominator] = value_.fraction;
+      if (numerator % denominator != 0) break;
+      return numerator / denominator;
+    }
+    case Form::Uncertified:
+      if (value_.plain != std::floor(value_.plain) || std::abs(value_.plain) >= 0x1p63) break;
+      return static_cast<std::int64_t>(value_.plain);
+    case Form::Ball: {
+      const auto [middle, radius] = value_.ball;
+      if (precision.first_try && std::abs(middle - std::round(middle)) <= radius) {
+        detail::undecided();
+      }
+      break;
+    }
+    default: break;
+  }
+  return std::nullopt;
+}
+
+double Real::approximate() const {
+  switch (form_) {
+    case Form::Ball: return value_.ball.middle;
+    case Form::Uncertified: return value_.plain;
+    case Form::Interval: return mpfi_get_d(Access::interval(*this));
+    default:
+      if (form_ == Form::Fraction && fits_doubles(value_.fraction)) {
+        return to_ball(value_.fraction).middle;
+      }
+      return nearest_double(detail::to_big_fraction(*this));
+  }
+}
+
+namespace detail {
+
+Real Access::make(mpq_class a) {
+  if (a.get_num().fits_slong_p() && a.get_den().fits_slong_p()) {
+    return make(Fraction{a.get_num().get_si(), a.get_den().get_si()});
+  }
+  return {{.shared = new SharedValue<mpq_class>(std::move(a))}, Form::BigFraction};
+}
+
+Real Access::make(Interval a) {
+  refuse_overflow(a);
+  if (proved_sign(a) == 0) return {};
+  return {{.shared = new SharedValue<Interval>(std::move(a))}, Form::Interval};
+}
+
+mpq_class to_big_fraction(const Real& a) {
+  if (is(Form::BigFraction, a)) return Access::big_fraction(a);
+  const auto [numerator, denominator] = reduced(Access::fraction(a));
+  return {static_cast<long>(numerator), static_cast<long>(denominator)};
+}
+
+std::size_t bits_of_fraction(const Real& a) {
+  if (is(Form::Fraction, a)) return 128;
+  const mpq_class& big = Access::big_fraction(a);
+  return mpz_sizeinbase(big.get_num_mpz_t(), 2) + mpz_sizeinbase(big.get_den_mpz_t(), 2);
+}
+
+Ball to_ball(const Interval& a) {
+  const double low = mpfr_get_d(a.low(), MPFR_RNDD);
+  const double high = mpfr_get_d(a.high(), MPFR_RNDU);
+  return rounded((low + high) / 2, (high - low) / 2);
+}
+
+Ball shared_to_ball(const Real& a) {
+  return to_ball(*Enclosure(a));
+}
+
+Enclosure::Enclosure(const Real& a) : source_(a) {
+  if (is(Form::Interval, a)) return;
+  Interval& out = converted_.emplace();
+  if (is(Form::Fraction, a)) {
+    mpfi_set_si(out, Access::fraction(a).numerator);
+    mpfi_div_si(out, out, Access::fraction(a).denominator);
+  } else if (is(Form::BigFraction, a)) {
+    mpfi_set_q(out, Access::big_fraction(a).get_mpq_t());
+  } else {
+    const auto [middle, radius] = Access::ball(a);
+    mpfi_interv_d(out, -radius, radius);
+    mpfi_add_d(out, out, middle);
+  }
+}
+
+std::optional<int> proved_sign(const Real& a) {
+  const auto sign = [](auto value) { return (value > 0) - (value < 0); };
+  switch (Access::form(a)) {
+    case Form::Fraction: return sign(Access::fraction(a).numerator);
+    case Form::BigFraction: return sgn(Access::big_fraction(a));
+    case Form::Interval: return proved_sign(Access::interval(a));
+    case Form::Uncertified: return sign(a.approximate());
+    case Form::Ball: break;
+  }
+  const Ball ball = Access::ball(a);
+  return holds_zero(ball) ? std::nullopt : std::optional(sign(ball.middle));
+}
+
+int sign_of(const Real& a) {
+  if (const auto sign = proved_sign(a)) return *sign;
+  assume_on_tie(*Enclosure(a));
+  return 0;
+}
+
+int sign_where_zero_fails(const Real& a) {
+  if (const auto sign = proved_sign(a)) return *sign;
+  if (!precision.last_try) undecided();
+  return sign_of(a);
+}
+
+Real finite_double(double value) {
+  if (!std::isfinite(value)) throw MathError("overflow: a value is larger than 1.8e308");
+  return Real::uncertified(value);
+}
+
+}  // namespace detail
+}  // namespace gradstep::number

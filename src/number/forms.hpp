@@ -1,0 +1,100 @@
+// The five forms of a Real, for the files that implement it, and the conversions between them.
+#pragma once
+
+#include <atomic>
+#include <optional>
+
+#include "number/ball.hpp"
+#include "number/interval.hpp"
+#include "number/real.hpp"
+
+namespace gradstep::number::detail {
+
+struct Shared {
+  mutable std::atomic<std::size_t> owners{1};
+};
+
+template <class Value>
+struct SharedValue : Shared {
+  explicit SharedValue(Value moved) : value(std::move(moved)) {}
+  Value value;
+};
+
+/// Each reader needs a Real of its own form.
+struct Access {
+  static Form form(const Real& a) { return a.form_; }
+  static Fraction fraction(const Real& a) { return a.value_.fraction; }
+  static Ball ball(const Real& a) { return a.value_.ball; }
+  static const mpq_class& big_fraction(const Real& a) { return shared<mpq_class>(a); }
+  static const Interval& interval(const Real& a) { return shared<Interval>(a); }
+
+  /// Whether a and b are one value or copies of it, and so equal however little is known of it.
+  static bool identical(const Real& a, const Real& b) {
+    return &a == &b || (a.is_shared() && b.is_shared() && a.value_.shared == b.value_.shared);
+  }
+
+  static Real make(Fraction a) { return {{.fraction = a}, Form::Fraction}; }
+  static Real make(Ball a) { return {{.ball = a}, Form::Ball}; }
+  /// A machine fraction if it fits one.
+  static Real make(mpq_class a);
+  /// Throws MathError on an overflow.
+  static Real make(Interval a);
+
+ private:
+  template <class Value>
+  static const Value& shared(const Real& a) {
+    return static_cast<const SharedValue<Value>*>(a.value_.shared)->value;
+  }
+};
+
+inline bool is(Form form, const Real& a) {
+  return Access::form(a) == form;
+}
+
+inline bool is_exactly_zero(const Real& a) {
+  return is(Form::Fraction, a) && Access::fraction(a).numerator == 0;
+}
+
+inline bool is_exactly_one(const Real& a) {
+  return is(Form::Fraction, a) && Access::fraction(a).numerator == Access::fraction(a).denominator;
+}
+
+/// An exact value in lowest terms.
+mpq_class to_big_fraction(const Real& a);
+
+/// The bits of an exact value's numerator and denominator together, or a little more.
+std::size_t bits_of_fraction(const Real& a);
+
+Ball to_ball(const Interval& a);
+Ball shared_to_ball(const Real& a);
+
+inline Ball to_ball(const Real& a) {
+  if (is(Form::Ball, a)) return Access::ball(a);
+  return is(Form::Fraction, a) ? to_ball(Access::fraction(a)) : shared_to_ball(a);
+}
+
+/// A certified Real as an interval: its own if it has one, or else a new one round it.
+class Enclosure {
+ public:
+  explicit Enclosure(const Real& a);
+  const Interval& operator*() const { return converted_ ? *converted_ : Access::interval(source_); }
+
+ private:
+  const Real& source_;
+  std::optional<Interval> converted_;
+};
+
+/// The sign, if no more precision and no assumption is needed to tell it.
+std::optional<int> proved_sign(const Real& a);
+
+/// The sign, by the rule for ties.
+int sign_of(const Real& a);
+
+/// The sign where 0 would be an error. That tie is assumed only in the last try, so that
+/// ln(1 - logistic(5000)) gets its answer.
+int sign_where_zero_fails(const Real& a);
+
+/// An uncertified result. Throws MathError if it is not finite.
+Real finite_double(double value);
+
+}  // namespace gradstep::number::detail

@@ -1,0 +1,127 @@
+// The four operations and comparison. Each tries machine fractions, then the identities that keep
+// a value as it is, then the form that the operands and the working precision call for.
+#include "number/real.hpp"
+
+#include <functional>
+
+#include "number/forms.hpp"
+
+namespace gradstep::number {
+
+using namespace detail;
+
+namespace {
+
+bool both(Form form, const Real& a, const Real& b) {
+  return is(form, a) && is(form, b);
+}
+
+bool either(Form form, const Real& a, const Real& b) {
+  return is(form, a) || is(form, b);
+}
+
+template <class Arithmetic>
+[[gnu::noinline]] Real combine_precisely(Operation operation, const Real& a, const Real& b) {
+  if (a.is_exact() && b.is_exact() &&
+      bits_of_fraction(a) + bits_of_fraction(b) <= precision.fraction_bits) {
+    return Access::make(mpq_class(Arithmetic{}(to_big_fraction(a), to_big_fraction(b))));
+  }
+  return Access::make(interval_arithmetic(operation, *Enclosure(a), *Enclosure(b)));
+}
+
+template <class Arithmetic>
+Real combine(Operation operation, const Real& a, const Real& b) {
+  if (either(Form::Uncertified, a, b)) {
+    return finite_double(Arithmetic{}(a.approximate(), b.approximate()));
+  }
+  if (precision.first_try) return Access::make(Arithmetic{}(to_ball(a), to_ball(b)));
+  return combine_precisely<Arithmetic>(operation, a, b);
+}
+
+/// A result that an identity gives, which is no more certain than the operands.
+Real constant(int value, const Real& a, const Real& b) {
+  return either(Form::Uncertified, a, b) ? Real::uncertified(value) : Real(value);
+}
+
+}  // namespace
+
+Real operator+(const Real& a, const Real& b) {
+  if (is_exactly_zero(a)) return b;
+  if (is_exactly_zero(b)) return a;
+  if (both(Form::Fraction, a, b)) {
+    if (const auto fits = sum(Access::fraction(a), 1, Access::fraction(b))) {
+      return Access::make(*fits);
+    }
+  }
+  return combine<std::plus<>>(Operation::Add, a, b);
+}
+
+Real operator-(const Real& a, const Real& b) {
+  if (is_exactly_zero(b)) return a;
+  if (both(Form::Fraction, a, b)) {
+    if (const auto fits = sum(Access::fraction(a), -1, Access::fraction(b))) {
+      return Access::make(*fits);
+    }
+  }
+  if (Access::identical(a, b)) return constant(0, a, b);
+  return combine<std::minus<>>(Operation::Subtract, a, b);
+}
+
+Real operator*(const Real& a, const Real& b) {
+  if (is_exactly_zero(a) || is_exactly_zero(b)) return constant(0, a, b);
+  if (is_exactly_one(a)) return b;
+  if (is_exactly_one(b)) return a;
+  if (both(Form::Fraction, a, b)) {
+    if (const auto fits = product(Access::fraction(a), Access::fraction(b))) {
+      return Access::make(*fits);
+    }
+  }
+  // As a square, an interval round 0 gets no negative part.
+  if (is(Form::Interval, a) && Access::identical(a, b)) {
+    return Access::make(interval_function(Operation::Square, Access::interval(a)));
+  }
+  return combine<std::multiplies<>>(Operation::Multiply, a, b);
+}
+
+Real operator/(const Real& a, const Real& b) {
+  if (sign_where_zero_fails(b) == 0) throw MathError("division by zero");
+  if (is_exactly_zero(a)) return constant(0, a, b);
+  if (is_exactly_one(b)) return a;
+  if (both(Form::Fraction, a, b)) {
+    if (const auto fits = quotient(Access::fraction(a), Access::fraction(b))) {
+      return Access::make(*fits);
+    }
+  }
+  if (Access::identical(a, b)) return constant(1, a, b);
+  return combine<std::divides<>>(Operation::Divide, a, b);
+}
+
+Real operator-(const Real& a) {
+  switch (Access::form(a)) {
+    case Form::Ball: return Access::make(-Access::ball(a));
+    case Form::Uncertified: return Real::uncertified(-a.approximate());
+    case Form::Interval:
+      return Access::make(interval_function(Operation::Negate, Access::interval(a)));
+    case Form::Fraction: {
+      const auto [numerator, denominator] = Access::fraction(a);
+      if (const auto fits = fitting(-Wide{numerator}, denominator)) return Access::make(*fits);
+      break;
+    }
+    case Form::BigFraction: break;
+  }
+  return Access::make(mpq_class(-to_big_fraction(a)));
+}
+
+int compare(const Real& a, const Real& b) {
+  if (both(Form::Fraction, a, b)) return order(Access::fraction(a), Access::fraction(b));
+  if (either(Form::Uncertified, a, b)) {
+    return (a.approximate() > b.approximate()) - (a.approximate() < b.approximate());
+  }
+  if (a.is_exact() && b.is_exact()) {
+    const int difference = cmp(to_big_fraction(a), to_big_fraction(b));
+    return (difference > 0) - (difference < 0);
+  }
+  return sign_of(a - b);
+}
+
+}  // namespace gradstep::number
