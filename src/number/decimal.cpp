@@ -121,7 +121,7 @@ std::optional<Decimal> round_ball(Ball value, long place) {
   const Ball scaled = in_units(value, place);
   const double size = std::abs(scaled.middle);
   if (size >= 0x1p52) return std::nullopt;
-  const auto units = static_cast<std::int64_t>(size + 0.5);
+  const std::int64_t units = std::llrint(size);
   const double distance = std::abs(size - static_cast<double>(units));
   // Rounding is monotonic, so the computed sum is below a half only if the true one is.
   if (distance + scaled.radius >= 0.5) return std::nullopt;
