@@ -1,0 +1,73 @@
+"""gradstep alone, at a size n and at 10n: time and memory should grow no more than the job."""
+from functools import partial
+
+from timing import best, duration
+from versus import ANSWERS
+from workloads import (class_answers, classifier, convolution, distinct_structures, exam,
+                       half_adder, nesterov, nesterov_batch, recurrence, write)
+
+COLUMNS = "{:<38} {:>7} {:>9} {:>9} {:>6} {:>7} {:>7}  {}"
+HEADER = COLUMNS.format("work", "n", "time n", "time 10n", "growth", "MB n", "MB 10n",
+                        "target at 10n")
+ADAM = {"name": "adam", "learning_rate": 0.01}
+
+
+def solve(*problems):
+    return ["solve", write(*problems), *ANSWERS]
+
+
+def check(steps):
+    """An answer that no slip explains, so that every slip and pair is tried."""
+    return ["check", write({**nesterov(), "steps": steps}), "--answer", "w=1.23457"]
+
+
+def scaling(work, size, arguments, binary, seconds=None, megabytes=None):
+    small, large = (best([binary, *arguments(n)]) for n in (size, 10 * size))
+    target = ""
+    if seconds or megabytes:
+        met = large.seconds < seconds if seconds else large.megabytes < megabytes
+        target = (duration(seconds) if seconds else f"{megabytes} MB") + (
+            " met" if met else " MISSED")
+    yield COLUMNS.format(work, f"{size:,}", duration(small.seconds), duration(large.seconds),
+                         f"{large.seconds / small.seconds:.1f}x", f"{small.megabytes:.1f}",
+                         f"{large.megabytes:.1f}", target)
+
+
+def job(work, size, arguments, **target):
+    return partial(scaling, work, size, arguments, **target)
+
+
+def in_format(name):
+    return job(f"n problems as {name}", 1000,
+               lambda n: ["solve", nesterov_batch(n), "--format", name])
+
+
+JOBS = {
+    "structures": job("n problems, each its own structure", 500,
+                      lambda n: solve(*distinct_structures(n))),
+    "adam": job("Adam, n epochs of 32 batches", 10, lambda n: solve(
+        classifier([16, 32, 4], 1000, optimizer=ADAM, batch_size=32, epochs=n))),
+    "convolution": job("convolution, 200 steps on n images", 20, lambda n: solve(convolution(n))),
+    "recurrence": job("recurrence of length n, 1 step", 10, lambda n: solve(recurrence(n, 1))),
+    "recurrence-training": job("recurrence of length 100, n steps", 200,
+                               lambda n: solve(recurrence(100, n))),
+    "certify": job("--certify, n steps of 2-4-2", 200,
+                   lambda n: [*solve(half_adder(n)), "--certify"]),
+    "csv": job("CSV of n rows, 101 steps", 10_000,
+               lambda n: solve(classifier([8, 3], n, steps=101))),
+    "csv-one-step": job("CSV of n rows, 1 step", 10_000, lambda n: solve(classifier([8, 3], n))),
+    **{f"format-{name}": in_format(name)
+       for name in ["text", "markdown", "latex", "html", "json", "csv", "value"]},
+    "compare": job("compare, n steps of Adam", 5,
+                   lambda n: ["compare", write({**half_adder(n), "optimizer": ADAM})]),
+    "million-problems": job("n problems, answers only", 100_000,
+                            lambda n: ["solve", nesterov_batch(n), *ANSWERS], megabytes=100),
+    "million-steps": job("n steps of 2-4-2, as text", 100_000,
+                         lambda n: ["solve", write(half_adder(n))], megabytes=100),
+    "check": job("check a stray answer after n steps", 1, check, seconds=0.05),
+    "class": job("check --class, n students", 100,
+                 lambda n: ["check", write(nesterov()), "--class", class_answers(n)], seconds=2),
+    "generate": job("generate n variants, worked LaTeX keys", 100,
+                    lambda n: ["generate", write(exam()), "--count", n, "--seed", 1,
+                               "--format", "latex", "--key", "worked"], seconds=1),
+}
