@@ -52,7 +52,7 @@ def draw_optimizer(draw, name, parameters, resumed, steps):
         general = key in ("weight_decay", "maximize", "clip_value", "clip_norm")
         if (general and draw.chance(0.2)) or (key in settings and draw.chance(0.5)):
             keys[key] = draw.choice(values)
-    if resumed and states:
+    if states and (resumed or ("velocity" in states and draw.chance(0.3))):
         keys["state"] = {state: draw_state(draw, state, parameters) for state in states}
     return keys
 
@@ -103,8 +103,8 @@ class TorchOptimizer:
         for name, value in self.parameters.items():
             value.data.copy_(start[name])
             for state, given in self.keys.get("state", {}).items():
-                self.optimizer.state[value][self.states[state]].copy_(
-                    torch.tensor(for_parameter(given, name)))
+                self.optimizer.state[value][self.states[state]] = (
+                    torch.tensor(for_parameter(given, name)).expand_as(value).clone())
 
     def step(self, gradients):
         keys, tensors = self.keys, list(self.parameters.values())
