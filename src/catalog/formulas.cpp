@@ -1,0 +1,40 @@
+#include "catalog/formulas.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "base/spelling.hpp"
+
+namespace gradstep::catalog {
+
+const formula::Expr& formula_of(std::string_view text) {
+  return definitions_of(text).front().formula;
+}
+
+const std::vector<formula::Definition>& definitions_of(std::string_view text) {
+  thread_local std::map<std::string, std::vector<formula::Definition>, std::less<>> parsed;
+  if (const auto known = parsed.find(text); known != parsed.end()) return known->second;
+  std::vector<formula::Definition> definitions;
+  for (const std::string_view piece : split(text, ';')) {
+    definitions.push_back(formula::parse_definition(piece));
+  }
+  return parsed.emplace(text, std::move(definitions)).first->second;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    if (end > 0) pieces.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+bool lists(std::string_view words, std::string_view word) {
+  return std::ranges::any_of(split(words),
+                             [&](std::string_view known) { return same_name(word, known); });
+}
+
+}  // namespace gradstep::catalog

@@ -1,0 +1,23 @@
+// The catalog keeps its mathematics as text, so that nothing is parsed until it is used.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "formula/parse.hpp"
+
+namespace gradstep::catalog {
+
+/// The tree of a catalog formula.
+const formula::Expr& formula_of(std::string_view text);
+
+/// The definitions in "a = ...; b = ...".
+const std::vector<formula::Definition>& definitions_of(std::string_view text);
+
+/// The pieces of a text between separators, without empty ones.
+std::vector<std::string_view> split(std::string_view text, char separator = ' ');
+
+/// Whether a list of words parted by spaces holds this one, however it is capitalised.
+bool lists(std::string_view words, std::string_view word);
+
+}  // namespace gradstep::catalog

@@ -1,0 +1,69 @@
+// Optimizers and the conventions that courses write them in, as tables of equations.
+//
+// Equations run in order, entry by entry, in `theta`, its gradient `g`, the step's number `t`,
+// `learning_rate`, the settings and the state. A state's name means its newest value.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/error.hpp"
+#include "formula/parse.hpp"
+
+namespace gradstep::catalog {
+
+/// What stands for `g` in an optimizer's equations.
+enum class Direction {
+  Gradient,
+  Newton,      ///< H⁻¹ times the gradient.
+  Perceptron,  ///< The equation `error` times each weight's input.
+};
+
+struct Optimizer {
+  std::string_view name;
+  std::string_view title;
+  std::string_view idea;  ///< One sentence on what the update does.
+  /// D(s) stands for sqrt(s) + epsilon, or for sqrt(s + epsilon) where a convention says so.
+  std::string_view equations;
+  std::string_view defaults;            ///< Of settings and of the state: "beta = 0.9; m = 0".
+  std::string_view default_convention;  ///< Empty if every source writes it alike.
+  Direction direction = Direction::Gradient;
+  std::string_view other_names;
+};
+
+/// A source, or a form that several sources share.
+struct Convention {
+  std::string_view name;
+  std::string_view title;
+};
+
+/// An optimizer under one convention, ready to be planned.
+struct Rule {
+  const Optimizer* optimizer = nullptr;  ///< Null for a problem's own rule.
+  const Convention* convention = nullptr;
+  std::vector<formula::Definition> equations;
+  std::vector<formula::Definition> defaults;
+  /// `weight_decay` is in the equations instead of being added to the gradient.
+  bool decoupled_decay = false;
+  /// The letter for `velocity`, and how far its subscript trails the parameters'.
+  std::string_view velocity_letter = "v";
+  int state_lag = 0;
+};
+
+std::span<const Optimizer> optimizers();
+std::span<const Convention> conventions();
+
+/// Throws an Error that lists the optimizers if there is none of this name.
+const Optimizer& optimizer_named(const Text& name);
+
+/// The conventions that have this optimizer.
+std::vector<const Convention*> conventions_of(const Optimizer& optimizer);
+
+/// `given` names the settings and state that the problem sets; some equations appear only then.
+/// An empty convention is the default one. Throws Error for one that lacks the optimizer.
+Rule rule_for(const Optimizer& optimizer, const Text& convention,
+              const std::vector<std::string>& given = {});
+
+}  // namespace gradstep::catalog

@@ -1,0 +1,212 @@
+#include "engine/runner.hpp"
+
+#include <algorithm>
+#include <type_traits>
+
+namespace gradstep::engine {
+namespace {
+
+using number::Real;
+using plan::NodeId;
+
+constexpr std::int64_t steps_between_reports = 64;
+
+Real to_real(double value) {
+  return Real::uncertified(value);
+}
+
+const Real& to_real(const Real& value) {
+  return value;
+}
+
+void append(std::vector<NodeId>& nodes, const std::vector<NodeId>& more) {
+  nodes.insert(nodes.end(), more.begin(), more.end());
+}
+
+/// The variables that the nodes depend on, at once or through later steps.
+std::vector<const plan::Variable*> variables_behind(const plan::Plan& plan,
+                                                    std::vector<NodeId> nodes) {
+  std::vector<const plan::Variable*> found;
+  for (std::size_t known = SIZE_MAX; known != found.size();) {
+    known = found.size();
+    found.clear();
+    const std::vector<bool> needed = plan.graph.needed_for(nodes);
+    for (const plan::Variable& variable : plan.variables) {
+      if (!needed[variable.current]) continue;
+      found.push_back(&variable);
+      if (variable.next != plan::none) nodes.push_back(variable.next);
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+template <class Number>
+Runner<Number>::Runner(const plan::Plan& plan, std::vector<Watch> watches)
+    : plan_(plan), watches_(std::move(watches)), machine_(plan) {
+  std::vector<NodeId> read = plan.step_checks;
+  if (plan.until) append(read, watch_for(plan, *plan.until).nodes);
+  reads_after_ = plan.until.has_value();
+  for (const Watch& watch : watches_) {
+    append(read, watch.nodes);
+    reads_after_ = reads_after_ || watch.moment.after;
+  }
+  std::vector<NodeId> setup = plan.setup_checks;
+  for (const plan::Variable* variable : variables_behind(plan, read)) {
+    const Range current{machine_.place_of(variable->current), plan.graph.size(variable->current)};
+    setup.push_back(variable->start);
+    starts_.push_back({machine_.place_of(variable->start), current});
+    if (variable->next == plan::none) continue;
+    nexts_.push_back(variable->next);
+    advances_.push_back({machine_.place_of(variable->next), current});
+  }
+  setup_ = machine_.prepare(setup);
+  recording_.readings.resize(watches_.size());
+}
+
+template <class Number>
+bool Runner<Number>::is_due(const Watch& watch, Time time, bool may_be_last) const {
+  const plan::Moment& moment = watch.moment;
+  if (moment.after != time.after) return false;
+  if (moment.is_last()) return may_be_last;
+  return moment.every > 0 ? time.step % moment.every == 0 : moment.step == time.step;
+}
+
+/// The first step past this one at which anything but the update may be wanted.
+template <class Number>
+std::int64_t Runner<Number>::next_due(std::int64_t step) const {
+  std::int64_t next = plan_.until ? step + 1 : plan_.schedule.last;
+  for (const Watch& watch : watches_) {
+    const plan::Moment& moment = watch.moment;
+    if (moment.every > 0) next = std::min(next, (step / moment.every + 1) * moment.every);
+    if (moment.step > step) next = std::min(next, moment.step);
+  }
+  return next;
+}
+
+template <class Number>
+auto Runner<Number>::visit_for(Time time, bool may_be_last, bool checks_until, bool advances)
+    -> const Visit& {
+  const plan::Schedule& schedule = plan_.schedule;
+  const bool is_short = !time.after && schedule.samples_in(time.step) < schedule.batch_size;
+  key_ = {time.after, is_short, checks_until, advances};
+  const std::size_t flags = key_.size();
+  for (const Watch& watch : watches_) key_ += static_cast<char>(is_due(watch, time, may_be_last));
+  if (const auto known = visits_.find(key_); known != visits_.end()) return known->second;
+
+  const auto nodes_of = [&](const Watch& watch) {
+    return is_short && !watch.on_short_batch.empty() ? watch.on_short_batch : watch.nodes;
+  };
+  Visit visit;
+  std::vector<NodeId> targets = time.after ? std::vector<NodeId>{} : plan_.step_checks;
+  if (advances) append(targets, nexts_);
+  if (checks_until && plan_.until) {
+    targets.push_back(nodes_of(watch_for(plan_, *plan_.until)).front());
+    visit.until = machine_.place_of(targets.back());
+  }
+  for (std::size_t i = 0; i < watches_.size(); ++i) {
+    if (key_[flags + i] == 0) continue;
+    std::vector<Range>& ranges = visit.readings.emplace_back(i, std::vector<Range>{}).second;
+    for (const NodeId node : nodes_of(watches_[i])) {
+      targets.push_back(node);
+      ranges.push_back({machine_.place_of(node), plan_.graph.size(node)});
+    }
+  }
+  visit.program = machine_.prepare(targets);
+  return visits_.emplace(key_, std::move(visit)).first->second;
+}
+
+/// Returns whether `until` holds.
+template <class Number>
+bool Runner<Number>::visit(const Visit& visit, Time time) {
+  machine_.execute(visit.program, time);
+  const Number* memory = machine_.memory();
+  std::vector<Real>& values = recording_.values;
+  for (const auto& [watch, ranges] : visit.readings) {
+    std::vector<Reading>& readings = recording_.readings[watch];
+    Reading reading{time.step, values.size(), 0};
+    for (const Range& range : ranges) reading.count += range.size;
+    // Under `until` any step may be the last, so a reading of the last replaces the one before.
+    // Room for a full batch is kept, since a short one may be followed by one.
+    if (watches_[watch].moment.is_last() && !readings.empty()) {
+      reading.first = readings.back().first;
+      readings.pop_back();
+    } else {
+      std::size_t room = 0;
+      for (const NodeId node : watches_[watch].nodes) room += plan_.graph.size(node);
+      values.resize(values.size() + room);
+    }
+    Real* out = values.data() + reading.first;
+    for (const Range& range : ranges) {
+      for (std::size_t i = 0; i < range.size; ++i) *out++ = to_real(memory[range.place + i]);
+    }
+    readings.push_back(reading);
+  }
+  return visit.until && compare(to_real(memory[*visit.until]), Real()) != 0;
+}
+
+template <class Number>
+void Runner<Number>::move(const std::vector<Move>& moves) {
+  Number* memory = machine_.memory();
+  for (const auto& [from, to] : moves) std::copy_n(memory + from, to.size, memory + to.place);
+}
+
+template <class Number>
+const Recording& Runner<Number>::run(std::span<const Real> numbers, const Progress& progress) {
+  const plan::Schedule& schedule = plan_.schedule;
+  for (std::vector<Reading>& readings : recording_.readings) readings.clear();
+  recording_.values.clear();
+  machine_.reset(numbers);
+  std::int64_t step = schedule.start;
+  machine_.execute(setup_, {step, true});
+  move(starts_);
+  if (reads_after_) visit(visit_for({step, true}, false, false, false), {step, true});
+
+  const bool until_after = plan_.until && plan_.until->moment.after;
+  const bool until_during = plan_.until && !until_after;
+  bool stops = false;
+  const Visit* plain = nullptr;
+  for (std::int64_t due = next_due(step); !stops && step < schedule.last;) {
+    ++step;
+    if (progress && step % steps_between_reports == 0) {
+      progress(step - schedule.start, schedule.steps());
+    }
+    if (step < due) {
+      if (plain == nullptr) plain = &visit_for({step}, false, false, true);
+      machine_.execute(plain->program, {step});
+      move(advances_);
+      continue;
+    }
+    const bool advances = step < schedule.last || reads_after_;
+    const bool may_be_last = step == schedule.last || plan_.until.has_value();
+    stops = visit(visit_for({step}, may_be_last, until_during, advances), {step});
+    if (advances) move(advances_);
+    if (reads_after_) {
+      const bool is_last = stops || step == schedule.last;
+      const Time after{step, true};
+      if (visit(visit_for(after, is_last, until_after, false), after)) {
+        stops = true;
+        if (!is_last) read_last(after);
+      }
+    }
+    due = next_due(step);
+  }
+  recording_.last_step = step;
+  recording_.met_until = stops;
+  return recording_;
+}
+
+/// Reads what is wanted after the last step, when only `until` has shown this to be the last.
+template <class Number>
+void Runner<Number>::read_last(Time time) {
+  for (std::size_t i = 0; i < watches_.size(); ++i) {
+    if (is_due(watches_[i], time, false)) recording_.readings[i].pop_back();
+  }
+  visit(visit_for(time, true, false, false), time);
+}
+
+template class Runner<double>;
+template class Runner<Real>;
+
+}  // namespace gradstep::engine

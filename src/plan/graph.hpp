@@ -1,0 +1,226 @@
+// Named equations over a few tensor primitives. The same nodes are computed and printed.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+#include "catalog/functions.hpp"
+#include "formula/expr.hpp"
+#include "number/kernels.hpp"
+#include "number/real.hpp"
+#include "number/shape.hpp"
+
+namespace gradstep::plan {
+
+using number::Operation;
+using number::Primitive;
+using number::Shape;
+
+/// A node's inputs always have smaller ids than the node, and likewise an equation's uses.
+using NodeId = std::int32_t;
+using EquationId = std::int32_t;
+inline constexpr std::int32_t none = -1;
+
+/// The samples over which a node has its hidden axis.
+enum class Samples : std::uint8_t { None, Batch, Train, Test };
+
+enum class Op : std::uint8_t {
+  Literal,    ///< `Graph::literals` from `index` on.
+  Pi,         ///< No literal, since its digits depend on the working precision.
+  Numbers,    ///< The problem's numbers from `index` on.
+  Variable,   ///< Carried from step to step.
+  Reference,  ///< The value of equation `index`, which is its input.
+  Call,       ///< Its input, printed as `Graph::calls[index]` says.
+  View,       ///< Its input in another shape.
+  Concat,     ///< Its inputs' entries end to end.
+  Kernel,     ///< `task` on its inputs.
+};
+
+/// What a Gather or ScatterAdd table means, where a formula can say it. Gather repeats a value
+/// over these groups of entries, and ScatterAdd sums each group.
+enum class Pattern : std::uint8_t { Other, Whole, PerColumn, PerRow, Transpose };
+
+struct Node {
+  Op op = Op::Kernel;
+  Shape shape;  ///< For one sample.
+  std::vector<NodeId> inputs;
+  number::Task task;
+  Pattern pattern = Pattern::Other;
+  std::size_t index = 0;
+  std::string text;  ///< A scalar literal as typed.
+  Samples samples = Samples::None;
+  bool constant = true;  ///< The same at every step, and for every sample.
+  Span span;
+  EquationId owner = none;  ///< The equation to name if computing this fails.
+
+  std::size_t size() const { return number::size_of(shape); }
+  bool is(Primitive primitive) const { return op == Op::Kernel && task.primitive == primitive; }
+  bool is(Operation operation) const {
+    return is(Primitive::Elementwise) && task.operation == operation;
+  }
+};
+
+struct Call {
+  enum class Style : std::uint8_t {
+    Plain,
+    Slope,    ///< f′(z), whose value a substitution takes whole.
+    Unless1,  ///< A factor that is left out of formulas while it is 1.
+    Euler,    ///< The constant e, or a power of it.
+  };
+
+  /// How the call is written, with placeholder(i) for args[i]. Empty: as `shown` is written.
+  formula::Expr look;
+  std::vector<NodeId> args;
+  /// The expansion that is printed and differentiated; the node's input may be a stabler equal.
+  NodeId shown = none;
+  const catalog::Function* function = nullptr;
+  Style style = Style::Plain;
+
+  /// Whether the catalog gives the derivative, so that `shown` is not differentiated.
+  bool has_own_derivative() const {
+    return style != Style::Slope && function != nullptr &&
+           !(function->slopes[0].empty() && function->adjoint.empty());
+  }
+};
+
+formula::Expr placeholder(std::size_t argument);
+/// The argument that a node of a look stands for, if it is a placeholder.
+std::optional<std::size_t> placeholder_in(const formula::Expr& look);
+
+enum class Role : std::uint8_t {
+  // Inputs: derivatives stop at these.
+  Given,
+  Setting,
+  Sample,
+  Parameter,
+  State,
+  Lookahead,
+  // The working, in its usual order.
+  Scaling,
+  Forward,
+  Loss,
+  Gradient,
+  Curvature,
+  Adjustment,
+  Rate,
+  Rule,
+  Update,
+  Classification,
+  Ask,
+};
+
+/// Where the model is evaluated.
+enum class Phase : std::uint8_t {
+  Setup,  ///< Nowhere: these equations belong to the whole problem.
+  Step,   ///< During a step: on its batch, at its look-ahead point.
+  After,  ///< Between steps, on all training samples.
+  Test,   ///< Between steps, on the test samples.
+};
+
+struct Equation {
+  std::string name;  ///< As an ask spells it: "z1", "grad(w)", "velocity(w)".
+  Role role = Role::Forward;
+  NodeId definition = none;
+  Span span;
+  /// The name to draw where it is not `name`: "v" for velocity(w), "yhat" for the last layer.
+  std::string symbol;
+  EquationId subject = none;  ///< The w of grad(w) and velocity(w).
+  EquationId of = none;       ///< The p of derivative(p, q); none for the loss.
+  EquationId via = none;      ///< The later value through which this gradient comes.
+  bool is_share = false;      ///< One of several paths' parts of a gradient.
+  bool is_part = false;       ///< Named by us, to keep a line short. Carrying never rounds it.
+  bool is_supplied = false;   ///< The question states the value, so there is no working.
+  NodeId assumed = none;      ///< What replaces the value in the first step.
+
+  Phase phase = Phase::Setup;
+  NodeId reference = none;       ///< How later formulas use it.
+  std::vector<EquationId> uses;  ///< The equations that its printed formula names.
+};
+
+/// A place where a function has a corner or a jump.
+struct Kink {
+  NodeId met = none;  ///< Not 0 where an entry is on it.
+  std::string equation;
+  std::string note;
+  bool changes_value = false;  ///< Otherwise it matters to derivatives alone.
+  Phase phase = Phase::Setup;
+};
+
+class Graph {
+ public:
+  const Node& operator[](NodeId id) const { return nodes_[id]; }
+  std::size_t size() const { return nodes_.size(); }
+  std::size_t size(NodeId id) const { return nodes_[id].size(); }
+  const Call& call_of(NodeId id) const { return calls_[nodes_[id].index]; }
+  /// The equation that a node refers to, through any views, or none.
+  EquationId equation_of(NodeId id) const;
+  /// The node that holds a node's numbers: references, calls and views only stand for one.
+  NodeId holder_of(NodeId id) const;
+  /// The inputs through which a node is printed and differentiated. A Reference has none.
+  std::vector<NodeId> operands(NodeId id) const;
+  /// The value of a scalar literal.
+  const number::Real* literal_of(NodeId id) const;
+  /// Marks every node that computing the targets needs.
+  std::vector<bool> needed_for(const std::vector<NodeId>& targets) const;
+
+  NodeId literal(const std::string& decimal);
+  NodeId literal(std::int64_t whole) { return literal(std::to_string(whole)); }
+  NodeId literal(Shape shape, const std::vector<number::Real>& entries);
+  /// The vector first, first + 1, ... of this length.
+  NodeId counting(std::int64_t first, std::size_t length);
+  NodeId input(Op op, Shape shape, std::size_t index = 0);
+  NodeId view(NodeId x, Shape shape);
+  NodeId concat(std::vector<NodeId> parts, Shape shape);
+  NodeId call(NodeId computed, Call call);
+  /// The operands have the same size, or one is a single number.
+  NodeId elementwise(Operation operation, NodeId a, NodeId b = none);
+  NodeId matmul(NodeId a, NodeId b, std::size_t rows, std::size_t inner, Shape shape);
+  NodeId gather(NodeId x, std::vector<std::int32_t> table, Shape shape,
+                Pattern pattern = Pattern::Other);
+  NodeId scatter_add(NodeId x, std::vector<std::int32_t> table, Shape shape,
+                     Pattern pattern = Pattern::Other);
+  NodeId kernel(number::Task task, std::vector<NodeId> inputs, Shape shape,
+                Pattern pattern = Pattern::Other);
+
+  /// The samples' values of a shared tensor whose first axis is the sample.
+  NodeId load_samples(NodeId table, Samples samples);
+  /// The first `count` samples' values as one shared tensor, with the sample as its first axis.
+  NodeId stack_samples(NodeId x, std::size_t count, const Shape& shape_of_one);
+  /// `x` with a value for each of these samples, repeated if it is shared.
+  NodeId spread(NodeId x, Samples samples);
+  NodeId sum_samples(NodeId x);
+
+  /// Adds an equation, whose later uses see `value`: its definition, unless rounded or assumed.
+  NodeId define(Equation equation, NodeId value);
+  /// A node whose computation fails with `error` unless every entry of `condition` is non-zero.
+  NodeId require(NodeId condition, Error error);
+
+  std::deque<Equation> equations;
+  std::vector<number::Real> literals;
+  std::vector<Kink> kinks;
+  /// What to report if computing a node fails, where there are better words than the kernel's.
+  std::map<NodeId, Error> failures;
+  /// The place in the file that new nodes come from.
+  Span here;
+
+ private:
+  NodeId add(Node node);
+  NodeId reindex(Primitive primitive, NodeId x, std::vector<std::int32_t> table, Shape shape,
+                 Pattern pattern);
+
+  // Deques, so that references stay valid while the graph grows.
+  std::deque<Node> nodes_;
+  std::deque<Call> calls_;
+  std::deque<std::vector<std::int32_t>> tables_;
+  std::size_t entries_ = 0;
+};
+
+/// Throws a located Error for a tensor past the limit, before anything is allocated for it.
+void check_size(const Shape& shape, Span where);
+
+}  // namespace gradstep::plan

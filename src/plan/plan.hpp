@@ -1,0 +1,61 @@
+// A problem's structure as equations. Planning never reads the problem's numbers, so one plan
+// serves every problem that differs only in them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "catalog/losses.hpp"
+#include "catalog/optimizers.hpp"
+#include "plan/graph.hpp"
+#include "plan/schedule.hpp"
+
+namespace gradstep::plan {
+
+/// A parameter, a piece of optimizer state, or the count of steps.
+struct Variable {
+  EquationId equation = none;
+  EquationId successor = none;  ///< The equation of its next value, if that has one.
+  NodeId current = none;
+  NodeId start = none;
+  NodeId next = none;
+};
+
+/// An ask, ready to be read off a run.
+struct Question {
+  Text typed;
+  formula::Expr formula;
+  Moment moment;
+  /// Its value, with any samples as the first axis.
+  EquationId equation = none;
+  /// The same on an epoch's short last batch, where that has another shape.
+  EquationId on_short_batch = none;
+  bool is_label = false;  ///< Its entries are places in `classes`, from 1.
+};
+
+/// The equations that every solution may want to mention. Any may be none.
+struct Landmarks {
+  EquationId output = none;
+  EquationId target = none;
+  EquationId sample_loss = none;  ///< Also the loss itself, where that needs no reducing.
+  EquationId loss = none;
+  const catalog::Loss* named_loss = nullptr;
+  std::string loss_name = "L";
+};
+
+struct Plan {
+  Graph graph;
+  Schedule schedule;
+  std::vector<Variable> variables;
+  std::vector<EquationId> parameters;
+  /// Nodes that are computed only because their failure would show a fault: once, and each step.
+  std::vector<NodeId> setup_checks;
+  std::vector<NodeId> step_checks;
+  std::optional<Question> until;
+  std::vector<Question> questions;
+
+  std::optional<catalog::Rule> rule;
+  Landmarks landmarks;  ///< In the Step phase.
+};
+
+}  // namespace gradstep::plan

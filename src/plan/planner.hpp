@@ -1,0 +1,40 @@
+// From a problem's structure to its plan.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "plan/update.hpp"
+
+namespace gradstep::plan {
+
+/// Builds the plan, and stays at hand so that a solution can ask for more than the problem does.
+class Planner {
+ public:
+  /// Throws a located Error for whatever is wrong with the structure, which must outlive this.
+  explicit Planner(const problem::Structure& structure);
+  Planner(const Planner&) = delete;
+  Planner& operator=(const Planner&) = delete;
+  ~Planner() = default;
+
+  /// Adds what one more ask needs. It changes no equation that is there already.
+  Question ask(const problem::Ask& ask);
+
+  Plan plan;
+  Workshop workshop;
+
+ private:
+  friend class AskReader;
+
+  Model& model(Phase phase);
+  std::vector<problem::Ask> default_asks();
+  void guard_loss();
+  void refuse_unused();
+
+  Inputs inputs_;
+  std::optional<Update> update_;
+  std::array<std::unique_ptr<Model>, 4> models_;
+};
+
+}  // namespace gradstep::plan

@@ -1,0 +1,60 @@
+#include "plan/workshop.hpp"
+
+#include "plan/tensors.hpp"
+
+namespace gradstep::plan {
+namespace {
+
+/// What a student writes down and then uses again. Given numbers and rates are never rounded.
+bool is_carried(const Equation& equation) {
+  const bool is_working = equation.role >= Role::Lookahead && equation.role <= Role::Update &&
+                          equation.role != Role::Rate;
+  return is_working && !equation.is_part && !equation.is_supplied;
+}
+
+}  // namespace
+
+NodeId Workshop::variable(Equation equation, NodeId start) {
+  const Meanwhile setup(phase, Phase::Setup);
+  const NodeId current = graph.input(Op::Variable, graph[start].shape, plan.variables.size());
+  equation.definition = current;
+  const NodeId reference = define(std::move(equation));
+  plan.variables.push_back({graph.equation_of(reference), none, current, start, none});
+  return reference;
+}
+
+void Workshop::advance(NodeId variable, NodeId next) {
+  Variable& advanced = plan.variables[graph[graph.holder_of(variable)].index];
+  advanced.successor = graph.equation_of(next);
+  // All variables move at once, so one that takes another's old value needs a copy of it.
+  const bool is_old_value = graph[graph.holder_of(next)].op == Op::Variable;
+  advanced.next = is_old_value ? graph.elementwise(Operation::Identity, next) : next;
+}
+
+NodeId Workshop::choose(NodeId condition, NodeId value, NodeId otherwise) {
+  const NodeId opposite = graph.elementwise(Operation::Subtract, graph.literal(1), condition);
+  return graph.elementwise(Operation::Add, graph.elementwise(Operation::Multiply, condition, value),
+                           graph.elementwise(Operation::Multiply, opposite, otherwise));
+}
+
+NodeId Workshop::define(Equation equation) {
+  equation.phase = phase;
+  const Node& definition = graph[equation.definition];
+  NodeId value = equation.definition;
+  if (structure.carry && is_carried(equation)) {
+    const bool significant = structure.rounding.kind == number::Rounding::Kind::Significant;
+    const bool automatic = structure.rounding.kind == number::Rounding::Kind::Automatic;
+    constexpr int automatic_decimals = 4;
+    value = graph.elementwise(
+        significant ? Operation::RoundSignificant : Operation::RoundDecimals, value,
+        graph.literal(automatic ? automatic_decimals : structure.rounding.digits));
+  }
+  if (equation.assumed != none) {
+    const NodeId assumed = expanded(graph, equation.assumed, definition.shape);
+    value = graph.literal_of(is_first_step) != nullptr ? graph.spread(assumed, definition.samples)
+                                                       : choose(is_first_step, assumed, value);
+  }
+  return graph.define(std::move(equation), value);
+}
+
+}  // namespace gradstep::plan

@@ -1,0 +1,50 @@
+// What every part of planning works on: the problem's structure, and the graph as it grows.
+#pragma once
+
+#include <utility>
+
+#include "plan/plan.hpp"
+#include "problem/problem.hpp"
+
+namespace gradstep::plan {
+
+class Workshop {
+ public:
+  Workshop(const problem::Structure& planned, Plan& growing)
+      : structure(planned), plan(growing), graph(growing.graph) {}
+
+  /// Adds an equation to the current phase and returns its reference. Every named value passes
+  /// through here, so this is where `assume` pins it and `carry` rounds it.
+  NodeId define(Equation equation);
+
+  /// A named value that is carried from step to step. `advance` gives its next value.
+  NodeId variable(Equation equation, NodeId start);
+  void advance(NodeId variable, NodeId next);
+
+  /// `value` where the condition is 1, and `otherwise` where it is 0.
+  NodeId choose(NodeId condition, NodeId value, NodeId otherwise);
+
+  const problem::Structure& structure;
+  Plan& plan;
+  Graph& graph;
+  Phase phase = Phase::Setup;
+  /// 1 during the first step that is run, else 0.
+  NodeId is_first_step = none;
+};
+
+/// Sets a variable for as long as it lives.
+template <class Value>
+class Meanwhile {
+ public:
+  Meanwhile(Value& variable, Value value)
+      : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
+  Meanwhile(const Meanwhile&) = delete;
+  Meanwhile& operator=(const Meanwhile&) = delete;
+  ~Meanwhile() { variable_ = std::move(before_); }
+
+ private:
+  Value& variable_;
+  Value before_;
+};
+
+}  // namespace gradstep::plan
