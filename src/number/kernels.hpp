@@ -85,4 +85,10 @@ using Kernel = void (*)(const Task& task, const Block& block, Number* out, const
 template <class Number>
 Kernel<Number> kernel_for(const Task& task);
 
+class Real;
+template <>
+Kernel<Real> kernel_for<Real>(const Task& task);
+template <>
+Kernel<double> kernel_for<double>(const Task& task);
+
 }  // namespace gradstep::number
