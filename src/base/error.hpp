@@ -26,6 +26,15 @@ struct Span {
   bool known() const { return offset != nowhere; }
 };
 
+inline Span span_at(std::size_t offset, std::size_t length) {
+  return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(length)};
+}
+
+/// `length` bytes from `skipped` bytes into a span. A part of nowhere is nowhere.
+inline Span part_of(Span whole, std::size_t skipped, std::size_t length) {
+  return whole.known() ? span_at(whole.offset + skipped, length) : Span{};
+}
+
 /// A word or sentence from the user's file, with its place.
 struct Text {
   std::string text;

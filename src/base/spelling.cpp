@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/text.hpp"
+
 namespace gradstep {
 namespace {
 
@@ -10,14 +12,10 @@ bool is_separator(char c) {
   return c == ' ' || c == '-' || c == '_';
 }
 
-char lower(char c) {
-  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-}
-
 std::string folded(std::string_view name) {
   std::string letters;
   for (const char c : name) {
-    if (!is_separator(c)) letters += lower(c);
+    if (!is_separator(c)) letters += to_lower(c);
   }
   return letters;
 }
@@ -63,7 +61,7 @@ bool same_name(std::string_view typed, std::string_view known) {
     while (i < typed.size() && is_separator(typed[i])) ++i;
     while (j < known.size() && is_separator(known[j])) ++j;
     if (i == typed.size() || j == known.size()) return i == typed.size() && j == known.size();
-    if (lower(typed[i]) != lower(known[j])) return false;
+    if (to_lower(typed[i]) != to_lower(known[j])) return false;
   }
 }
 
@@ -79,6 +77,16 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
     }
   }
   return nearest != nullptr ? "did you mean \"" + *nearest + "\"?" : "";
+}
+
+std::string suggest(std::string_view typed, const std::vector<std::string>& known) {
+  constexpr std::size_t most_listed = 12;
+  std::string hint = did_you_mean(typed, known);
+  if (!hint.empty() || known.empty() || known.size() > most_listed) return hint;
+  std::vector<std::string> choices;
+  choices.reserve(known.size());
+  for (const std::string& name : known) choices.push_back(in_quotes(name));
+  return "choose " + list_words(choices, "or");
 }
 
 std::string list_words(const std::vector<std::string>& words, std::string_view joiner) {

@@ -1,6 +1,36 @@
 #include "base/text.hpp"
 
+#include <algorithm>
+
+#include "base/error.hpp"
+
 namespace gradstep {
+namespace {
+
+bool take(std::string_view& text, std::string_view start) {
+  if (!text.starts_with(start)) return false;
+  text.remove_prefix(start.size());
+  return true;
+}
+
+std::string_view take_digits(std::string_view& text) {
+  const std::string_view digits(text.begin(), std::find_if_not(text.begin(), text.end(), is_digit));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+/// Takes a sign, and says whether it is a minus. Typeset text has U+2212 or an en dash for one.
+bool take_minus(std::string_view& text) {
+  return !take(text, "+") && (take(text, "-") || take(text, "\u2212") || take(text, "\u2013"));
+}
+
+}  // namespace
+
+std::string to_lower(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) c = to_lower(c);
+  return lowered;
+}
 
 std::size_t character_size(std::string_view text) {
   if (text.empty()) return 0;
@@ -16,6 +46,17 @@ std::size_t character_size(std::string_view text) {
   const unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
   const unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
   return byte(1) >= low && byte(1) <= high ? size : 0;
+}
+
+void require_utf8(std::string_view text, std::size_t start) {
+  for (std::size_t at = start; at < text.size();) {
+    const std::size_t size = character_size(text.substr(at));
+    if (size == 0 || text[at] == '\0') {
+      throw Error("the file is not UTF-8 text", span_at(at, 1),
+                  "save it again with the encoding UTF-8");
+    }
+    at += size;
+  }
 }
 
 std::string_view trim(std::string_view text) {
@@ -43,6 +84,31 @@ std::string in_quotes(std::string_view text) {
   std::size_t cut = longest;
   while (cut > 0 && character_size(text.substr(cut)) == 0) --cut;
   return "\"" + std::string(text.substr(0, cut)) + "...\"";
+}
+
+std::string count_of(std::size_t count, std::string_view noun, std::string_view plural) {
+  const std::string number = std::to_string(count) + " ";
+  if (count == 1) return number + std::string(noun);
+  return number + (plural.empty() ? std::string(noun) + "s" : std::string(plural));
+}
+
+std::optional<std::string> as_decimal(std::string_view text, char point) {
+  text = trim(text);
+  std::string decimal = take_minus(text) ? "-" : "";
+  std::string_view whole = take_digits(text);
+  const std::string_view fraction = take(text, {&point, 1}) ? take_digits(text) : "";
+  if (whole.empty() && fraction.empty()) return std::nullopt;
+  while (whole.starts_with('0')) whole.remove_prefix(1);
+  decimal += whole.empty() ? "0" : whole;
+  if (!fraction.empty()) decimal.append(1, '.').append(fraction);
+  if (take(text, "e") || take(text, "E")) {
+    decimal += take_minus(text) ? "e-" : "e";
+    const std::string_view exponent = take_digits(text);
+    if (exponent.empty()) return std::nullopt;
+    decimal += exponent;
+  }
+  if (!text.empty()) return std::nullopt;
+  return decimal;
 }
 
 }  // namespace gradstep

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,13 +14,30 @@ inline bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
+inline char to_lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+/// With its ASCII letters in lower case.
+std::string to_lower(std::string_view text);
+
 /// The bytes in the character that `text` starts with, or 0 if it does not start with valid UTF-8.
 std::size_t character_size(std::string_view text);
+
+/// Throws an Error at the first byte, from `start` on, that is not part of UTF-8 text.
+void require_utf8(std::string_view text, std::size_t start = 0);
 
 /// Without the spaces, no-break spaces, tabs and line breaks at either end.
 std::string_view trim(std::string_view text);
 
 /// The text in double quotes for a message, cut short if it is long.
 std::string in_quotes(std::string_view text);
+
+/// "1 row" or "3 rows". `plural` is for nouns that do not just add an s.
+std::string count_of(std::size_t count, std::string_view noun, std::string_view plural = {});
+
+/// A number as people type it (" +.5", "−2,5" with a comma as `point`) in JSON's spelling, or
+/// nothing if the text is not one number.
+std::optional<std::string> as_decimal(std::string_view text, char point = '.');
 
 }  // namespace gradstep
