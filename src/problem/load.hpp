@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "problem/problem.hpp"
 
 namespace gradstep::problem {
@@ -24,6 +25,10 @@ struct Overrides {
 /// `folder` is where a data set's path starts from. Throws Error.
 Problem load(const Source& source, const std::filesystem::path& folder = {},
              const Overrides& overrides = {});
+
+/// The same from a tree that `parse_json` gave, perhaps edited since.
+Problem load_tree(Json root, const std::filesystem::path& folder = {},
+                  const Overrides& overrides = {});
 
 /// Splits "grad(w) in 3" into its formula and its moment. Throws Error.
 Ask parse_ask(std::string_view text, Span origin = {});

@@ -1,0 +1,172 @@
+#include "problem/keys.hpp"
+
+#include <algorithm>
+
+namespace gradstep::problem {
+namespace {
+
+constexpr Key problem_table[] = {
+    {"title", "text", "A heading for the solution."},
+    {"note", "text", "A remark that changes no result."},
+    {"$schema", "text", "Where an editor finds this schema."},
+    {"parameters", "values", "The values that are updated, each with its starting value."},
+    {"given", "values", "The values that stay fixed, such as one sample's x and y."},
+    {"neuron", "text", "The activation of one neuron with weights w and bias b."},
+    {"layers", "texts",
+     "One activation a layer, for the weights W1, W2, ... and biases b1, b2, ..."},
+    {"first_layer", "whole", "The number of the first layer (default 1)."},
+    {"layout", "layout", "Whether a unit has a row of W (default) or a column."},
+    {"equations", "equations", "Any model, as name = formula lines in order."},
+    {"functions", "formulas", "Your own functions, each under a key such as f(z)."},
+    {"loss", "text", "One sample's loss, as a name or a formula."},
+    {"reduction", "reduction", "How a batch's losses combine (default mean)."},
+    {"penalty", "formula", "A formula added once to the loss."},
+    {"data", "samples", "The training samples."},
+    {"test", "samples", "Samples that are predicted but not trained on."},
+    {"dataset", "dataset", "Samples from a CSV file."},
+    {"classes", "classes", "The labels, in the order of the outputs."},
+    {"gradients", "gradients", "Gradients that the question supplies; a list has one set a step."},
+    {"assume", "values", "Values that replace computed ones in the first step."},
+    {"optimizer", "optimizer", "How the parameters are updated."},
+    {"steps", "whole", "How many updates to make."},
+    {"epochs", "whole", "How many passes to make over the samples."},
+    {"steps_done", "whole", "The updates made before the problem starts."},
+    {"batch_size", "whole", "Samples a step (default all)."},
+    {"until", "text", "Stop after the first step for which this holds."},
+    {"kinks", "kinks", "What to do where a function has no slope."},
+    {"round", "round", "How numbers are printed."},
+    {"symbols", "formulas", "How your course writes each name."},
+    {"ask", "texts", "What the question wants."},
+    {"architecture", "architecture", "A network without weights, for shapes and counts."},
+    {"vary", "object", "What gradstep generate draws anew for each variant."},
+    {"require", "texts", "What must hold in each generated variant."},
+};
+
+constexpr Key optimizer_table[] = {
+    {"name", "text", "A built-in optimizer, such as gd, momentum or adam."},
+    {"convention", "text", "Whose equations to use, such as pytorch."},
+    {"learning_rate", "per_parameter",
+     "A number, a formula in t and epoch, a list with one rate a step, or line_search."},
+    {"rule", "texts", "Your own update equations, in place of a name."},
+    {"state", "state", "The optimizer's starting state."},
+    {"shared_state", "text", "The parameter by whose step every parameter moves."},
+    {"maximize", "flag", "Climb the loss instead."},
+    {"project", "project",
+     "A formula in theta applied after each update, or one for each parameter."},
+};
+
+constexpr Key setting_table[] = {
+    {"beta", "value", "The momentum coefficient."},
+    {"rho", "value", "The decay of the average squared gradient."},
+    {"beta1", "value", "The decay of the first moment."},
+    {"beta2", "value", "The decay of the second moment."},
+    {"epsilon", "value", "The small number that keeps a divisor from zero."},
+    {"dampening", "value", "The share of the gradient that PyTorch's momentum leaves out."},
+    {"weight_decay", "value", "How strongly weights are pulled to zero."},
+    {"clip_norm", "value", "The largest norm of the whole gradient."},
+    {"clip_value", "value", "The largest size of one entry of the gradient."},
+};
+
+constexpr Key state_table[] = {
+    {"velocity", "per_parameter", "The velocity of momentum and nesterov."},
+    {"accumulator", "per_parameter", "The sum or average of squared gradients."},
+    {"update_accumulator", "per_parameter", "Adadelta's average of squared updates."},
+    {"m", "per_parameter", "The first moment."},
+    {"v", "per_parameter", "The second moment."},
+    {"v_max", "per_parameter", "AMSGrad's largest second moment."},
+};
+
+constexpr Key repeat_table[] = {
+    {"repeat", "text", "The name of the counter, written {t} in the equations."},
+    {"from", "whole", "The counter's first value (default 1)."},
+    {"to", "whole", "The counter's last value."},
+    {"equations", "equations", "The equations to repeat."},
+};
+
+constexpr Key dataset_table[] = {
+    {"csv", "text", "The file's path, from the problem file's folder."},
+    {"x", "texts", "The input columns."},
+    {"y", "texts", "The target column or columns."},
+    {"missing", "missing", "What an empty or NA cell does to its row (default error)."},
+    {"standardize", "flag", "Scale the inputs by the training rows' mean and standard deviation."},
+    {"train", "rows", "The training rows (default: all that are not test rows)."},
+    {"test", "rows", "The test rows, such as 41-60."},
+};
+
+constexpr Key kinks_table[] = {
+    {"relu", "formula", "ReLU's slope at 0 (default 0)."},
+    {"step", "formula", "The value of step(0) (default 1)."},
+    {"ties", "ties", "Who gets the gradient at a tie (default first)."},
+};
+
+constexpr Key round_table[] = {
+    {"decimals", "whole", "Digits after the point."},
+    {"significant", "whole", "Significant digits."},
+    {"carry", "flag", "Use each rounded value in later lines, as on paper."},
+};
+
+constexpr Key architecture_table[] = {
+    {"input", "sizes", "The input's shape, channels first."},
+    {"layers", "layers", "The layers in order."},
+};
+
+constexpr Key layer_kind_table[] = {
+    {"conv", "whole", "A convolution with this many filters."},
+    {"pool", "sizes", "Pooling with this window."},
+    {"maxpool", "sizes", "Max pooling with this window."},
+    {"avgpool", "sizes", "Average pooling with this window."},
+    {"dense", "whole", "A fully connected layer with this many units."},
+    {"rnn", "whole", "A plain recurrent layer with this many units."},
+    {"gru", "whole", "A GRU with this many units."},
+    {"lstm", "whole", "An LSTM with this many units."},
+    {"embedding", "whole", "An embedding with vectors of this size."},
+    {"dropout", "formula", "Dropout at this rate."},
+};
+
+constexpr Key layer_option_table[] = {
+    {"kernel", "sizes", "A filter's size."},
+    {"stride", "sizes", "The window's step (default 1, or the window for pooling)."},
+    {"padding", "padding", "Zeros on each side (default 0), or same or valid."},
+    {"bias", "flag", "Whether the layer has biases (default true)."},
+    {"tied_to", "whole", "The earlier layer whose weights this one reuses."},
+    {"vocabulary", "whole", "An embedding's number of tokens."},
+    {"sequences", "flag", "Whether a recurrent layer gives every time step (default true)."},
+};
+
+constexpr std::string_view layout_table[] = {"rows", "columns"};
+constexpr std::string_view reduction_table[] = {"mean", "sum"};
+constexpr std::string_view ties_table[] = {"first", "split", "all"};
+constexpr std::string_view missing_table[] = {"error", "drop"};
+constexpr std::string_view padding_table[] = {"valid", "same"};
+
+}  // namespace
+
+constexpr Keys problem_keys = problem_table;
+constexpr Keys optimizer_keys = optimizer_table;
+constexpr Keys setting_keys = setting_table;
+constexpr Keys state_keys = state_table;
+constexpr Keys repeat_keys = repeat_table;
+constexpr Keys dataset_keys = dataset_table;
+constexpr Keys kinks_keys = kinks_table;
+constexpr Keys round_keys = round_table;
+constexpr Keys architecture_keys = architecture_table;
+constexpr Keys layer_kind_keys = layer_kind_table;
+constexpr Keys layer_option_keys = layer_option_table;
+
+constexpr Words layout_words = layout_table;
+constexpr Words reduction_words = reduction_table;
+constexpr Words ties_words = ties_table;
+constexpr Words missing_words = missing_table;
+constexpr Words padding_words = padding_table;
+
+bool has_key(Keys keys, std::string_view name) {
+  return std::ranges::find(keys, name, &Key::name) != keys.end();
+}
+
+std::vector<std::string> names_of(Keys keys) {
+  std::vector<std::string> names;
+  for (const Key& key : keys) names.emplace_back(key.name);
+  return names;
+}
+
+}  // namespace gradstep::problem

@@ -1,0 +1,141 @@
+#include "problem/layer_spec.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "base/text.hpp"
+#include "problem/fields.hpp"
+#include "problem/limits.hpp"
+
+namespace gradstep::problem {
+namespace {
+
+struct Row {
+  std::string_view key;
+  LayerKind kind;
+  std::string_view name;
+  int gates = 0;
+};
+
+/// Those whose key is not in `layer_kind_keys` are typed as a word.
+constexpr Row rows[] = {
+    {"conv", LayerKind::Convolution, "convolution"},
+    {"pool", LayerKind::Pooling, "pooling"},
+    {"maxpool", LayerKind::Pooling, "max pooling"},
+    {"avgpool", LayerKind::Pooling, "average pooling"},
+    {"dense", LayerKind::Dense, "dense"},
+    {"rnn", LayerKind::Recurrent, "RNN", 1},
+    {"gru", LayerKind::Recurrent, "GRU", 3},
+    {"lstm", LayerKind::Recurrent, "LSTM", 4},
+    {"embedding", LayerKind::Embedding, "embedding"},
+    {"dropout", LayerKind::Weightless, "dropout"},
+    {"flatten", LayerKind::Flatten, "flatten"},
+    {"batchnorm", LayerKind::BatchNorm, "batch normalization"},
+    {"layernorm", LayerKind::LayerNorm, "layer normalization"},
+    {"global_pool", LayerKind::GlobalPooling, "global pooling"},
+    {"global_avgpool", LayerKind::GlobalPooling, "global average pooling"},
+    {"global_maxpool", LayerKind::GlobalPooling, "global max pooling"},
+};
+
+constexpr std::string_view activations[] = {"identity",   "sigmoid", "tanh", "relu",
+                                            "leaky_relu", "step",    "sign", "softplus",
+                                            "silu",       "gelu",    "elu",  "softmax"};
+
+std::vector<std::string> options_of(LayerKind kind) {
+  switch (kind) {
+    case LayerKind::Convolution: return {"kernel", "stride", "padding", "bias", "tied_to"};
+    case LayerKind::Pooling: return {"stride", "padding"};
+    case LayerKind::Dense: return {"bias", "tied_to"};
+    case LayerKind::Recurrent: return {"bias", "sequences"};
+    case LayerKind::Embedding: return {"vocabulary", "tied_to"};
+    default: return {};
+  }
+}
+
+const Row* find_row(std::string_view typed) {
+  for (const Row& row : rows) {
+    if (same_name(typed, row.key) || same_name(typed, row.name)) return &row;
+  }
+  return nullptr;
+}
+
+bool needs_size(const Row& row) {
+  return has_key(layer_kind_keys, row.key) && row.kind != LayerKind::Weightless;
+}
+
+LayerSpec read_word_layer(const Json& json) {
+  const Text word = read_text(json);
+  for (const std::string_view activation : activations) {
+    if (same_name(word.text, activation))
+      return {json, LayerKind::Weightless, std::string(activation)};
+  }
+  const Row* row = find_row(word.text);
+  if (row == nullptr) {
+    throw Error("unknown layer " + in_quotes(word.text), word.span,
+                did_you_mean(word.text, layer_words()));
+  }
+  if (needs_size(*row)) {
+    throw Error(fmt::format("{} needs a size", in_quotes(word.text)), word.span,
+                fmt::format("write it like {{\"{}\": 2}}", row->key));
+  }
+  return {json, row->kind, std::string(row->name)};
+}
+
+Error no_kind(const Json& json) {
+  for (const Json& member : json.items) {
+    if (const Row* row = find_row(member.key.text)) {
+      return Error(in_quotes(member.key.text) + " takes no value", json.span,
+                   fmt::format("write just \"{}\", without braces", row->key));
+    }
+    if (!has_key(layer_option_keys, member.key.text)) {
+      return unknown_key(member.key, "a layer", names_of(layer_kind_keys));
+    }
+  }
+  return Error("this layer does not say what kind it is", json.span,
+               R"(write it like {"dense": 10})");
+}
+
+}  // namespace
+
+std::int64_t LayerSpec::size() const {
+  return read_whole(*argument, 1, max_size);
+}
+
+bool LayerSpec::flag(std::string_view key) const {
+  const Json* option = json.find(key);
+  return option == nullptr || read_flag(*option);
+}
+
+LayerSpec read_layer(const Json& json) {
+  if (json.is_string()) return read_word_layer(json);
+  for (const Json& argument : members_of(json, R"({"dense": 10})")) {
+    const Row* row = find_row(argument.key.text);
+    if (row == nullptr || !has_key(layer_kind_keys, row->key)) continue;
+    const std::vector<std::string> options = options_of(row->kind);
+    for (const Json& member : json.items) {
+      if (&member == &argument || std::ranges::count(options, member.key.text) > 0) continue;
+      throw unknown_key(member.key, fmt::format("this {} layer", row->name), options);
+    }
+    return {json, row->kind, std::string(row->name), &argument, row->gates};
+  }
+  throw no_kind(json);
+}
+
+Sizes read_sizes(const Json& json, std::int64_t least) {
+  Sizes sizes;
+  for (const Json& item : one_or_many(json)) sizes.push_back(read_whole(item, least, max_size));
+  if (sizes.empty()) throw wrong_type(json, "a size or a list of sizes");
+  return sizes;
+}
+
+std::vector<std::string> layer_words() {
+  std::vector<std::string> words(std::begin(activations), std::end(activations));
+  for (const Row& row : rows) {
+    if (!needs_size(row)) words.emplace_back(row.key);
+  }
+  return words;
+}
+
+}  // namespace gradstep::problem

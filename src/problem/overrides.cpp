@@ -1,0 +1,165 @@
+#include "problem/overrides.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "base/text.hpp"
+#include "problem/fields.hpp"
+
+namespace gradstep::problem {
+namespace {
+
+/// The name as formulas spell it, so that "θ" finds "theta".
+std::string spelt_out(const std::string& name) {
+  try {
+    return formula::parse_name(name);
+  } catch (const Error&) {
+    return name;
+  }
+}
+
+Path split_at_dots(std::string_view name) {
+  Path path(1);
+  for (const char c : name) {
+    if (c == '.') {
+      path.emplace_back();
+    } else {
+      path.back() += c;
+    }
+  }
+  return path;
+}
+
+Path extended(Path path, std::string_view key) {
+  path.emplace_back(key);
+  return path;
+}
+
+/// The values that the file has.
+std::vector<Path> present_paths(const Json& root) {
+  std::vector<Path> paths;
+  for (const char* dotted : {"parameters", "given", "data", "optimizer", "optimizer.state"}) {
+    const Path section = split_at_dots(dotted);
+    const Json* json = &root;
+    for (const std::string& key : section) json = json != nullptr ? json->find(key) : nullptr;
+    if (json == nullptr || !json->is_object()) continue;
+    for (const Json& member : json->items) paths.push_back(extended(section, member.key.text));
+  }
+  return paths;
+}
+
+/// The values that any file may have.
+std::vector<Path> possible_paths() {
+  std::vector<Path> paths;
+  const auto add = [&paths](const Path& section, Keys keys) {
+    for (const Key& key : keys) paths.push_back(extended(section, key.name));
+  };
+  add({}, problem_keys);
+  add({"optimizer"}, optimizer_keys);
+  add({"optimizer"}, setting_keys);
+  add({"optimizer", "state"}, state_keys);
+  add({"round"}, round_keys);
+  return paths;
+}
+
+Json& step_into(Json& json, const std::string& key) {
+  if (json.is_array()) {
+    for (std::size_t i = 0; i < json.items.size(); ++i) {
+      if (key == std::to_string(i + 1)) return json.items[i];
+    }
+    throw Error(
+        fmt::format("cannot set entry {} of a list of {}", in_quotes(key), json.items.size()),
+        json.span, "entries count from 1");
+  }
+  if (json.is_string() && json.key.text == "optimizer") {
+    Json name = std::exchange(json, {Json::Type::Object, {}, json.span, {}, json.key});
+    json.set("name", std::move(name));
+  }
+  if (!json.is_object()) {
+    throw Error(fmt::format("cannot set {} inside a single value", in_quotes(key)), json.span);
+  }
+  for (Json& member : json.items) {
+    if (spelt_out(member.key.text) == spelt_out(key)) return member;
+  }
+  return json.set(key, {Json::Type::Object});
+}
+
+void forget_spans(Json& json) {
+  json.span = json.key.span = {};
+  for (Json& item : json.items) forget_spans(item);
+}
+
+Json json_or_text(std::string_view typed) {
+  try {
+    Json json = parse_json(typed);
+    forget_spans(json);
+    return json;
+  } catch (const Error&) {
+    return {Json::Type::String, std::string(typed)};
+  }
+}
+
+void apply_setting(Json& root, std::string_view setting) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string_view::npos) {
+    throw Error(fmt::format("--set needs NAME=VALUE, not {}", in_quotes(setting)), {},
+                "write it like --set learning_rate=0.1");
+  }
+  Path path = path_of(root, {std::string(trim(setting.substr(0, equals)))});
+  Json value = json_or_text(trim(setting.substr(equals + 1)));
+  if (path == Path{"optimizer"} && value.is_string()) path.emplace_back("name");
+  set_at(root, path, std::move(value));
+}
+
+}  // namespace
+
+Path path_of(const Json& root, const Text& name) {
+  if (name.text.find('.') != std::string::npos) return split_at_dots(name.text);
+  const std::string wanted = spelt_out(name.text);
+  std::vector<std::string> known;
+  for (std::vector<Path> paths : {present_paths(root), possible_paths()}) {
+    for (const Path& path : paths) known.push_back(path.back());
+    std::erase_if(paths, [&](const Path& path) { return spelt_out(path.back()) != wanted; });
+    if (paths.size() == 1) return paths.front();
+    if (paths.empty()) continue;
+    throw Error(fmt::format("the problem has {} in two places", in_quotes(name.text)), name.span,
+                fmt::format("write {} or {}", fmt::join(paths[0], "."), fmt::join(paths[1], ".")));
+  }
+  throw Error(fmt::format("the problem has no {} to set", in_quotes(name.text)), name.span,
+              did_you_mean(name.text, known));
+}
+
+void set_at(Json& root, const Path& path, Json value) {
+  static constexpr std::pair<std::string_view, std::string_view> rivals[] = {
+      {"steps", "epochs"},
+      {"round.decimals", "significant"},
+      {"epochs", "steps"},
+      {"round.significant", "decimals"}};
+  if (path.size() > max_json_depth) throw Error("this path has too many parts");
+  Json* parent = &root;
+  for (std::size_t i = 0; i + 1 < path.size(); ++i) parent = &step_into(*parent, path[i]);
+  for (const auto& [dotted, rival] : rivals) {
+    if (path == split_at_dots(dotted)) parent->erase(rival);
+  }
+  Json& target = step_into(*parent, path.back());
+  value.key = target.key;
+  target = std::move(value);
+}
+
+void apply_overrides(Json& root, const Overrides& overrides) {
+  for (const std::string& setting : overrides.settings) apply_setting(root, setting);
+  if (!overrides.asks.empty()) {
+    Json& asks = root.set("ask", {Json::Type::Array});
+    for (const std::string& ask : overrides.asks) asks.items.push_back({Json::Type::String, ask});
+  }
+  const auto set_digits = [&root](const char* key, std::optional<int> digits) {
+    if (digits) set_at(root, {"round", key}, {Json::Type::Number, std::to_string(*digits)});
+  };
+  set_digits("decimals", overrides.decimals);
+  set_digits("significant", overrides.significant);
+  if (overrides.carry) set_at(root, {"round", "carry"}, {Json::Type::Boolean, "true"});
+}
+
+}  // namespace gradstep::problem

@@ -1,0 +1,142 @@
+#include "problem/pattern.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/text.hpp"
+#include "problem/sections.hpp"
+
+namespace gradstep::problem {
+namespace {
+
+/// With two digits of exponent, a number this long is still inside every limit of the loader's.
+constexpr std::size_t longest_number = 64;
+
+/// The length of the JSON number that starts the text, or 0 if there is none of a usual size.
+std::size_t number_length(std::string_view text) {
+  std::size_t at = 0;
+  const auto take = [&](char one, char other) {
+    const bool found = at < text.size() && (text[at] == one || text[at] == other);
+    if (found) ++at;
+    return found;
+  };
+  const auto take_digits = [&] {
+    const std::size_t start = at;
+    while (at < text.size() && is_digit(text[at])) ++at;
+    return at - start;
+  };
+  take('-', '-');
+  if (!take('0', '0') && take_digits() == 0) return 0;
+  if (take('.', '.') && take_digits() == 0) return 0;
+  if (take('e', 'E')) {
+    take('+', '-');
+    const std::size_t digits = take_digits();
+    if (digits == 0 || digits > 2) return 0;
+  }
+  return at <= longest_number ? at : 0;
+}
+
+/// The length, with its quotes, of the string that starts the text, or 0 if it does not end.
+std::size_t string_length(std::string_view text) {
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (text[at] == '"') return at + 1;
+    if (text[at] == '\\') ++at;
+  }
+  return 0;
+}
+
+/// Reads the JSON string that starts the text, and returns its length or 0.
+std::size_t read_string(std::string_view text, std::string& out) {
+  const std::size_t length = text.starts_with('"') ? string_length(text) : 0;
+  if (length == 0) return 0;
+  const std::string_view content = text.substr(1, length - 2);
+  if (std::ranges::all_of(content, [](char c) { return c >= ' ' && c <= '~' && c != '\\'; })) {
+    out = content;
+    return length;
+  }
+  try {
+    out = parse_json(text.substr(0, length)).text;
+    return length;
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
+std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
+  hash = (hash ^ word) * 0x9E3779B97F4A7C15;
+  return hash ^ (hash >> 32);
+}
+
+}  // namespace
+
+Pattern Pattern::load(const Source& source, const std::filesystem::path& folder,
+                      const Overrides& overrides) {
+  Pattern pattern;
+  pattern.text_ = source.text;
+  Json root = parse_json(source.text);
+  std::vector<NumberToken> tokens;
+  pattern.problem_ = read_problem(root, folder, overrides, tokens);
+
+  std::vector<bool> in_hole(pattern.problem_.numbers.size());
+  for (const NumberToken& token : tokens) {
+    pattern.holes_.push_back({token.span, token.index});
+    in_hole[token.index] = true;
+  }
+  for (std::size_t i = 0; i < in_hole.size(); ++i) {
+    if (!in_hole[i]) pattern.fixed_numbers_.push_back(i);
+  }
+  for (const auto& [key, prose] : {std::pair{"title", &Problem::title}, {"note", &Problem::note}}) {
+    const Json* json = root.find(key);
+    if (json != nullptr && json->span.known()) pattern.holes_.push_back({json->span, 0, prose});
+  }
+  std::ranges::sort(pattern.holes_, {}, [](const Hole& hole) { return hole.span.offset; });
+  return pattern;
+}
+
+bool Pattern::match(std::string_view text, Problem& out) const {
+  const std::string_view own = text_;
+  out.numbers.resize(problem_.numbers.size());
+  out.title = problem_.title;
+  out.note = problem_.note;
+  std::size_t done = 0;
+  for (const Hole& hole : holes_) {
+    const std::string_view fixed = own.substr(done, hole.span.offset - done);
+    if (!text.starts_with(fixed)) return false;
+    text.remove_prefix(fixed.size());
+    const std::size_t length =
+        hole.prose != nullptr ? read_string(text, out.*hole.prose) : number_length(text);
+    if (length == 0) return false;
+    if (hole.prose == nullptr)
+      out.numbers[hole.number] = number::Real::parse(text.substr(0, length));
+    text.remove_prefix(length);
+    done = hole.span.offset + hole.span.length;
+  }
+  if (text != own.substr(done)) return false;
+  for (const std::size_t i : fixed_numbers_) out.numbers[i] = problem_.numbers[i];
+  if (out.structure != problem_.structure) out.structure = problem_.structure;
+  return true;
+}
+
+std::size_t skeleton_hash(std::string_view text) {
+  std::uint64_t hash = 0;
+  int depth = 0;
+  bool prose_follows = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') {
+      const std::string_view string =
+          text.substr(at, std::max<std::size_t>(string_length(text.substr(at)), 1));
+      if (!prose_follows) hash = mix(hash, std::hash<std::string_view>{}(string));
+      prose_follows =
+          !prose_follows && depth == 1 && (string == "\"title\"" || string == "\"note\"");
+      at += string.size() - 1;
+    } else if (c == '[' || c == '{' || c == ']' || c == '}' || c == ',' ||
+               (depth == 1 && is_digit(c))) {
+      depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+      hash = hash * 33 + static_cast<unsigned char>(c);
+    }
+  }
+  return mix(hash, 0);
+}
+
+}  // namespace gradstep::problem

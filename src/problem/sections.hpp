@@ -1,0 +1,32 @@
+// The readers of a problem file's larger sections. Each throws a located Error.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "base/json.hpp"
+#include "problem/load.hpp"
+#include "problem/problem.hpp"
+#include "problem/values.hpp"
+
+namespace gradstep::problem {
+
+/// `given`, `data` and `test` of the problem `root`, after `classes` and `dataset` have been read.
+void read_samples(const Json& root, Structure& structure, Numbers& numbers);
+
+/// Fills `dataset`, `data` and `test`, and `classes` if the targets are text.
+void read_dataset(const Json& json, const std::filesystem::path& folder, Structure& structure,
+                  Numbers& numbers);
+
+/// With each `repeat` unrolled.
+std::vector<formula::Definition> read_equations(const Json& json);
+
+Optimizer read_optimizer(const Json& json, Numbers& numbers);
+
+Architecture read_architecture(const Json& json);
+
+/// Applies the overrides to `root` and reads it. `tokens` tells where the numbers stand.
+Problem read_problem(Json& root, const std::filesystem::path& folder, const Overrides& overrides,
+                     std::vector<NumberToken>& tokens);
+
+}  // namespace gradstep::problem
