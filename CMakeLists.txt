@@ -10,26 +10,83 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
-                    -Wold-style-cast -Wno-missing-field-initializers -Werror)
+# Warnings are errors under the compiler that the project is tested with. A warning that a later
+# compiler adds should not stop a user's build.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  set(tested_compiler ON)
+endif()
+option(GRADSTEP_WERROR "Treat warnings as errors" ${tested_compiler})
+option(GRADSTEP_DYNAMIC "Link the release against shared libraries" OFF)
+option(GRADSTEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(BUILD_TESTING "Build the tests, which need doctest and Python 3" ON)
 
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                    -Wold-style-cast -Wno-missing-field-initializers)
+if(GRADSTEP_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(GRADSTEP_SANITIZE)
+  # GCC's flow warnings misfire on instrumented code; the plain build still has them.
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -Wno-error)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 foreach(library mpfi mpfr gmp)
   find_library(${library}_path ${library} REQUIRED)
+  find_library(${library}_archive lib${library}.a)
+  find_path(${library}_include ${library}.h REQUIRED)
   list(APPEND number_libraries ${${library}_path})
+  list(APPEND number_archives ${${library}_archive})
+  list(APPEND number_includes ${${library}_include})
 endforeach()
+
+# Loading shared libraries would take longer than solving a small problem does, so the release is
+# static where it can be. Other builds link the compiled fmt, which is quicker to compile against.
+set(fmt_library fmt::fmt)
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT GRADSTEP_SANITIZE)
+  add_compile_options(-ffunction-sections -fdata-sections)
+  add_link_options($<IF:$<PLATFORM_ID:Darwin>,-dead_strip,LINKER:--gc-sections>)
+  if(NOT GRADSTEP_DYNAMIC AND NOT number_archives MATCHES "NOTFOUND")
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX -static GRADSTEP_STATIC_WORKS)
+    set(link_statically ${GRADSTEP_STATIC_WORKS})
+  endif()
+endif()
+if(link_statically)
+  set(fmt_library fmt::fmt-header-only)
+  set(number_libraries ${number_archives})
+endif()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER core_sources EXCLUDE REGEX "src/cli/|src/number/vector/")
 add_library(gradstep_core STATIC ${core_sources})
 target_include_directories(gradstep_core PUBLIC src)
-target_link_libraries(gradstep_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+target_include_directories(gradstep_core SYSTEM PUBLIC ${number_includes})
+target_link_libraries(gradstep_core PUBLIC ${fmt_library} nlohmann_json::nlohmann_json
                       ${number_libraries} Threads::Threads)
 include(src/number/vector/kernels.cmake OPTIONAL)
 
-include(CTest)
+add_subdirectory(src/cli)
 if(BUILD_TESTING)
+  enable_testing()
   add_subdirectory(tests)
 endif()
+
+install(FILES LICENSE docs/licences.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+set(CPACK_PACKAGE_CONTACT "The gradstep authors")
+set(CPACK_PACKAGE_FILE_NAME
+    gradstep-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+if(NOT link_statically)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+endif()
+include(CPack)

@@ -13,3 +13,24 @@ foreach(folder base number formula catalog problem plan engine solution check ge
     add_test(NAME ${folder} COMMAND ${folder}_tests)
   endif()
 endforeach()
+
+# Each *_test.py drives the real binary, whose path is its argument.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME cli_${name} COMMAND Python3::Interpreter -B ${script} $<TARGET_FILE:gradstep>)
+  if(GRADSTEP_SANITIZE)
+    set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT GRADSTEP_SANITIZED=1)
+  endif()
+endforeach()
+
+# These need PyTorch, TeX or Chromium, so they run only under `ctest -C heavy`.
+file(GLOB scripts CONFIGURE_DEPENDS heavy/*_test.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME heavy_${name} CONFIGURATIONS heavy
+           COMMAND sh -c [[exec "${GRADSTEP_TORCH_PYTHON:-python3}" -B "$@"]] sh ${script}
+                   $<TARGET_FILE:gradstep>)
+  set_tests_properties(heavy_${name} PROPERTIES LABELS heavy)
+endforeach()

@@ -1,0 +1,17 @@
+#include "cli/examples.hpp"
+
+namespace gradstep::cli {
+
+std::vector<Kind> kinds() {
+  constexpr std::string_view extension = ".json";
+  constexpr std::string_view comment = "// ";
+  std::vector<Kind> found;
+  for (const auto& [name, text] : built_in_files()) {
+    if (!name.ends_with(extension)) continue;
+    found.push_back({std::string(name.substr(0, name.size() - extension.size())),
+                     text.substr(0, text.find('\n')).substr(comment.size()), text});
+  }
+  return found;
+}
+
+}  // namespace gradstep::cli

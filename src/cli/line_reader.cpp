@@ -1,0 +1,143 @@
+#include "cli/line_reader.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "base/text.hpp"
+
+namespace gradstep::cli {
+namespace {
+
+[[noreturn]] void fail() {
+  const char* cause = std::strerror(errno);
+  throw Error(fmt::format("cannot read this file: {}", cause));
+}
+
+std::string_view content_of(std::string_view line) {
+  if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+  return trim(line);
+}
+
+bool is_empty_or_comment(std::string_view line) {
+  if (line.starts_with('{')) return false;
+  const std::string_view content = content_of(line);
+  return content.empty() || content.starts_with("//");
+}
+
+/// What a line does outside its strings and comments.
+struct Outline {
+  bool whole_object = false;
+  bool continues = false;  ///< An object may follow it, as a value or inside a comment.
+};
+
+Outline outline_of(std::string_view line) {
+  int depth = 0;
+  int lists = 0;
+  char last = '\0';
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const char c = line[i];
+    if (line.substr(i).starts_with("//")) break;
+    if (line.substr(i).starts_with("/*")) {
+      i = line.find("*/", i + 2);
+      if (i++ == std::string_view::npos) return {.continues = true};
+      continue;
+    }
+    if (c == '"') {
+      for (++i; i < line.size() && line[i] != '"'; ++i) i += line[i] == '\\' ? 1 : 0;
+    }
+    depth += static_cast<int>(c == '{') - static_cast<int>(c == '}');
+    lists += static_cast<int>(c == '[') - static_cast<int>(c == ']');
+    if (c != ' ' && c != '\t') last = c;
+  }
+  return {.whole_object = line.starts_with('{') && depth == 0 && last == '}',
+          .continues = last == '\0' || last == ':' || last == '{' || lists > 0};
+}
+
+}  // namespace
+
+LineReader::LineReader(const std::string& path)
+    : descriptor_(path == "-" ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (descriptor_ < 0) fail();
+}
+
+LineReader::~LineReader() {
+  if (descriptor_ != STDIN_FILENO) close(descriptor_);
+}
+
+bool LineReader::fill(int milliseconds) {
+  if (ended_) return false;
+  if (buffer_.size() - start_ > max_file_bytes) {
+    throw Error(fmt::format("a problem may have at most {} MB", max_file_bytes >> 20));
+  }
+  pollfd request{descriptor_, POLLIN, 0};
+  if (poll(&request, 1, milliseconds) == 0) return false;
+  std::array<char, 1 << 16> block;
+  const ssize_t count = read(descriptor_, block.data(), block.size());
+  if (count < 0) fail();
+  buffer_.erase(0, start_).append(block.data(), count);
+  start_ = 0;
+  ended_ = count == 0;
+  return !ended_;
+}
+
+std::optional<std::string_view> LineReader::line_at(std::size_t offset, int milliseconds) {
+  std::size_t searched = offset;
+  do {
+    const std::string_view held = std::string_view(buffer_).substr(start_);
+    const std::size_t end = held.find('\n', searched);
+    if (end != std::string_view::npos) return held.substr(offset, end + 1 - offset);
+    searched = held.size();
+  } while (fill(milliseconds));
+  if (!ended_ || searched == offset) return std::nullopt;
+  return std::string_view(buffer_).substr(start_ + offset);
+}
+
+std::string_view LineReader::peek(std::size_t& offset) {
+  while (const std::optional<std::string_view> line = line_at(offset, -1)) {
+    offset += line->size();
+    if (!is_empty_or_comment(*line)) return content_of(*line);
+  }
+  return {};
+}
+
+bool LineReader::holds_json_lines() {
+  std::size_t offset = 0;
+  const Outline first = outline_of(peek(offset));
+  // A broken first line must not hide the good lines after it.
+  return first.whole_object || (!first.continues && outline_of(peek(offset)).whole_object);
+}
+
+bool LineReader::line_ready(int milliseconds) {
+  while (const std::optional<std::string_view> line = line_at(0, milliseconds)) {
+    ready_size_ = line->size();
+    if (!is_empty_or_comment(*line)) return true;
+    take_line();
+  }
+  return false;
+}
+
+std::string_view LineReader::take_line() {
+  std::string_view line = std::string_view(buffer_).substr(start_, ready_size_);
+  start_ += ready_size_;
+  ++line_number_;
+  while (line.ends_with('\n') || line.ends_with('\r')) line.remove_suffix(1);
+  if (line.starts_with(byte_order_mark)) line.remove_prefix(byte_order_mark.size());
+  return line;
+}
+
+std::string LineReader::take_rest() {
+  while (fill(-1)) continue;
+  std::string rest = buffer_.substr(start_);
+  start_ = buffer_.size();
+  return rest;
+}
+
+}  // namespace gradstep::cli

@@ -1,0 +1,152 @@
+#include "cli/output.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
+
+#include "base/error.hpp"
+#include "cli/console.hpp"
+
+namespace gradstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<const char*> unfinished_draft = nullptr;
+
+extern "C" void discard_and_stop(int signal_number) {
+  discard_draft();
+  std::signal(signal_number, SIG_DFL);
+  std::raise(signal_number);
+}
+
+void discard_draft_on_signals() {
+  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
+    // A signal that the caller ignores, as nohup does, stays ignored.
+    if (std::signal(number, discard_and_stop) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
+bool same_file(const struct stat& a, const struct stat& b) {
+  return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/// The standard stream that is open on this file, as for /dev/stdout, or -1.
+int stream_of(const struct stat& file) {
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat open_file {};
+    if (fstat(stream, &open_file) == 0 && same_file(file, open_file)) return stream;
+  }
+  return -1;
+}
+
+/// Where a link leads, even if nothing is there yet.
+fs::path follow_links(fs::path path) {
+  while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
+}  // namespace
+
+Output::Output(const std::string& path) : name_(path) {
+  struct stat file {};
+  if (path.empty() || path == "-") {
+    name_ = "standard output";
+    descriptor_ = STDOUT_FILENO;
+    if (fstat(descriptor_, &file) != 0) fail();
+  } else if (stat(path.c_str(), &file) == 0) {
+    descriptor_ = stream_of(file);
+  } else {
+    if (errno != ENOENT) fail();
+    open_draft();
+    return;
+  }
+  if (S_ISREG(file.st_mode)) {
+    old_file_ = file;
+    if (descriptor_ < 0) open_draft();
+    return;
+  }
+  if (descriptor_ < 0) descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor_ < 0) fail();
+  is_terminal_ = is_terminal(descriptor_);
+}
+
+void Output::open_draft() {
+  if (old_file_ && access(name_.c_str(), W_OK) != 0) fail();
+  target_ = follow_links(name_);
+  draft_ = target_.parent_path() / ".gradstep-XXXXXX";
+  discard_draft_on_signals();
+  descriptor_ = mkstemp(draft_.data());
+  if (descriptor_ < 0) fail();
+  unfinished_draft = draft_.c_str();
+  const mode_t mask = umask(0);
+  umask(mask);
+  fchmod(descriptor_, old_file_ ? old_file_->st_mode & 0777 : 0666 & ~mask);
+}
+
+Output::~Output() {
+  if (descriptor_ > STDERR_FILENO) close(descriptor_);
+  if (!draft_.empty()) discard_draft();
+}
+
+void Output::fail() const {
+  const char* cause = std::strerror(errno);
+  throw Error(fmt::format("cannot write {}: {}", name_, cause));
+}
+
+void Output::protect(const fs::path& input) const {
+  if (!old_file_) return;
+  struct stat file {};
+  const int status = input == "-" ? fstat(STDIN_FILENO, &file) : stat(input.c_str(), &file);
+  if (status != 0 || !same_file(file, *old_file_)) return;
+  throw Error(fmt::format("writing {} would overwrite {}", name_,
+                          input == "-" ? "standard input" : "the input " + input.string()),
+              {}, "send the output to another file");
+}
+
+bool Output::wants_colour() const {
+  return is_terminal_ && cli::wants_colour(descriptor_);
+}
+
+void Output::write(std::string_view bytes) {
+  if (is_terminal_) wipe_progress();
+  if (write_all(descriptor_, bytes)) return;
+  if (errno != EPIPE) fail();
+  // Nobody wants the rest, so don't wait for threads that are still reading or solving.
+  wipe_progress();
+  std::_Exit(Done);
+}
+
+void Output::commit() {
+  if (draft_.empty()) return;
+  if (close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (rename(draft_.c_str(), target_.c_str()) != 0) fail();
+  unfinished_draft = nullptr;
+}
+
+void write_whole(const std::string& path, std::string_view bytes) {
+  Output output(path);
+  output.write(bytes);
+  output.commit();
+}
+
+Option output_option(std::string& path) {
+  return {.name = "--output",
+          .value = "FILE",
+          .help = "Write to this file, whole or not at all",
+          .target = &path,
+          .letter = 'o'};
+}
+
+void discard_draft() {
+  if (const char* draft = unfinished_draft.exchange(nullptr)) unlink(draft);
+}
+
+}  // namespace gradstep::cli

@@ -1,0 +1,54 @@
+// Where results go: standard output, or a file that appears whole or not at all.
+#pragma once
+
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "cli/command.hpp"
+
+namespace gradstep::cli {
+
+/// Every method throws Error on failure. If a pipe's reader has gone, the program ends quietly.
+class Output {
+ public:
+  /// An empty path or "-" is standard output.
+  explicit Output(const std::string& path);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  /// Without `commit`, the file stays as it was.
+  ~Output();
+
+  /// Refuses to go on if `input` is the file being written, by whatever name. "-" is standard
+  /// input.
+  void protect(const std::filesystem::path& input) const;
+
+  bool wants_colour() const;
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  void open_draft();
+  [[noreturn]] void fail() const;
+
+  std::string name_;
+  int descriptor_ = -1;
+  bool is_terminal_ = false;
+  std::optional<struct stat> old_file_;  ///< The regular file that is there already.
+  std::filesystem::path target_;
+  std::string draft_;  ///< Written beside `target_`, then renamed to it.
+};
+
+/// Writes and commits at once.
+void write_whole(const std::string& path, std::string_view bytes);
+
+/// -o FILE
+Option output_option(std::string& path);
+
+/// Removes the unfinished file, if there is one. Safe in a signal handler.
+void discard_draft();
+
+}  // namespace gradstep::cli

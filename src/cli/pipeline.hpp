@@ -1,0 +1,33 @@
+// Works through problems on several threads, and hands the results on in input order.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "cli/problem_reader.hpp"
+
+namespace gradstep::cli {
+
+struct ChunkResult {
+  std::string output;
+  std::string diagnostics;
+};
+
+/// Appends a chunk's results. Each thread has one of its own.
+using Worker = std::function<void(const Chunk&, ChunkResult&)>;
+
+struct Stages {
+  std::function<Worker()> make_worker;
+  /// Called for each chunk in input order, by one thread at a time.
+  std::function<void(const ChunkResult&)> deliver;
+};
+
+/// `first` has been read already. Threads start only when a second chunk is in sight, and only a
+/// few chunks a thread are held at once. What a stage throws stops the work and is thrown here.
+void run_pipeline(Chunk first, ProblemReader& reader, std::size_t jobs, const Stages& stages);
+
+/// The cores that this process may use.
+std::size_t usable_cores();
+
+}  // namespace gradstep::cli

@@ -1,0 +1,101 @@
+#include "cli/problem_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "base/file.hpp"
+
+namespace gradstep::cli {
+namespace {
+
+constexpr std::size_t max_chunk_bytes = 1 << 18;
+
+void set_whole(Chunk& chunk, std::string text) {
+  chunk.text = std::move(text);
+  chunk.pieces = {{0, chunk.text.size(), 0}};
+}
+
+}  // namespace
+
+Source Chunk::source_of(const Piece& piece) const {
+  return {input->name(), std::string(text_of(piece)), std::max<std::size_t>(piece.line, 1)};
+}
+
+void ProblemReader::open(Chunk& chunk) {
+  const Input& input = inputs_[next_input_++];
+  if (input.kind == Input::Kind::Text) return set_whole(chunk, input.text);
+  if (input.kind == Input::Kind::File) return set_whole(chunk, read_source(input.path).text);
+  LineReader& lines = lines_.emplace(input.path);
+  if (input.kind == Input::Kind::Stream && !lines.holds_json_lines()) {
+    set_whole(chunk, lines.take_rest());
+  } else if (!lines.line_ready(-1)) {
+    throw Error("this file holds no problem", {}, "JSON Lines has one problem on each line");
+  }
+}
+
+void ProblemReader::add_lines(Chunk& chunk, std::size_t most) {
+  if (!lines_ || !lines_->line_ready(-1)) return lines_.reset();
+  do {
+    const std::size_t number = lines_->line_number();
+    const std::string_view line = lines_->take_line();
+    chunk.pieces.push_back({chunk.text.size(), line.size(), number});
+    chunk.text += line;
+  } while (chunk.pieces.size() < most && chunk.text.size() < max_chunk_bytes && more_lines(0));
+}
+
+bool ProblemReader::more_lines(int milliseconds) {
+  try {
+    return lines_ && lines_->line_ready(milliseconds);
+  } catch (const Error&) {
+    return false;  // The next read meets the failure again, and reports it in its turn.
+  }
+}
+
+bool ProblemReader::read(Chunk& chunk, std::size_t most) {
+  chunk.text.clear();
+  chunk.pieces.clear();
+  chunk.failure = nullptr;
+  try {
+    while (chunk.pieces.empty()) {
+      if (at_end()) return false;
+      if (lines_) {
+        add_lines(chunk, most);
+      } else {
+        open(chunk);
+      }
+    }
+  } catch (const Error&) {
+    chunk.failure = std::current_exception();
+    chunk.pieces = {{0, 0, lines_ ? lines_->line_number() : 0}};
+    lines_.reset();
+  }
+  chunk.input = &inputs_[next_input_ - 1];
+  chunk.first_number = next_number_;
+  next_number_ += chunk.pieces.size();
+  return true;
+}
+
+bool ProblemReader::more_ready(int milliseconds) {
+  return next_input_ < inputs_.size() || more_lines(milliseconds);
+}
+
+Source read_one_problem(const Input& input) {
+  ProblemReader reader({input});
+  Chunk chunk;
+  reader.read(chunk, 1);
+  Source source = chunk.source_of(chunk.pieces.front());
+  try {
+    if (chunk.failure) std::rethrow_exception(chunk.failure);
+  } catch (Error& error) {
+    error.source = std::make_shared<const Source>(source);
+    throw;
+  }
+  if (reader.more_ready(-1)) {
+    throw Error(fmt::format("{} holds several problems, and this command takes one", source.name));
+  }
+  return source;
+}
+
+}  // namespace gradstep::cli
