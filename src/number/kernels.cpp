@@ -1,6 +1,8 @@
 // The kernels on certified reals, and the choice among the builds of those on doubles.
 #include "number/kernels.hpp"
 
+#include <utility>
+
 #include "number/instruction_sets.hpp"
 #include "number/loops/choose.hpp"
 #include "number/loops/elementwise.hpp"
@@ -12,10 +14,6 @@ namespace {
 
 /// The Arithmetic of certified reals (see loops/packs.hpp).
 struct Certified : loops::OneAtATime<Certified, Real> {
-  /// A sum of one term is that very term, so that subtracting it later gives exactly 0.
-  static void add_to(Real& sum, const Real& term) {
-    sum = sum.is_exact() && sum.whole() == 0 ? term : sum + term;
-  }
   static Real max(const Real& a, const Real& b) { return apply(Operation::Max, a, b); }
   static Real min(const Real& a, const Real& b) { return apply(Operation::Min, a, b); }
   static Real peak(const Real& a, const Real& b) {

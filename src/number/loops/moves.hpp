@@ -56,7 +56,7 @@ struct Moves {
     for (std::size_t entry = 0; entry < task.entries; ++entry, a += lanes) {
       Pack sum{};
       for_each_pack<Arithmetic>(lanes, [&](std::size_t start, auto count) {
-        Arithmetic::add_to(sum, Arithmetic::load(a + start, count));
+        sum = sum + Arithmetic::load(a + start, count);
       });
       out[entry] = block.done > 0 ? out[entry] + Arithmetic::total(sum) : Arithmetic::total(sum);
     }
@@ -78,7 +78,7 @@ struct Moves {
   static void add(Number* out, const Number* terms, std::size_t size) {
     for_each_pack<Arithmetic>(size, [&](std::size_t start, auto count) {
       Pack sum = Arithmetic::load(out + start, count);
-      Arithmetic::add_to(sum, Arithmetic::load(terms + start, count));
+      sum = sum + Arithmetic::load(terms + start, count);
       Arithmetic::store(out + start, sum, count);
     });
   }

@@ -3,11 +3,14 @@
 //
 //   load(place, count), store(place, pack, count)   `count` numbers; a short load is padded with 0
 //   spread(number)                                  a pack of copies
-//   add_to(sum, term), total(pack)                  total adds up the numbers of one pack
+//   total(pack)                                     the sum of its numbers
 //   store_totals(place, packs, add)                 writes or adds the totals of a tile's row
 //   max(a, b), min(a, b), peak(a, b)                peak may return either of two close values
 //   mark_extremes(operation, out, row, count)       1 where a row has its Max or Min, else 0
 //   tile_width                                      packs side by side in a matrix product's tile
+//
+// Packs have the four operators, and sums start from Pack{}: adding a Real to an exact 0 gives that
+// very Real, so a sum of one term keeps its identity.
 //
 // Everything here must depend on the Arithmetic. Each instruction set has its own, which keeps the
 // linker from taking one set's copy of a function for another's.

@@ -4,7 +4,8 @@
 //   combinations   out(i, :) = Σₖ weight(i, k) · run(k, :)    a shared matrix times samples
 //   dot products   out(i, j) = Σₖ a(i, k, :) · b(k, j, :)     a product summed over samples
 //
-// where ":" is a run of neighbouring numbers.
+// where ":" is a run of neighbouring numbers. The loops over a tile are unrolled by pragma, which
+// comes early enough for the compiler to keep the sums out of memory.
 #pragma once
 
 #include <type_traits>
@@ -126,9 +127,8 @@ class Products {
         for_each_pack<Arithmetic>(lanes, [&](std::size_t start, auto count) {
           Pack sum{};
           for (std::size_t k = 0; k < task.inner; ++k) {
-            Arithmetic::add_to(sum,
-                               read<Arithmetic>(a.at(i, k), task.a.by_sample, start, count) *
-                                   read<Arithmetic>(b.at(k, j), task.b.by_sample, start, count));
+            sum = sum + read<Arithmetic>(a.at(i, k), task.a.by_sample, start, count) *
+                            read<Arithmetic>(b.at(k, j), task.b.by_sample, start, count);
           }
           Arithmetic::store(out + start, sum, count);
         });
@@ -174,16 +174,20 @@ class Products {
     Pack sums[Height][Packs]{};
     for (std::size_t k = 0; k < job.runs.size; ++k) {
       const Number* run = job.runs.first + k * job.runs.stride + start;
+#pragma GCC unroll 4
       for (std::size_t i = 0; i < Height; ++i) {
         const auto& weight = Arithmetic::spread(*job.weights.at(row + i, k));
+#pragma GCC unroll 4
         for (std::size_t j = 0; j < Packs; ++j) {
-          Arithmetic::add_to(sums[i][j], weight * Arithmetic::load(run + j * width, count));
+          sums[i][j] = sums[i][j] + weight * Arithmetic::load(run + j * width, count);
         }
       }
     }
     const std::size_t stride = job.out_stride;
     Number* out = job.out + row * stride + start;
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < Height; ++i) {
+#pragma GCC unroll 4
       for (std::size_t j = 0; j < Packs; ++j) {
         Arithmetic::store(out + i * stride + j * width, std::move(sums[i][j]), count);
       }
@@ -204,15 +208,18 @@ class Products {
     Pack sums[Height][Width]{};
     for (std::size_t k = 0; k < job.runs; ++k) {
       for_each_pack<Arithmetic>(job.length, [&](std::size_t start, auto count) {
+#pragma GCC unroll 4
         for (std::size_t i = 0; i < Height; ++i) {
           const auto& left = Arithmetic::load(job.a.at(row + i, k) + start, count);
+#pragma GCC unroll 4
           for (std::size_t j = 0; j < Width; ++j) {
             const auto& right = Arithmetic::load(job.b.at(k, column + j) + start, count);
-            Arithmetic::add_to(sums[i][j], left * right);
+            sums[i][j] = sums[i][j] + left * right;
           }
         }
       });
     }
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < Height; ++i) {
       Arithmetic::store_totals(job.out + (row + i) * job.columns + column, sums[i], job.add);
     }

@@ -62,7 +62,7 @@ struct Rows {
   static void split(Number* marks, std::size_t end, std::size_t stride, Count count) {
     Pack tied{};
     for (std::size_t place = 0; place < end; place += stride) {
-      Arithmetic::add_to(tied, Arithmetic::load(marks + place, count));
+      tied = tied + Arithmetic::load(marks + place, count);
     }
     const Pack share = Arithmetic::spread(Number(1)) / tied;
     for (std::size_t place = 0; place < end; place += stride) {

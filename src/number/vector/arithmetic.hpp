@@ -21,7 +21,6 @@ Pack indicator(Pack a, Pack b, Condition holds) {
 
 template <class Arithmetic, class Pack>
 struct FloatingPoint {
-  static void add_to(Pack& sum, Pack term) { sum += term; }
   static Pack max(Pack a, Pack b) { return unless_failed(a, a, a > b ? a : b); }
   static Pack min(Pack a, Pack b) { return unless_failed(a, a, a < b ? a : b); }
   static Pack peak(Pack a, Pack b) { return max(a, b); }
