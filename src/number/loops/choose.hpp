@@ -10,6 +10,7 @@ namespace gradstep::number::loops {
 /// A loop that runs along the lanes has nothing to fill a pack with when there is one lane.
 template <class Number, Kernel<Number> Several, Kernel<Number> One>
 void by_lanes(const Task& task, const Block& block, Number* out, const Number* a, const Number* b) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the two are the same only for Real.
   (block.lanes == 1 ? One : Several)(task, block, out, a, b);
 }
 
