@@ -101,11 +101,15 @@ class TreeBuilder {
     return last_bytes(read_ - start);
   }
 
-  /// The parser has read one byte past the number, unless the text ends there.
+  /// The parser has read one byte past the number, unless the text ends there. In "05" that byte
+  /// is a digit.
   bool add_number() {
     const std::size_t end = is_digit(text_[read_ - 1]) ? read_ : read_ - 1;
     const std::size_t start = text_.find_last_not_of("0123456789.-+eE", end - 1) + 1;
-    return add(Json::Type::Number, text_.substr(start, end - start), span_at(start, end - start));
+    std::string_view typed = text_.substr(start, end - start);
+    const std::string_view digits = typed.substr(typed.starts_with('-') ? 1 : 0);
+    if (digits.size() == 2 && digits[0] == '0') typed.remove_suffix(1);
+    return add(Json::Type::Number, typed, span_at(start, typed.size()));
   }
 
   bool add(Json::Type type, std::string_view text, Span span) {

@@ -147,9 +147,9 @@ class SlipFinder {
     const std::size_t end = last_.offset + last_.length;
     const bool same_line = text_.substr(end, at - end).find('\n') == npos;
     const bool bare = !is_one_of(text_[end - 1], "\"]}");
-    const bool new_entry =
-        is_one_of(text_[at], "\"[{;") ||
-        (at > end && as_decimal(bare_word(at).substr(0, bare_word(at).find(' '))));
+    const std::string_view next = bare_word(at);
+    const bool new_entry = is_one_of(text_[at], "\"[{;") ||
+                           (at > end && as_decimal(next.substr(0, next.find_first_of(" ;"))));
     if (bare && same_line && !new_entry) return bad_value(last_.offset);
     if (text_[end - 1] == '"') {
       const std::size_t curly = text_.substr(0, end).find("”", last_.offset);

@@ -51,9 +51,7 @@ class Counter {
     if (form_ == Form::Input || form_ == Form::Channels) {
       layer_.receptive_field = std::max(field_[0], field_[1]);
     }
-    network_.parameters =
-        evaluate_whole(formula::parse("a + b"),
-                       {{"a", network_.parameters}, {"b", layer_.parameters}}, layer_.span);
+    network_.parameters = within_limit(network_.parameters + layer_.parameters, layer_.span);
     network_.layers.push_back(std::move(layer_));
   }
 
@@ -85,7 +83,7 @@ class Counter {
   }
 
   std::int64_t count(Topic topic, std::string name, std::string_view text, const Bindings& values) {
-    const formula::Expr expr = substitute(formula::parse(text), {});
+    const formula::Expr expr = formula::parse(text);
     const std::int64_t result = evaluate_whole(expr, values, layer_.span);
     layer_.working.push_back({topic, std::move(name), expr, substitute(expr, values), result});
     return result;

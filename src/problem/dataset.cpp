@@ -187,9 +187,10 @@ class DatasetReader {
     structure_.classes = in_column(features_, [&] { return sorted_classes(labels); });
   }
 
-  number::Real number_at(std::size_t row, std::size_t column) const {
+  void add_number(std::size_t row, std::size_t column) {
     if (const auto decimal = table_.decimal(row, column)) {
-      return in_column(column, [&] { return read_real(*decimal, table_.span(row, column)); });
+      in_column(column, [&] { numbers_.add(*decimal, table_.span(row, column)); });
+      return;
     }
     throw table_.error_at(row, column, in_quotes(table_.text(row, column)) + " is not a number",
                           column < features_
@@ -201,7 +202,7 @@ class DatasetReader {
     Value value{.shape = {rows.size()}, .first = numbers_.values.size(), .span = names.span};
     if (names.is_array()) value.shape.push_back(count);
     for (const std::size_t row : rows) {
-      for (std::size_t i = 0; i < count; ++i) numbers_.values.push_back(number_at(row, first + i));
+      for (std::size_t i = 0; i < count; ++i) add_number(row, first + i);
     }
     return value;
   }

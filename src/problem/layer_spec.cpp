@@ -6,6 +6,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "catalog/functions.hpp"
 #include "problem/fields.hpp"
 #include "problem/limits.hpp"
 
@@ -39,10 +40,6 @@ constexpr Row rows[] = {
     {"global_maxpool", LayerKind::GlobalPooling, "global max pooling"},
 };
 
-constexpr std::string_view activations[] = {"identity",   "sigmoid", "tanh", "relu",
-                                            "leaky_relu", "step",    "sign", "softplus",
-                                            "silu",       "gelu",    "elu",  "softmax"};
-
 std::vector<std::string> options_of(LayerKind kind) {
   switch (kind) {
     case LayerKind::Convolution: return {"kernel", "stride", "padding", "bias", "tied_to"};
@@ -67,9 +64,8 @@ bool needs_size(const Row& row) {
 
 LayerSpec read_word_layer(const Json& json) {
   const Text word = read_text(json);
-  for (const std::string_view activation : activations) {
-    if (same_name(word.text, activation))
-      return {json, LayerKind::Weightless, std::string(activation)};
+  if (const catalog::Function* activation = catalog::find_activation(word.text)) {
+    return {json, LayerKind::Weightless, std::string(activation->name())};
   }
   const Row* row = find_row(word.text);
   if (row == nullptr) {
@@ -131,7 +127,10 @@ Sizes read_sizes(const Json& json, std::int64_t least) {
 }
 
 std::vector<std::string> layer_words() {
-  std::vector<std::string> words(std::begin(activations), std::end(activations));
+  std::vector<std::string> words;
+  for (const catalog::Function& function : catalog::functions()) {
+    if (function.kind == catalog::Function::Kind::Activation) words.emplace_back(function.name());
+  }
   for (const Row& row : rows) {
     if (!needs_size(row)) words.emplace_back(row.key);
   }

@@ -16,6 +16,8 @@ inline constexpr std::size_t max_layers = 1000;
 inline constexpr std::size_t max_equations = 20'000;
 /// The text of all formulas in one value, or of all equations after unrolling.
 inline constexpr std::size_t max_formula_bytes = 2'000'000;
+/// An exact 1e-9999 takes 9999 digits. This bounds the sum of all exponents of 100 or more.
+inline constexpr std::size_t max_exponent_sum = 100'000'000;
 /// A size in an architecture.
 inline constexpr std::int64_t max_size = 1'000'000'000;
 /// A count worked out from sizes. Below 2^53, so that every JSON reader keeps it exact.

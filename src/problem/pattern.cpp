@@ -1,6 +1,7 @@
 #include "problem/pattern.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "base/text.hpp"
@@ -62,11 +63,6 @@ std::size_t read_string(std::string_view text, std::string& out) {
   }
 }
 
-std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
-  hash = (hash ^ word) * 0x9E3779B97F4A7C15;
-  return hash ^ (hash >> 32);
-}
-
 }  // namespace
 
 Pattern Pattern::load(const Source& source, const std::filesystem::path& folder,
@@ -119,24 +115,36 @@ bool Pattern::match(std::string_view text, Problem& out) const {
 
 std::size_t skeleton_hash(std::string_view text) {
   std::uint64_t hash = 0;
+  const auto add = [&hash](char c) { hash = std::rotl(hash, 7) + static_cast<unsigned char>(c); };
   int depth = 0;
-  bool prose_follows = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    if (c == '"') {
-      const std::string_view string =
-          text.substr(at, std::max<std::size_t>(string_length(text.substr(at)), 1));
-      if (!prose_follows) hash = mix(hash, std::hash<std::string_view>{}(string));
-      prose_follows =
-          !prose_follows && depth == 1 && (string == "\"title\"" || string == "\"note\"");
-      at += string.size() - 1;
-    } else if (c == '[' || c == '{' || c == ']' || c == '}' || c == ',' ||
-               (depth == 1 && is_digit(c))) {
-      depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
-      hash = hash * 33 + static_cast<unsigned char>(c);
+  bool is_prose = false;
+  for (const char *at = text.data(), *end = at + text.size(); at < end; ++at) {
+    switch (*at) {
+      case '"': {
+        const std::uint64_t before = hash;
+        const char* start = ++at;
+        for (; at < end && *at != '"'; at += *at == '\\' && at + 1 < end ? 2 : 1) add(*at);
+        if (at == end) return hash;
+        if (is_prose) hash = before;
+        const std::string_view string(start, at);
+        is_prose = !is_prose && depth == 1 && (string == "title" || string == "note");
+        break;
+      }
+      case '[':
+      case '{':
+        ++depth;
+        add(*at);
+        break;
+      case ']':
+      case '}':
+        --depth;
+        add(*at);
+        break;
+      default:
+        if (*at == ',' || depth == 1) add(*at);
     }
   }
-  return mix(hash, 0);
+  return hash;
 }
 
 }  // namespace gradstep::problem

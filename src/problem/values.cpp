@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
 
 #include "base/text.hpp"
@@ -97,12 +98,23 @@ void collect(const Json& json, Numbers& numbers) {
   if (json.is_number() && json.span.known()) {
     numbers.tokens.push_back({json.span, numbers.values.size()});
   }
-  if (const auto decimal = decimal_in(json))
-    numbers.values.push_back(read_real(*decimal, json.span));
+  if (const auto decimal = decimal_in(json)) numbers.add(*decimal, json.span);
   for (const Json& item : json.items) collect(item, numbers);
 }
 
 }  // namespace
+
+void Numbers::add(const std::string& decimal, Span span) {
+  values.push_back(read_real(decimal, span));
+  const auto mark = std::ranges::find_if(decimal, [](char c) { return to_lower(c) == 'e'; });
+  if (mark == decimal.end()) return;
+  const std::size_t exponent = std::labs(std::strtol(&*mark + 1, nullptr, 10));
+  if (exponent >= 100) exponent_sum += exponent;
+  if (exponent_sum > max_exponent_sum) {
+    throw Error(fmt::format("the numbers' exponents may add up to at most {}", max_exponent_sum),
+                span);
+  }
+}
 
 Value read_value(const Json& json, std::string_view name, Numbers& numbers) {
   const Survey survey(json, name);

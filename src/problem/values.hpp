@@ -18,6 +18,10 @@ struct NumberToken {
 struct Numbers {
   std::vector<number::Real> values;
   std::vector<NumberToken> tokens;
+  std::size_t exponent_sum = 0;
+
+  /// Appends a decimal in JSON's spelling.
+  void add(const std::string& decimal, Span span);
 };
 
 /// `name` is for messages.

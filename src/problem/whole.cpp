@@ -16,21 +16,17 @@ namespace {
 using formula::Expr;
 using formula::Kind;
 
+Error too_large(Span span) {
+  return Error(fmt::format("a count here is past the limit of {}", max_count), span);
+}
+
 class Evaluator {
  public:
   Evaluator(const Bindings& bindings, Span span) : bindings_(bindings), span_(span) {}
 
-  std::int64_t value(const Expr& expr) const {
-    const std::int64_t result = unchecked(expr);
-    if (result > max_count || result < -max_count) throw too_large();
-    return result;
-  }
+  std::int64_t value(const Expr& expr) const { return within_limit(unchecked(expr), span_); }
 
  private:
-  Error too_large() const {
-    return Error(fmt::format("a count here is past the limit of {}", max_count), span_);
-  }
-
   Error not_whole() const {
     return Error("this does not work out to a whole number", span_,
                  "use whole numbers, the counter, +, - and *");
@@ -67,7 +63,7 @@ class Evaluator {
   }
 
   std::int64_t product(std::int64_t a, std::int64_t b) const {
-    if (a != 0 && std::abs(b) > max_count / std::abs(a)) throw too_large();
+    if (a != 0 && std::abs(b) > max_count / std::abs(a)) throw too_large(span_);
     return a * b;
   }
 
@@ -82,6 +78,11 @@ class Evaluator {
 };
 
 }  // namespace
+
+std::int64_t within_limit(std::int64_t count, Span span) {
+  if (count > max_count || count < -max_count) throw too_large(span);
+  return count;
+}
 
 std::int64_t evaluate_whole(const Expr& expr, const Bindings& bindings, Span span) {
   return Evaluator(bindings, span).value(expr);
