@@ -4,6 +4,7 @@
 
 #include "base/spelling.hpp"
 #include "cli/console.hpp"
+#include "problem/limits.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -25,8 +26,6 @@ constexpr FormatName format_names[] = {
     {"csv", Format::Csv, {".csv"}},
     {"value", Format::Value, {}},
 };
-
-constexpr std::int64_t max_digits = 100;
 
 }  // namespace
 
@@ -82,9 +81,9 @@ void ProblemOptions::add_to(OptionList& options) {
       options.end(),
       {{"--ask", "ASK", "Ask this instead of what the file asks; may be repeated", &asks_},
        {"--set", "NAME=VALUE", "Change a number of the problem; may be repeated", &settings_},
-       {"--decimals", "N", "Print N decimals", WholeNumber{&decimals_, 0, max_digits}},
+       {"--decimals", "N", "Print N decimals", WholeNumber{&decimals_, 0, problem::max_digits}},
        {"--significant", "N", "Print N significant digits",
-        WholeNumber{&significant_, 1, max_digits}},
+        WholeNumber{&significant_, 1, problem::max_digits}},
        {"--carry", "", "Go on from each rounded value, as on paper", &carry_},
        {"--fractions", "", "Print exact values as fractions", &fractions_},
        {"--certify", "", "Prove the digits of a long run too, which is slower", &certify_}});
