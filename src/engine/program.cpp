@@ -55,12 +55,12 @@ std::size_t count_of(const plan::Schedule& schedule, Samples samples) {
   }
 }
 
-double work_of(const plan::Plan& plan, const std::vector<NodeId>& targets) {
+double work_of(const plan::Plan& plan, const std::vector<NodeId>& targets, bool with_constants) {
   const std::vector<bool> needed = plan.graph.needed_for(targets);
   double work = 0;
   for (std::size_t id = 0; id < needed.size(); ++id) {
     const Node& node = plan.graph[static_cast<NodeId>(id)];
-    if (!needed[id] || node.op != Op::Kernel) continue;
+    if (!needed[id] || node.op != Op::Kernel || (node.constant && !with_constants)) continue;
     const number::Task& task = node.task;
     const bool eliminates = node.is(Primitive::Solve) || node.is(Primitive::Determinant);
     const std::size_t each = eliminates ? task.rows * task.rows * (task.rows + task.columns)

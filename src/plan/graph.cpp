@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 
 #include "plan/limits.hpp"
@@ -19,7 +20,9 @@ formula::Expr placeholder(std::size_t argument) {
 
 std::optional<std::size_t> placeholder_in(const formula::Expr& look) {
   if (look->kind != formula::Kind::Name || !look->text.starts_with('#')) return std::nullopt;
-  return std::stoul(look->text.substr(1));
+  std::size_t argument = 0;
+  std::from_chars(look->text.data() + 1, look->text.data() + look->text.size(), argument);
+  return argument;
 }
 
 void check_size(const Shape& shape, Span where) {

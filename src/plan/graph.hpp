@@ -92,6 +92,19 @@ formula::Expr placeholder(std::size_t argument);
 /// The argument that a node of a look stands for, if it is a placeholder.
 std::optional<std::size_t> placeholder_in(const formula::Expr& look);
 
+/// A look with each placeholder replaced by `fill(argument)`; empty if any of those is.
+template <class Fill>
+formula::Expr filled_in(const formula::Expr& look, const Fill& fill) {
+  if (const std::optional<std::size_t> argument = placeholder_in(look)) return fill(*argument);
+  if (look->args.empty() || look->kind == formula::Kind::Name) return look;
+  std::vector<formula::Expr> args;
+  args.reserve(look->args.size());
+  for (const formula::Expr& arg : look->args) {
+    if (!args.emplace_back(filled_in(arg, fill))) return {};
+  }
+  return {look->kind, look->text, std::move(args)};
+}
+
 enum class Role : std::uint8_t {
   // Inputs: derivatives stop at these.
   Given,

@@ -1,0 +1,153 @@
+// The answers: as data, and as the closing section, each with its moment.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/tensors.hpp"
+#include "solution/sheet.hpp"
+#include "solution/tensor_formula.hpp"
+#include "solution/values.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+using formula::Expr;
+using formula::Kind;
+using plan::Question;
+
+const plan::Equation& equation_at(const Sheet& sheet, const Question& question, std::int64_t step) {
+  const plan::Schedule& schedule = sheet.plan.schedule;
+  const bool is_short =
+      question.on_short_batch != plan::none && schedule.samples_in(step) < schedule.batch_size;
+  return sheet.plan.graph.equations[is_short ? question.on_short_batch : question.equation];
+}
+
+Entry entry_for(const Sheet& sheet, const Question& question, const number::Real& value) {
+  if (question.is_label) {
+    return {value, {sheet.structure.classes[value.whole().value_or(1) - 1], true}, {}, true};
+  }
+  // A count is a whole number however long it is.
+  const auto count =
+      sheet.structure.architecture && sheet.rounding.kind == number::Rounding::Kind::Automatic
+          ? value.whole()
+          : std::nullopt;
+  return {value,
+          count ? number::Printed{std::to_string(*count), true} : print(value, sheet.rounding),
+          print_in_full(value)};
+}
+
+/// A list over steps has the step as its first axis, or is flat if a short batch makes it ragged.
+number::Shape shape_of(const Sheet& sheet, const Question& question,
+                       const std::vector<engine::Reading>& readings, std::size_t entries) {
+  if (readings.empty()) return {0};
+  const plan::NodeId value = equation_at(sheet, question, readings[0].step).reference;
+  number::Shape shape = plan::squeezed(sheet.plan.graph[value].shape);
+  if (question.moment.every > 0) shape.insert(shape.begin(), readings.size());
+  return number::size_of(shape) == entries ? shape : number::Shape{entries};
+}
+
+std::string moment_in_words(const Sheet& sheet, const Question& question, std::int64_t step) {
+  const plan::Plan& plan = sheet.plan;
+  const plan::Equation& asked = plan.graph.equations[question.equation];
+  if (!plan.rule || plan.graph[asked.reference].constant) return {};
+  const bool is_only_step = plan.schedule.steps() == 1;
+  if (question.moment.after) {
+    if (step == plan.schedule.start) return "at the start";
+    return is_only_step && step == 1 ? "after the update" : fmt::format("after step {}", step);
+  }
+  const bool is_of_model = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
+    const plan::Role role = plan.graph.equations[used].role;
+    return role >= plan::Role::Forward && role <= plan::Role::Gradient;
+  });
+  const bool looks_ahead = std::ranges::any_of(
+      plan.rule->equations, [](const auto& equation) { return equation.name.text == "lookahead"; });
+  if (!is_of_model) return fmt::format("in step {}", step);
+  if (looks_ahead) return fmt::format("in step {}, at the look-ahead point", step);
+  return is_only_step ? "before the update" : fmt::format("in step {}, before its update", step);
+}
+
+Expr subject_of(const Sheet& sheet, const Question& question, std::optional<Time> time) {
+  const plan::Graph& graph = sheet.plan.graph;
+  const TensorWriter writer{
+      sheet.plan, [&](plan::EquationId named, bool) {
+        const Expr symbol = sheet.notation.symbol(named, time);
+        if (graph.equations[named].phase != plan::Phase::Test) return symbol;
+        return as_symbol(formula::combine(Kind::Subscript, {symbol[0], formula::word("test")}));
+      }};
+  const Expr written = writer(graph.equations[question.equation].definition);
+  return written ? written : question.formula;
+}
+
+Term value_of(const Sheet& sheet, std::span<const Entry> entries, const number::Shape& shape) {
+  if (!entries.empty() && entries[0].is_label) {
+    std::vector<Expr> labels;
+    for (const Entry& entry : entries) labels.push_back(formula::word(entry.printed.text));
+    return {labels.size() == 1 ? labels[0] : formula::combine(Kind::List, std::move(labels))};
+  }
+  constexpr std::size_t most_in_full = 400;
+  Term term = tensor_term(
+      shape, [&](std::size_t i) { return entries[i].printed; },
+      entries.size() <= most_in_full || sheet.options.detail == Detail::Full ? SIZE_MAX
+                                                                             : longest_axis_shown);
+  term.exact = term.exact && !sheet.structure.carry && sheet.solution.certified;
+  return term;
+}
+
+/// Class probabilities are no use without their labels.
+bool is_by_class(const Sheet& sheet, const Question& question, const Answer& answer) {
+  Expr head = question.formula;
+  while (head->kind == Kind::Index) head = head[0];
+  return (head->text == "yhat" || head->text == "test_yhat") && !answer.shape.empty() &&
+         answer.shape.back() == sheet.structure.classes.size() &&
+         sheet.plan.graph.size(sheet.plan.graph.equations[sheet.plan.landmarks.output].reference) >
+             1;
+}
+
+}  // namespace
+
+void read_answers(const Sheet& sheet) {
+  const std::vector<Question>& questions = sheet.plan.questions;
+  sheet.solution.answers.reserve(questions.size());
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    const Question& question = questions[i];
+    const std::vector<engine::Reading>& readings = sheet.recording.readings[i];
+    if (readings.empty() && question.moment.every == 0) {
+      throw Error(fmt::format("step {} is asked for, but \"until\" stops the run at step {}",
+                              question.moment.step, sheet.recording.last_step),
+                  question.typed.span);
+    }
+    Answer& answer = sheet.solution.answers.emplace_back(Answer{question.typed.text});
+    for (const engine::Reading& reading : readings) {
+      for (const number::Real& value : sheet.recording.values_of(reading)) {
+        answer.entries.push_back(entry_for(sheet, question, value));
+      }
+    }
+    answer.shape = shape_of(sheet, question, readings, answer.entries.size());
+  }
+}
+
+void write_answers(const Sheet& sheet) {
+  Section& section = sheet.add_section(Section::Kind::Answers,
+                                       sheet.solution.answers.size() == 1 ? "Answer" : "Answers");
+  for (std::size_t i = 0; i < sheet.solution.answers.size(); ++i) {
+    const Question& question = sheet.plan.questions[i];
+    const Answer& answer = sheet.solution.answers[i];
+    std::span<const Entry> rest = answer.entries;
+    for (const engine::Reading& reading : sheet.recording.readings[i]) {
+      const plan::NodeId value = equation_at(sheet, question, reading.step).reference;
+      std::string remark = moment_in_words(sheet, question, reading.step);
+      if (is_by_class(sheet, question, answer)) {
+        remark = fmt::format("for {}{}{}", fmt::join(sheet.structure.classes, ", "),
+                             remark.empty() ? "" : "; ", remark);
+      }
+      section.blocks.emplace_back(
+          Calculation{subject_of(sheet, question, Time{reading.step, question.moment.after}),
+                      {value_of(sheet, rest.first(reading.count),
+                                plan::squeezed(sheet.plan.graph[value].shape))},
+                      remark.empty() ? Prose{} : Prose{std::move(remark)}});
+      rest = rest.subspan(reading.count);
+    }
+  }
+}
+
+}  // namespace gradstep::solution

@@ -1,0 +1,88 @@
+// Shapes, parameter counts and receptive fields, layer by layer.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "solution/sheet.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+using formula::Expr;
+using Topic = problem::Count::Topic;
+
+Expr whole(std::int64_t number) {
+  return formula::numeral(std::to_string(number));
+}
+
+Expr shape_of(const std::vector<std::int64_t>& sizes) {
+  Expr shape = whole(sizes[0]);
+  for (std::size_t i = 1; i < sizes.size(); ++i) {
+    shape = formula::combine(formula::Kind::Multiply, {shape, whole(sizes[i])});
+  }
+  return shape;
+}
+
+bool calls(const Expr& expr, std::string_view function) {
+  return (expr->kind == formula::Kind::Call && expr->text == function) ||
+         std::ranges::any_of(expr->args, [&](const Expr& arg) { return calls(arg, function); });
+}
+
+}  // namespace
+
+void write_counts(const Sheet& sheet) {
+  const problem::Architecture& network = *sheet.structure.architecture;
+  const auto is_asked = [&](std::string_view function) {
+    return sheet.options.detail == Detail::Full ||
+           std::ranges::any_of(sheet.plan.questions,
+                               [&](auto& ask) { return calls(ask.formula, function); });
+  };
+  const bool parameters = is_asked("parameter_count");
+  const bool fields = is_asked("receptive_field");
+  sheet.add_section(Section::Kind::Plain)
+      .blocks.emplace_back(Facts{"Input", {}, {shape_of(network.input)}});
+
+  Table summary{.header = {{"layer"}, {"kind"}, {"output"}}};
+  if (parameters) summary.header.push_back({"parameters"});
+  if (fields) summary.header.push_back({"receptive field"});
+  Expr total;
+  for (const problem::CountedLayer& layer : network.layers) {
+    const auto number = static_cast<std::int64_t>(summary.rows.size() + 1);
+    Section& section = sheet.add_section(Section::Kind::Stage, layer.description);
+    section.heading[0] = static_cast<char>(std::toupper(section.heading[0]));
+    for (const problem::Count& count : layer.working) {
+      if ((count.topic == Topic::Parameters && !parameters) ||
+          (count.topic == Topic::ReceptiveField && !fields))
+        continue;
+      Calculation line{formula::word(count.name),
+                       {{count.formula}, {count.substitution}, {whole(count.result)}}};
+      std::erase_if(line.terms, [&](const Term& term) {
+        return &term != &line.terms.back() &&
+               (!term.expr || term.expr->kind == formula::Kind::Number);
+      });
+      section.blocks.emplace_back(std::move(line));
+      sheet.solution.lines.push_back({0, fmt::format("Layer {}", number), count.name, count.formula,
+                                      count.substitution, std::to_string(count.result)});
+    }
+    section.blocks.emplace_back(Calculation{formula::word("output"), {{shape_of(layer.shape)}}});
+
+    std::vector<Prose>& row = summary.rows.emplace_back();
+    row = {{whole(number)},
+           {layer.description.substr(0, layer.description.find(','))},
+           {shape_of(layer.shape)}};
+    if (parameters) row.push_back({whole(layer.parameters)});
+    if (fields)
+      row.push_back(layer.receptive_field > 0 ? Prose{whole(layer.receptive_field)} : Prose{});
+    if (layer.parameters == 0) continue;
+    total = total ? formula::combine(formula::Kind::Add, {total, whole(layer.parameters)})
+                  : whole(layer.parameters);
+  }
+  Section& closing = sheet.add_section(Section::Kind::Plain, "The whole network");
+  closing.blocks.emplace_back(std::move(summary));
+  if (parameters && total && total->kind == formula::Kind::Add) {
+    closing.blocks.emplace_back(
+        Calculation{formula::word("parameters"), {{total}, {whole(network.parameters)}}});
+  }
+}
+
+}  // namespace gradstep::solution

@@ -1,0 +1,197 @@
+// The opening of a solution: what the question gives.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "plan/rule.hpp"
+#include "solution/sheet.hpp"
+#include "solution/values.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+using formula::Expr;
+using formula::Kind;
+using plan::Equation;
+using plan::EquationId;
+using plan::Role;
+using Model = problem::Structure::Model;
+
+void add_facts(Section& section, Facts facts) {
+  if (!facts.items.empty() || !facts.remark.empty()) section.blocks.emplace_back(std::move(facts));
+}
+
+std::string model_in_words(const problem::Structure& structure) {
+  std::vector<std::string> names;
+  names.reserve(structure.activations.size());
+  for (const Text& activation : structure.activations) names.push_back(activation.text);
+  if (structure.model == Model::Neuron) return fmt::format("one neuron, {} activation", names[0]);
+  return fmt::format("{}: {}", counted(names.size(), "layer"), fmt::join(names, ", then "));
+}
+
+std::string data_in_words(const problem::Structure& structure, const plan::Schedule& schedule) {
+  std::string words =
+      counted(schedule.samples, schedule.test_samples > 0 ? "training sample" : "sample");
+  if (schedule.test_samples > 0) words += fmt::format(" and {} held out", schedule.test_samples);
+  if (const auto& dataset = structure.dataset) {
+    words += fmt::format(" from {}; x is {}, and y is {}", dataset->file,
+                         list_words(dataset->features), dataset->target);
+    if (dataset->dropped > 0) {
+      words += fmt::format("; {} with a missing value dropped", counted(dataset->dropped, "row"));
+    }
+  }
+  if (schedule.batches() > 1) words += fmt::format("; {} a step, in order", schedule.batch_size);
+  return words;
+}
+
+/// Whether a value is typed as a formula that is worth showing, such as 1/3 or 0.15π.
+Expr typed_formula(const problem::Structure& structure, const std::string& name) {
+  const problem::NamedValue* typed = problem::find(structure.given, name);
+  if (typed == nullptr) typed = problem::find(structure.parameters, name);
+  if (typed == nullptr || !typed->value.formula) return {};
+  const Expr& formula = typed->value.formula;
+  const bool is_filler =
+      formula->text == "zeros" || formula->text == "ones" || formula->text == "eye";
+  return formula->kind == Kind::List || is_filler ? Expr() : formula;
+}
+
+Calculation stated(const Sheet& sheet, const Frame& frame, EquationId id) {
+  const Equation& equation = sheet.plan.graph.equations[id];
+  Calculation fact{sheet.notation.symbol(id, frame.time)};
+  if (const Expr typed =
+          equation.role != Role::Setting ? typed_formula(sheet.structure, equation.name) : Expr()) {
+    fact.terms.push_back({typed});
+  }
+  // What the question gives is shown in full, however results are rounded.
+  constexpr int typed_digits = 9;
+  const auto values = frame.values(equation.reference);
+  fact.terms.push_back(tensor_term(sheet.plan.graph[equation.reference].shape, [&](std::size_t i) {
+    const number::Printed in_full = print_operand(values[i], {}, typed_digits);
+    return in_full.exact ? in_full : print_operand(values[i], sheet.rounding, 0);
+  }));
+  return fact;
+}
+
+bool is_all_zero(const Frame& frame, const Equation& equation) {
+  return std::ranges::all_of(frame.values(equation.reference),
+                             [](const number::Real& value) { return value.whole() == 0; });
+}
+
+void write_values(const Sheet& sheet, const Frame& frame, Section& section) {
+  Facts given{"Given"};
+  Facts settings{"Settings"};
+  bool has_zero_state = false;
+  const std::deque<Equation>& equations = sheet.plan.graph.equations;
+  for (EquationId id = 0; id < static_cast<EquationId>(equations.size()); ++id) {
+    const Equation& equation = equations[id];
+    if (!frame.has(equation.reference) || equation.is_part || equation.phase == plan::Phase::After)
+      continue;
+    const bool is_counter = equation.name == "t" || equation.name == "epoch" ||
+                            equation.name == "N" || equation.name == "step_count";
+    if (equation.role == Role::State && is_all_zero(frame, equation)) {
+      has_zero_state = true;
+    } else if (equation.role == Role::Setting) {
+      if (!is_counter) settings.items.push_back(stated(sheet, frame, id));
+    } else if (equation.role == Role::Given || equation.role == Role::Parameter ||
+               equation.role == Role::State) {
+      given.items.push_back(stated(sheet, frame, id));
+    }
+  }
+  if (has_zero_state) {
+    const bool has_other = std::ranges::any_of(equations, [&](const Equation& equation) {
+      return equation.role == Role::State && frame.has(equation.reference) &&
+             !is_all_zero(frame, equation);
+    });
+    settings.remark = {has_other ? "the rest of the optimizer's state starts at 0"
+                                 : "the optimizer's state starts at 0"};
+  }
+  add_facts(section, std::move(given));
+  add_facts(section, std::move(settings));
+}
+
+void write_loss(const Sheet& sheet, const Frame& frame, Section& section) {
+  const plan::Landmarks& marks = sheet.plan.landmarks;
+  if (marks.loss == plan::none) return;
+  Facts facts{"Loss"};
+  std::vector<EquationId> parts = {marks.sample_loss};
+  const plan::Graph& graph = sheet.plan.graph;
+  const bool is_one_sample = sheet.plan.schedule.batch_size == 1 && !sheet.structure.penalty;
+  if (marks.loss != marks.sample_loss && !is_one_sample) {
+    parts.push_back(marks.loss);
+    for (const EquationId used : graph.equations[marks.loss].uses) {
+      if (graph.equations[used].name == "penalty") parts.push_back(used);
+    }
+  }
+  for (const EquationId id : parts) {
+    if (const Expr formula = sheet.working.formula_of(id, frame, std::nullopt)) {
+      facts.items.push_back(
+          {sheet.notation.symbol(id, {}, {.sample = Part::any_sample}), {{formula}}});
+    }
+  }
+  if (marks.named_loss != nullptr) facts.remark = {std::string(marks.named_loss->title)};
+  add_facts(section, std::move(facts));
+}
+
+std::string rule_in_words(const catalog::Rule& rule, const problem::Optimizer& optimizer) {
+  std::string words =
+      rule.optimizer != nullptr ? std::string(rule.optimizer->title) : "the course's own rule";
+  if (rule.convention != nullptr && !optimizer.convention.text.empty()) {
+    words += fmt::format(", {}", rule.convention->title);
+  }
+  if (optimizer.line_search) words += ", with exact line search";
+  if (optimizer.maximize) words += ", on minus the loss, so that it climbs";
+  if (!optimizer.project.empty()) words += ", then projected";
+  return words;
+}
+
+void write_rule(const Sheet& sheet, Section& section) {
+  const problem::Optimizer& optimizer = *sheet.structure.optimizer;
+  const std::vector<EquationId>& parameters = sheet.plan.parameters;
+  const std::string& first = sheet.plan.graph.equations[parameters[0]].name;
+  const bool has_own_letter =
+      sheet.structure.model == Model::Neuron ||
+      (parameters.size() == 1 && first.find_first_of("0123456789_") == first.npos);
+  const auto letter = [&](std::string_view name) { return sheet.notation.letter(name); };
+  const Expr parameter = letter(sheet.structure.model == Model::Neuron ? "w"
+                                : has_own_letter                       ? first
+                                                                       : "theta");
+  std::string words = rule_in_words(*sheet.plan.rule, optimizer);
+  if (parameters.size() > 1) words += "; for each parameter";
+  add_facts(section, {"Rule",
+                      rule_equations(*sheet.plan.rule, letter, parameter, sheet.notation.loss()),
+                      {words}});
+  if (optimizer.shared_state.text.empty()) return;
+  const Expr leader = as_symbol(letter(optimizer.shared_state.text));
+  section.blocks.emplace_back(Paragraph{
+      {"Every parameter moves by the step of ", leader,
+       ", as some course keys have it. Normally each has its own state, from its own gradient; "
+       "leave out shared_state to get that."},
+      Tone::Note});
+}
+
+}  // namespace
+
+void write_givens(const Sheet& sheet, Section& section) {
+  const problem::Structure& structure = sheet.structure;
+  const Frame frame(sheet.plan, sheet.outline.scenes[0], sheet.recording);
+  if (!structure.activations.empty())
+    add_facts(section, {"Model", {}, {model_in_words(structure)}});
+  Facts functions{"Define"};
+  for (const problem::UserFunction& function : structure.functions) {
+    std::vector<Expr> parameters;
+    for (const std::string& name : function.parameters) parameters.push_back(formula::name(name));
+    functions.items.push_back({formula::call(function.name.text, parameters), {{function.body}}});
+  }
+  add_facts(section, std::move(functions));
+  if (structure.data.count > 0) {
+    add_facts(section, {"Data", {}, {data_in_words(structure, sheet.plan.schedule)}});
+  }
+  if (!structure.classes.empty())
+    add_facts(section, {"Classes", {}, {list_words(structure.classes)}});
+  write_loss(sheet, frame, section);
+  write_values(sheet, frame, section);
+  if (sheet.plan.rule) write_rule(sheet, section);
+}
+
+}  // namespace gradstep::solution

@@ -1,0 +1,78 @@
+// Notes on choices that shaped the numbers.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/spelling.hpp"
+#include "formula/print.hpp"
+#include "solution/sheet.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+/// "a, b and c", or the first few "and others".
+std::string first_few(std::vector<std::string> words) {
+  constexpr std::size_t most = 6;
+  if (words.size() > most) {
+    words.resize(most - 1);
+    words.emplace_back("others");
+  }
+  return list_words(words);
+}
+
+void add_note(Section& section, std::string text) {
+  section.blocks.emplace_back(Paragraph{{std::move(text)}, Tone::Note});
+}
+
+void write_kinks(const Sheet& sheet, const KinkWatch& watch, Section& section) {
+  std::map<std::pair<std::string, std::string>, std::set<std::int64_t>> steps_by_kink;
+  for (const engine::Reading& reading : sheet.recording.readings[watch.watch]) {
+    for (std::size_t i = 0; i < watch.kinks.size(); ++i) {
+      if (sheet.recording.values_of(reading)[i].whole() == 0) continue;
+      steps_by_kink[{watch.kinks[i]->equation, watch.kinks[i]->note}].insert(reading.step);
+    }
+  }
+  for (const auto& [kink, steps] : steps_by_kink) {
+    std::vector<std::string> numbers;
+    for (const std::int64_t step : steps) numbers.push_back(std::to_string(step));
+    const std::string when =
+        sheet.outline.watches[watch.watch].moment.after ? "After the last step, the"
+        : sheet.plan.schedule.steps() == 1
+            ? "The"
+            : fmt::format("In step{} {}, the", steps.size() > 1 ? "s" : "", first_few(numbers));
+    add_note(section,
+             fmt::format("{} formula for {} {}. Courses differ here; see \"kinks\" in the manual.",
+                         when, kink.first, kink.second));
+  }
+}
+
+bool uses_euler(const plan::Graph& graph) {
+  for (plan::NodeId id = 0; id < static_cast<plan::NodeId>(graph.size()); ++id) {
+    if (graph[id].op == plan::Op::Call && graph.call_of(id).style == plan::Call::Style::Euler)
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void write_notes(const Sheet& sheet, Section& section) {
+  if (const auto& until = sheet.plan.until) {
+    const std::string condition = formula::print(until->formula);
+    const std::int64_t last = sheet.recording.last_step;
+    add_note(section,
+             sheet.recording.met_until
+                 ? fmt::format("The run stops at step {}, the first at which {}.", last, condition)
+                 : fmt::format("The run ends at its cap, step {}, without reaching {}.", last,
+                               condition));
+  }
+  for (const KinkWatch& watch : sheet.outline.kinks) write_kinks(sheet, watch, section);
+  if (uses_euler(sheet.plan.graph)) add_note(section, "Here e is Euler's number, 2.71828...");
+  if (sheet.structure.carry) {
+    add_note(section, "Each value is rounded before later lines use it, as on paper.");
+  }
+}
+
+}  // namespace gradstep::solution

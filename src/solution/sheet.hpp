@@ -1,0 +1,46 @@
+// What the parts of a worked solution are written from, and the parts themselves.
+#pragma once
+
+#include "solution/outline.hpp"
+#include "solution/working.hpp"
+
+namespace gradstep::solution {
+
+struct Sheet {
+  const plan::Plan& plan;
+  const problem::Structure& structure;
+  const Options& options;
+  const number::Rounding& rounding;
+  const Notation& notation;
+  const Outline& outline;
+  const engine::Recording& recording;
+  Working& working;
+  Solution& solution;
+
+  Section& add_section(Section::Kind kind, std::string heading = {}, Prose why = {}) const {
+    return solution.document.sections.emplace_back(
+        Section{kind, std::move(heading), std::move(why)});
+  }
+};
+
+/// givens.cpp: the data, the model, the starting values and the rule.
+void write_givens(const Sheet& sheet, Section& section);
+/// rule_facts.cpp: an optimizer's equations in the course's symbols.
+std::vector<Calculation> rule_equations(
+    const catalog::Rule& rule, const std::function<formula::Expr(std::string_view)>& letter,
+    const formula::Expr& parameter, const formula::Expr& loss);
+/// stages.cpp: one scene's equations, under headings.
+void write_scene(const Sheet& sheet, const Scene& scene);
+/// tables.cpp: the samples of one phase beside the model's outputs, if the frame has them.
+void write_outputs(const Sheet& sheet, const Frame& frame, plan::Phase phase, Section& section);
+/// tables.cpp: the run step by step, and what became of the loss.
+void write_history(const Sheet& sheet);
+/// notes.cpp: kinks that were met, carried rounding, and where `until` stopped.
+void write_notes(const Sheet& sheet, Section& section);
+/// counts.cpp: the arithmetic of an `architecture`.
+void write_counts(const Sheet& sheet);
+/// answers.cpp: fills `Solution::answers`; then, given those, the closing section.
+void read_answers(const Sheet& sheet);
+void write_answers(const Sheet& sheet);
+
+}  // namespace gradstep::solution

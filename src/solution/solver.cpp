@@ -1,0 +1,49 @@
+#include "solution/solver.hpp"
+
+#include <fmt/format.h>
+
+#include "solution/compare.hpp"
+#include "solution/study.hpp"
+
+namespace gradstep::solution {
+
+struct Solver::State {
+  State(std::shared_ptr<const problem::Structure> planned, Options chosen)
+      : structure(std::move(planned)),
+        options(std::move(chosen)),
+        study(*structure, options, true) {}
+
+  std::shared_ptr<const problem::Structure> structure;
+  Options options;
+  Study study;
+  std::optional<Study> bare;
+  std::optional<Rivals> rivals;
+};
+
+Solver::Solver(std::shared_ptr<const problem::Structure> structure, Options options)
+    : state_(std::make_unique<State>(std::move(structure), std::move(options))) {}
+
+Solver::Solver(Solver&&) noexcept = default;
+Solver& Solver::operator=(Solver&&) noexcept = default;
+Solver::~Solver() = default;
+
+Solution Solver::solve(const problem::Problem& problem) {
+  State& state = *state_;
+  Solution solution;
+  try {
+    solution = state.study.solve(problem);
+  } catch (const Error&) {
+    // What failed may be something that was never asked, such as the loss after the last step.
+    if (!state.options.working) throw;
+    if (!state.bare) state.bare.emplace(*state.structure, state.options, false);
+    solution = state.bare->solve(problem);
+  }
+  if (state.options.working && state.options.document) {
+    if (!state.rivals) state.rivals.emplace(*state.structure, state.options);
+    const std::string warning = state.rivals->warning(problem, solution);
+    if (!warning.empty()) add_note(solution, warning);
+  }
+  return solution;
+}
+
+}  // namespace gradstep::solution

@@ -1,0 +1,116 @@
+#include "solution/study.hpp"
+
+#include <algorithm>
+
+#include "number/certify.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+constexpr int easy_bits = 4096;
+
+number::Rounding rounding_for(const problem::Structure& structure, const Options& options) {
+  number::Rounding rounding = structure.rounding;
+  rounding.fractions = options.fractions;
+  return rounding;
+}
+
+}  // namespace
+
+void add_note(Solution& solution, std::string text) {
+  std::vector<Section>& sections = solution.document.sections;
+  if (sections.empty()) return;
+  sections.insert(sections.end() - 1,
+                  Section{.blocks = {Paragraph{{std::move(text)}, Tone::Note}}});
+}
+
+Study::Study(const problem::Structure& structure, const Options& options, bool extras)
+    : structure_(structure),
+      options_(options),
+      rounding_(rounding_for(structure, options)),
+      planner_(structure),
+      arithmetic_(arithmetic_for(planner_.plan, structure, options.certify)),
+      outline_(outline_of(planner_, options, extras)),
+      notation_(planner_.plan, structure),
+      working_(planner_.plan, structure, notation_, options, rounding_) {}
+
+Solution Study::written(const problem::Problem& problem, const engine::Recording& recording,
+                        bool certified) {
+  Solution solution{problem.title, certified};
+  const Sheet sheet{planner_.plan, structure_, options_, rounding_, notation_,
+                    outline_,      recording,  working_, solution};
+  read_answers(sheet);
+  if (options_.working) {
+    if (options_.document) {
+      Section opening;
+      if (!problem.note.empty()) opening.blocks.emplace_back(Paragraph{{problem.note}});
+      write_givens(sheet, opening);
+      if (!opening.blocks.empty()) solution.document.sections.push_back(std::move(opening));
+    }
+    if (structure_.architecture) write_counts(sheet);
+    for (const Scene& scene : outline_.scenes) {
+      if (!scene.moment.after) write_scene(sheet, scene);
+    }
+    const bool is_one_step = planner_.plan.schedule.steps() == 1;
+    if (options_.document && !is_one_step) write_history(sheet);
+    for (const Scene& scene : outline_.scenes) {
+      if (scene.moment.after) write_scene(sheet, scene);
+    }
+    if (options_.document && is_one_step) write_history(sheet);
+  }
+  if (!options_.document) {
+    solution.document = {};
+    return solution;
+  }
+  solution.document.title = problem.title;
+  Section notes;
+  if (options_.working) write_notes(sheet, notes);
+  if (!notes.blocks.empty()) solution.document.sections.push_back(std::move(notes));
+  write_answers(sheet);
+  return solution;
+}
+
+bool Study::solve_certified(const problem::Problem& problem, int most_bits, Solution& solution) {
+  if (!certified_) certified_.emplace(planner_.plan, outline_.watches);
+  engine::Runner<number::Real>& runner = *certified_;
+  const auto attempt = [&] {
+    solution = written(problem, runner.run(problem.numbers, options_.progress), true);
+  };
+  const number::Certainty certainty = number::certify(std::ref(attempt), most_bits);
+  if (certainty == number::Certainty::AssumedTie) {
+    solution.certified = false;
+    add_note(solution,
+             "Some value lies within 1e-77 of 0, of a rounding tie or of a threshold. That could "
+             "not be proved to be exact, and it is taken to be.");
+  }
+  return certainty != number::Certainty::Unsettled;
+}
+
+Solution Study::solve_floating(const problem::Problem& problem) {
+  if (!floating_) floating_.emplace(planner_.plan, outline_.watches);
+  Solution solution = written(problem, floating_->run(problem.numbers, options_.progress), false);
+  add_note(solution,
+           "This long run was computed in floating point, so its digits are not proved; "
+           "--certify proves them.");
+  return solution;
+}
+
+Solution Study::solve(const problem::Problem& problem) {
+  Solution solution;
+  switch (arithmetic_) {
+    case Arithmetic::Certified:
+      if (solve_certified(problem, number::default_precision_limit, solution)) return solution;
+      throw Error("the digits could not be settled, even with 65536 bits", structure_.steps_span,
+                  "this run magnifies the smallest rounding; run fewer steps");
+    case Arithmetic::CertifiedIfEasy:
+      return solve_certified(problem, easy_bits, solution) ? solution : solve_floating(problem);
+    case Arithmetic::FloatingFirst: try { return solve_floating(problem);
+      } catch (const Error&) {
+        if (solve_certified(problem, easy_bits, solution)) return solution;
+        throw;
+      }
+    default: return solve_floating(problem);
+  }
+}
+
+}  // namespace gradstep::solution

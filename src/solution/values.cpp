@@ -1,0 +1,62 @@
+#include "solution/values.hpp"
+
+#include <fmt/format.h>
+
+namespace gradstep::solution {
+namespace {
+
+using formula::Expr;
+using formula::Kind;
+
+struct TensorPrinter {
+  const number::Shape& shape;
+  const std::function<number::Printed(std::size_t)>& print;
+  std::size_t longest;
+  bool exact = true;
+
+  /// `first` is SIZE_MAX inside a row that is left out.
+  Expr from(std::size_t axis, std::size_t first) {
+    constexpr std::size_t kept_at_start = 3;
+    const bool is_gap = first == SIZE_MAX;
+    if (axis == shape.size()) {
+      if (is_gap) return formula::combine(Kind::Ellipsis, {});
+      number::Printed printed = print(first);
+      exact = exact && printed.exact;
+      return formula::numeral(std::move(printed.text));
+    }
+    std::vector<Expr> items;
+    for (std::size_t i = 0; i < shape[axis]; ++i) {
+      const bool skips = shape[axis] > longest && i == kept_at_start;
+      items.push_back(from(axis + 1, is_gap || skips ? SIZE_MAX : first * shape[axis] + i));
+      if (skips) i = shape[axis] - 2;
+    }
+    return formula::combine(Kind::List, std::move(items));
+  }
+};
+
+}  // namespace
+
+Term tensor_term(const number::Shape& shape,
+                 const std::function<number::Printed(std::size_t)>& print, std::size_t longest) {
+  const number::Shape scalar;
+  TensorPrinter printer{number::size_of(shape) == 1 ? scalar : shape, print, longest};
+  Expr expr = printer.from(0, 0);
+  return {std::move(expr), printer.exact};
+}
+
+Term result_term(std::span<const number::Real> values, const number::Shape& shape,
+                 const number::Rounding& rounding) {
+  return tensor_term(shape, [&](std::size_t i) { return print(values[i], rounding); });
+}
+
+Term operand_term(std::span<const number::Real> values, const number::Shape& shape,
+                  const number::Rounding& rounding, int extra_digits) {
+  return tensor_term(
+      shape, [&](std::size_t i) { return print_operand(values[i], rounding, extra_digits); });
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace gradstep::solution

@@ -1,0 +1,31 @@
+// Tensors of numbers as formulas: a number, a row, or a matrix.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "number/digits.hpp"
+#include "number/shape.hpp"
+#include "solution/document.hpp"
+
+namespace gradstep::solution {
+
+inline constexpr std::size_t longest_axis_shown = 8;
+
+/// Entry i is `print(i)`. The middle of an axis longer than `longest` is left out.
+Term tensor_term(const number::Shape& shape,
+                 const std::function<number::Printed(std::size_t)>& print,
+                 std::size_t longest = longest_axis_shown);
+
+/// Results, rounded as asked.
+Term result_term(std::span<const number::Real> values, const number::Shape& shape,
+                 const number::Rounding& rounding);
+
+/// Numbers that go into a calculation: as the problem gives them, where they are short decimals.
+Term operand_term(std::span<const number::Real> values, const number::Shape& shape,
+                  const number::Rounding& rounding, int extra_digits = 0);
+
+/// "1 sample", "4 samples".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace gradstep::solution
