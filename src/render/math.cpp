@@ -1,0 +1,378 @@
+// The one walk of the formula tree that every notation shares.
+#include "render/math.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "formula/symbol.hpp"
+#include "render/columns.hpp"
+#include "render/letters.hpp"
+#include "render/matrix.hpp"
+#include "render/symbol.hpp"
+#include "render/textbook.hpp"
+
+namespace gradstep::render {
+namespace {
+
+using formula::Binding;
+using formula::Expr;
+using formula::Kind;
+
+constexpr std::pair<std::string_view, std::string_view> function_symbols[] = {
+    {"sigmoid", "sigma"}, {"relu", "ReLU"}, {"leaky_relu", "LeakyReLU"},
+    {"gelu", "GELU"},     {"silu", "SiLU"}, {"elu", "ELU"}};
+
+class Walk {
+ public:
+  Walk(Math& math, Notation notation, std::size_t room)
+      : math_(math),
+        out_(math.text),
+        notation_(notation),
+        linear_(is_linear(notation)),
+        room_(room),
+        book_(notation, room) {}
+
+  void whole(const Expr& expr) {
+    draw(expr);
+    column();
+  }
+
+ private:
+  void draw(const Expr& expr) {
+    switch (expr->kind) {
+      case Kind::Number: return number(expr);
+      case Kind::Word: count(expr->text); return append_word(out_, expr->text, notation_);
+      case Kind::Ellipsis: return put(pattern::dots);
+      case Kind::Name:
+      case Kind::Subscript:
+      case Kind::Superscript:
+      case Kind::Accent: return symbol(Symbol(expr, in_look_));
+      case Kind::Negate: put(pattern::negative); return right(Kind::Negate, expr[0]);
+      case Kind::Power: return raised(expr[0], [&] { draw(expr[1]); });
+      case Kind::Transpose: return transposed(expr[0]);
+      case Kind::Compare: return comparison(expr);
+      case Kind::Call: return call(expr);
+      case Kind::Keyword:
+        name(expr->text);
+        put(pattern::keyword);
+        return draw(expr[0]);
+      case Kind::Index:
+        left(Kind::Power, expr[0]);
+        return items(pattern::square, expr, 1, pattern::tight_comma);
+      case Kind::List: return list(expr);
+      case Kind::Bracketed:
+        return items(expr->text == "[" ? pattern::square : pattern::round, expr, 0, pattern::comma);
+      case Kind::Applied: draw(expr[0]); return items(pattern::round, expr, 1, pattern::comma);
+      case Kind::Partial:
+        return quotient(
+            expr, [&] { differential(expr[0]); }, [&] { differential(expr[1]); });
+      case Kind::Nabla: put(pattern::nabla); return left(Kind::Power, expr[0]);
+      case Kind::Sum: return sum(expr);
+      default:
+        if (!book_.is_stacked(expr)) return infix(expr->kind, expr);
+        return quotient(
+            expr, [&] { draw(expr[0]); }, [&] { draw(expr[1]); });
+    }
+  }
+
+  /// The width so far. Linear text is measured; the other notations keep an estimate as they go.
+  std::size_t column() {
+    if (linear_) math_.width += display_width(std::string_view(out_).substr(measured_));
+    measured_ = out_.size();
+    return math_.width;
+  }
+
+  void count(std::string_view text) {
+    if (!linear_) math_.width += display_width(text);
+  }
+
+  void allow_break(int rank) {
+    if (unbreakable_ == 0) math_.breaks.push_back({out_.size(), column(), rank});
+  }
+
+  void put(const Pattern& sign) {
+    count(sign.unicode);
+    out_ += sign.in(notation_);
+  }
+
+  /// Draws a pattern that a line cannot break in.
+  template <class... Operands>
+  void solid(const Pattern& form, Operands&&... operands) {
+    ++unbreakable_;
+    fill(out_, form.in(notation_), operands...);
+    --unbreakable_;
+  }
+
+  template <class Inside>
+  void enclose(const Pattern& brackets, const Expr& content, Inside inside) {
+    count("()");
+    if (book_.needs_tall_brackets(content)) {
+      return solid(&brackets == &pattern::square ? pattern::tall_square : pattern::tall_round,
+                   inside);
+    }
+    depth_ += 2;
+    fill(out_, brackets.in(notation_), inside);
+    depth_ -= 2;
+  }
+
+  void bracket_if(bool needed, const Expr& expr) {
+    if (!needed) return draw(expr);
+    enclose(pattern::round, expr, [&] { draw(expr); });
+  }
+
+  void left(Kind kind, const Expr& expr) { bracket_if(book_.brackets_left(kind, expr), expr); }
+  void right(Kind kind, const Expr& expr) { bracket_if(book_.brackets_right(kind, expr), expr); }
+
+  void items(const Pattern& brackets, const Expr& expr, std::size_t first, const Pattern& comma) {
+    enclose(brackets, expr, [&] {
+      for (std::size_t i = first; i < expr->args.size(); ++i) {
+        if (i > first) {
+          put(comma);
+          if (expr->kind != Kind::Index) allow_break(depth_ - 1);
+        }
+        draw(expr[i]);
+      }
+    });
+  }
+
+  void list(const Expr& expr) {
+    const auto parts = is_matrix(expr) ? typeset_matrix(expr, notation_, room_left(room_, depth_))
+                                       : std::vector<Math>();
+    if (parts.empty()) return items(pattern::square, expr, 0, pattern::list_comma);
+    for (const Math& part : parts) {
+      if (&part != parts.data()) allow_break(Break::forced);
+      out_ += part.text;
+      if (!linear_) math_.width += part.width;
+      math_.height = std::max(math_.height, part.height);
+    }
+  }
+
+  void infix(Kind kind, const Expr& expr) {
+    left(kind, expr[0]);
+    for (std::size_t i = 1; i < expr->args.size(); ++i) {
+      const Pattern& sign = book_.sign_before(expr, i);
+      const bool between_terms = kind == Kind::Add || kind == Kind::Subtract;
+      if (!sign.latex.empty()) allow_break(between_terms ? depth_ : depth_ + 1);
+      put(sign);
+      if (book_.form_of(expr) == CallForm::Outer) return transposed(expr[i]);
+      right(kind, expr[i]);
+    }
+  }
+
+  void comparison(const Expr& expr) {
+    const auto* relation = std::ranges::find(formula::relations, expr->text);
+    left(Kind::Compare, expr[0]);
+    allow_break(depth_);
+    put(relation == std::end(formula::relations)
+            ? pattern::equal
+            : pattern::relations[relation - formula::relations]);
+    right(Kind::Compare, expr[1]);
+  }
+
+  template <class Top, class Bottom>
+  void quotient(const Expr& expr, Top top, Bottom bottom) {
+    if (!book_.is_stacked(expr)) {
+      top();
+      put(pattern::slash);
+      return bottom();
+    }
+    const std::size_t start = math_.width;
+    std::size_t top_end = 0;
+    solid(pattern::fraction, top, [&] {
+      top_end = std::exchange(math_.width, start);
+      bottom();
+    });
+    math_.width = std::max(math_.width, top_end) + 1;
+  }
+
+  void differential(const Expr& expr) {
+    put(pattern::differential);
+    left(Kind::Power, expr);
+  }
+
+  void digits(std::string_view text) {
+    if (text.starts_with('-')) put(pattern::negative);
+    if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+    count(text);
+    fill(out_, pattern::digits.in(notation_), [&] { out_ += text; });
+  }
+
+  void number(const Expr& expr) {
+    std::string_view text = expr->text;
+    const std::size_t split =
+        std::ranges::find_if(text, [](char c) { return c == '/' || c == 'e' || c == 'E'; }) -
+        text.begin();
+    if (split == text.size() || notation_ == Notation::Ascii) return digits(text);
+    auto before = text.substr(0, split);
+    const auto after = text.substr(split + 1);
+    if (before.starts_with('-')) {
+      put(pattern::negative);
+      before.remove_prefix(1);
+    }
+    if (text[split] == '/')
+      return quotient(
+          expr, [&] { digits(before); }, [&] { digits(after); });
+    if (before != "1") {
+      digits(before);
+      put(pattern::times);
+    }
+    solid(
+        pattern::above, [&] { digits("10"); },
+        [&] { script(Script::Exponent, [&] { digits(after); }); });
+  }
+
+  void name(std::string_view text) {
+    if (!linear_) count(formula::greek_letter(text).empty() ? text : "x");
+    append_name(out_, text, notation_);
+  }
+
+  template <class Inside>
+  void script(Script kind, Inside inside) {
+    const std::size_t start = out_.size(), width = math_.width;
+    const bool was_in_script = std::exchange(book_.in_script, true);
+    const bool was_in_look = std::exchange(in_look_, in_look_ || kind != Script::Exponent);
+    inside();
+    book_.in_script = was_in_script;
+    in_look_ = was_in_look;
+    if (linear_) return finish_script(out_, start, kind, notation_);
+    math_.width -= (math_.width - width) / 3;
+  }
+
+  /// The core of a symbol under the accents among its first `count` layers.
+  void accented(const Symbol& parts, std::size_t count) {
+    while (count > 0 && parts.layers[count - 1]->kind != Kind::Accent) --count;
+    if (count == 0) {
+      if (parts.core->kind == Kind::Name) return name(parts.core->text);
+      const bool was_in_look = std::exchange(in_look_, parts.is_in_look);
+      bracket_if(!parts.layers.empty() && book_.binding(parts.core) < Binding::Atom, parts.core);
+      in_look_ = was_in_look;
+      return;
+    }
+    const std::string& accent = parts.layers[count - 1]->text;
+    solid(accent == "hat"     ? pattern::hat
+          : accent == "tilde" ? pattern::tilde
+          : accent == "bar"   ? pattern::bar
+                              : pattern::prime,
+          [&] { accented(parts, count - 1); });
+    // More terminal fonts have the single character.
+    if (out_.ends_with("y\u0302")) out_.replace(out_.size() - 3, 3, "ŷ");
+  }
+
+  /// All of a symbol's subscripts, or all of its marks.
+  void scripts(const Symbol& parts, Kind kind) {
+    script(kind == Kind::Subscript ? Script::Index : Script::Mark, [&] {
+      const std::size_t start = out_.size();
+      for (const formula::Node* layer : parts.layers) {
+        for (std::size_t i = 1; layer->kind == kind && i < layer->args.size(); ++i) {
+          if (out_.size() > start && (i == 1 || !layer->text.empty())) put(pattern::tight_comma);
+          draw(layer->args[i]);
+        }
+      }
+    });
+  }
+
+  template <class Above>
+  void symbol_under(const Symbol& parts, Above above) {
+    const auto core = [&] { accented(parts, parts.layers.size()); };
+    if (!parts.has(Kind::Subscript)) return solid(pattern::above, core, above);
+    solid(
+        pattern::below_and_above, core, [&] { scripts(parts, Kind::Subscript); }, above);
+  }
+
+  void symbol(const Symbol& parts) {
+    if (parts.has(Kind::Superscript))
+      return symbol_under(parts, [&] { scripts(parts, Kind::Superscript); });
+    const auto core = [&] { accented(parts, parts.layers.size()); };
+    if (!parts.has(Kind::Subscript)) return core();
+    solid(pattern::below, core, [&] { scripts(parts, Kind::Subscript); });
+  }
+
+  template <class Exponent>
+  void raised(const Expr& base, Exponent exponent) {
+    const auto above = [&] {
+      ++unbreakable_;
+      script(Script::Exponent, exponent);
+      --unbreakable_;
+    };
+    const Symbol parts(base, in_look_);
+    const bool bracketed = parts.has(Kind::Superscript) || book_.brackets_left(Kind::Power, base);
+    if (!bracketed && !parts.layers.empty()) return symbol_under(parts, above);
+    // Only MathML needs the base and its exponent in one piece.
+    const int hold = notation_ == Notation::MathML ? 1 : 0;
+    unbreakable_ += hold;
+    fill(
+        out_, pattern::above.in(notation_), [&] { bracket_if(bracketed, base); }, above);
+    unbreakable_ -= hold;
+  }
+
+  void transposed(const Expr& base) {
+    raised(base, [&] { put(pattern::transposed); });
+  }
+
+  void sum(const Expr& expr) {
+    if (expr->args.size() == 1) {
+      put(pattern::sum);
+    } else {
+      count("ΣΣ");
+      solid(pattern::sum_over, [&] { script(Script::Index, [&] { draw(expr[1]); }); });
+    }
+    const bool bracketed = notation_ == Notation::Ascii || book_.brackets_right(Kind::Sum, expr[0]);
+    if (linear_ && !bracketed) out_ += ' ';
+    bracket_if(bracketed, expr[0]);
+  }
+
+  void fenced(const Pattern& fences, const Expr& inside, bool bracketed = false) {
+    count("||");
+    solid(fences, [&] { bracket_if(bracketed, inside); });
+  }
+
+  void call(const Expr& expr) {
+    switch (book_.form_of(expr)) {
+      case CallForm::Exp: return raised(formula::name("e"), [&] { draw(expr[0]); });
+      case CallForm::Root:
+        return fenced(pattern::root, expr[0], linear_ && book_.binding(expr[0]) < Binding::Atom);
+      case CallForm::Abs: return fenced(pattern::bars, expr[0]);
+      case CallForm::Floor: return fenced(pattern::floor, expr[0]);
+      case CallForm::Norm: return fenced(pattern::norm, expr[0]);
+      case CallForm::Dot:
+      case CallForm::Outer: return infix(Kind::MatMul, expr);
+      case CallForm::Transpose: return transposed(expr[0]);
+      case CallForm::Inverse: return raised(expr[0], [&] { digits("-1"); });
+      case CallForm::Sum: return sum(expr);
+      case CallForm::Plain:
+        function_name(expr->text);
+        return items(pattern::round, expr, 0, pattern::comma);
+    }
+  }
+
+  void function_name(const std::string& function) {
+    if (notation_ == Notation::Ascii) return name(function);
+    for (const auto& [spelt, drawn] : function_symbols) {
+      if (function == spelt) return name(drawn);
+    }
+    symbol(Symbol(formula::name(function), false));
+  }
+
+  Math& math_;
+  std::string& out_;
+  Notation notation_;
+  bool linear_;
+  std::size_t room_;
+  Textbook book_;
+  std::size_t measured_ = 0;
+  int depth_ = 0;        ///< Twice the brackets that are open: the rank of a break between terms.
+  int unbreakable_ = 0;  ///< How many solid patterns are open.
+  bool in_look_ = false;
+};
+
+}  // namespace
+
+void typeset(Math& math, const Expr& expr, Notation notation, std::size_t room) {
+  math.text.clear();
+  math.breaks.clear();
+  math.width = 0;
+  math.height = 1;
+  if (expr) Walk(math, notation, room).whole(expr);
+}
+
+}  // namespace gradstep::render

@@ -1,0 +1,107 @@
+#include "render/page.hpp"
+
+#include <algorithm>
+
+#include "render/columns.hpp"
+#include "render/escape.hpp"
+
+namespace gradstep::render {
+namespace {
+
+std::size_t count_rows(std::string_view matrix) {
+  return std::ranges::count(matrix, mark::next_row);
+}
+
+/// The row of a matrix that stands on the line of the formula around it.
+std::size_t middle_row(std::size_t rows) {
+  return (rows - 1) / 2;
+}
+
+std::string_view row_of(std::string_view matrix, std::size_t row) {
+  matrix.remove_prefix(1);
+  for (; row > 0; --row) matrix.remove_prefix(matrix.find(mark::next_row) + 1);
+  return matrix.substr(0, matrix.find(mark::next_row));
+}
+
+std::size_t height_of(std::string_view text) {
+  std::size_t height = 1;
+  for (auto at = text.find(mark::matrix_begin); at != text.npos;
+       at = text.find(mark::matrix_begin, at + 1)) {
+    height = std::max(height, count_rows(text.substr(at, text.find(mark::matrix_end, at) - at)));
+  }
+  return height;
+}
+
+}  // namespace
+
+void append_prose(std::string& line, const solution::Prose& prose, Notation notation,
+                  std::size_t room) {
+  Math math;
+  for (const auto& piece : prose) {
+    if (const auto* text = std::get_if<std::string>(&piece)) {
+      append_plain(line, *text);
+      continue;
+    }
+    typeset(math, std::get<formula::Expr>(piece), notation, room);
+    for (const std::string_view part : break_lines(math, room, 0)) {
+      const std::size_t start = line.size();
+      line += part;
+      std::replace(line.begin() + start, line.end(), ' ', mark::glue);
+      line += ' ';
+    }
+    line.pop_back();
+  }
+}
+
+void Page::end_line(std::size_t hang) {
+  std::string_view rest = line;
+  if (rest.size() <= width_ || display_width(rest) <= width_) {
+    write(rest, 0);
+  } else {
+    write(take_line(rest, width_), 0);
+    while (!rest.empty()) write(take_line(rest, room_left(width_, hang)), hang);
+  }
+  line.clear();
+}
+
+void Page::write(std::string_view text, std::size_t indent) {
+  const std::size_t height = height_of(text);
+  if (started_ && (skip_ || height > 1)) out_ += '\n';
+  const bool has_matrix = text.find(mark::matrix_begin) != text.npos;
+  for (std::size_t row = 0; row < height; ++row) {
+    const std::size_t start = out_.size();
+    out_.append(indent, ' ');
+    if (has_matrix) {
+      write_row(text, row, middle_row(height));
+    } else {
+      out_ += text;
+    }
+    for (auto at = out_.find(mark::glue, start); at != out_.npos; at = out_.find(mark::glue, at))
+      out_[at] = ' ';
+    while (out_.size() > start && out_.back() == ' ') out_.pop_back();
+    out_ += '\n';
+  }
+  started_ = true;
+  skip_ = height > 1;
+}
+
+void Page::write_row(std::string_view text, std::size_t row, std::size_t middle) {
+  while (!text.empty()) {
+    const auto [bytes, width] = first_glyph(text);
+    std::string_view glyph = text.substr(0, bytes);
+    text.remove_prefix(bytes);
+    bool seen = row == middle || glyph[0] == mark::colour;
+    if (glyph[0] == mark::matrix_begin) {
+      const std::size_t rows = count_rows(glyph), top = middle - middle_row(rows);
+      seen = row >= top && row < top + rows;
+      if (seen) glyph = row_of(glyph, row - top);
+    }
+    if (seen) {
+      out_ += glyph;
+    } else {
+      out_.append(width, ' ');
+    }
+  }
+}
+
+}  // namespace gradstep::render

@@ -1,0 +1,40 @@
+// Lines for a terminal: wrapped to its width, with matrices unfolded over several rows.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "render/math.hpp"
+#include "solution/document.hpp"
+
+namespace gradstep::render {
+
+/// Appends prose for a line of text. Its formulas hold together if they fit `room`.
+void append_prose(std::string& line, const solution::Prose& prose, Notation notation,
+                  std::size_t room);
+
+class Page {
+ public:
+  Page(std::string& out, std::size_t width) : out_(out), width_(width) {}
+
+  /// The line being written. It may hold the marks of columns.hpp.
+  std::string line;
+
+  /// Writes out the line. What does not fit goes on below, indented by `hang`.
+  void end_line(std::size_t hang = 0);
+
+  /// Leaves one empty line before the next, unless that is the first.
+  void skip_line() { skip_ = true; }
+
+ private:
+  void write(std::string_view text, std::size_t indent);
+  void write_row(std::string_view text, std::size_t row, std::size_t middle);
+
+  std::string& out_;
+  std::size_t width_;
+  bool started_ = false;
+  bool skip_ = false;
+};
+
+}  // namespace gradstep::render

@@ -1,0 +1,55 @@
+#include "render/render.hpp"
+
+#include "render/writers.hpp"
+
+namespace gradstep::render {
+
+std::string title_of(const solution::Document& document, std::size_t number) {
+  if (number == 0) return document.title;
+  return "Problem " + std::to_string(number) + (document.title.empty() ? "" : ": ") +
+         document.title;
+}
+
+std::string Headings::next(const solution::Section& section) {
+  using Kind = solution::Section::Kind;
+  if (section.kind == Kind::Part) {
+    stage_ = 0;
+    in_part_ = true;
+  }
+  if (section.kind == Kind::Stage) return std::to_string(++stage_) + ". " + section.heading;
+  return section.heading;
+}
+
+const Pattern& relation_before(const solution::Calculation& calculation, std::size_t term) {
+  static constexpr Pattern none{};
+  if (term == 0 && !calculation.subject) return none;
+  return calculation.terms[term].exact ? pattern::equal : pattern::about;
+}
+
+void write_opening(std::string& out, const Style& style, [[maybe_unused]] std::string_view title) {
+  if (style.fragment) return;
+  if (style.format == Format::Csv) write_csv_header(out);
+}
+
+void write_closing([[maybe_unused]] std::string& out, const Style& style) {
+  if (style.fragment) return;
+}
+
+void write_document(std::string& out, const solution::Document& document, const Style& style,
+                    std::size_t number) {
+  if (number > 1) out += '\n';
+  write_text(out, document, style, number);
+}
+
+void write_solution(std::string& out, std::string_view source_name,
+                    const solution::Solution& solution, const Style& style, bool with_lines,
+                    std::size_t number) {
+  switch (style.format) {
+    case Format::Json: return write_json_line(out, source_name, solution, with_lines);
+    case Format::Csv: return write_csv(out, source_name, solution);
+    case Format::Value: return write_values(out, solution);
+    default: return write_document(out, solution.document, style, number);
+  }
+}
+
+}  // namespace gradstep::render

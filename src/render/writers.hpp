@@ -1,0 +1,41 @@
+// The writer of each format, and the wording and numbering that they share.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "render/patterns.hpp"
+#include "render/render.hpp"
+
+namespace gradstep::render {
+
+void write_text(std::string& out, const solution::Document& document, const Style& style,
+                std::size_t number);
+
+void write_json_line(std::string& out, std::string_view source_name,
+                     const solution::Solution& solution, bool with_lines);
+void write_csv_header(std::string& out);
+void write_csv(std::string& out, std::string_view source_name, const solution::Solution& solution);
+void write_values(std::string& out, const solution::Solution& solution);
+
+/// The title, after "Problem 2: " in a collection.
+std::string title_of(const solution::Document& document, std::size_t number);
+
+/// Gives the sections their headings in turn, with the stages numbered: "1. Look ahead".
+class Headings {
+ public:
+  std::string next(const solution::Section& section);
+
+  /// Whether the stages now stand under a Part.
+  bool in_part() const { return in_part_; }
+
+ private:
+  int stage_ = 0;
+  bool in_part_ = false;
+};
+
+/// "=" or "≈" before a term; nothing before the first where there is no subject.
+const Pattern& relation_before(const solution::Calculation& calculation, std::size_t term);
+
+}  // namespace gradstep::render
