@@ -1,5 +1,6 @@
 #include "formula/characters.hpp"
 
+#include "base/text.hpp"
 #include "formula/symbol.hpp"
 
 namespace gradstep::formula {
@@ -58,14 +59,10 @@ Character first_character(std::string_view text) {
   if (text.empty()) return {};
   const auto lead = static_cast<unsigned char>(text[0]);
   if (lead < 0x80) return {lead, 1};
-  constexpr Character stray{0xFFFD, 1};
-  const std::size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || bytes > text.size()) return stray;
+  const std::size_t bytes = character_size(text);
+  if (bytes == 0) return {0xFFFD, 1};
   char32_t code = lead & (0x7FU >> bytes);
-  for (const char byte : text.substr(1, bytes - 1)) {
-    if ((byte & 0xC0) != 0x80) return stray;
-    code = code << 6 | (byte & 0x3F);
-  }
+  for (const char byte : text.substr(1, bytes - 1)) code = code << 6 | (byte & 0x3F);
   return {code, bytes};
 }
 

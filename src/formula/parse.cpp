@@ -227,6 +227,10 @@ class Parser {
         at_ += 2;
         base = node(Kind::Transpose, {}, base.begin, {base});
       } else if (peek().type == Type::Raised) {
+        if (previous().type == Type::Raised && previous().text != "T" && peek().text != "T") {
+          fail(peek(), "only a whole number can be written as a raised exponent",
+               "write a longer exponent after ^, as in x^(3 - 1)");
+        }
         base = raise(base, take());
       } else {
         return base;

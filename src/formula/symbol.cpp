@@ -46,6 +46,9 @@ class SymbolReader {
   explicit SymbolReader(std::string_view text) : rest_(text) {}
 
   Expr whole() {
+    const auto is_in_name = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
+    if (!rest_.empty() && is_letter(rest_[0]) && std::ranges::all_of(rest_, is_in_name))
+      return look_of_name(rest_);
     const Expr look = symbol();
     return rest_.empty() ? look : Expr();
   }
@@ -160,8 +163,8 @@ Expr look_of_name(std::string_view name) {
     }
   }
   if (!base) {
-    // Words such as learning_rate stay whole, while net_h1 has a subscript.
-    if (!is_one_letter(stem) && rest.size() > 3) return atom(name);
+    // Words such as learning_rate and w_before_step stay whole, while net_h1 has a subscript.
+    if (rest.size() > (is_one_letter(stem) ? 8 : 3)) return atom(name);
     base = atom(stem);
   }
   const Expr look = with_subscripts(std::move(base), rest);

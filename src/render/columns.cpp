@@ -27,10 +27,6 @@ std::size_t width_of(char32_t code) {
   return 1;
 }
 
-bool is_plain_decimal(std::string_view number) {
-  return !number.empty() && number.find_first_of("eE/") == number.npos;
-}
-
 }  // namespace
 
 Glyph first_glyph(std::string_view text) {
@@ -94,6 +90,10 @@ std::vector<Group> group_columns(const std::vector<std::size_t>& widths, std::si
 std::size_t room_left(std::size_t room, std::size_t used) {
   constexpr std::size_t least = 8;
   return std::max(room, used + least) - used;
+}
+
+bool is_plain_decimal(std::string_view number) {
+  return !number.empty() && number.find_first_of("eE/") == number.npos;
 }
 
 std::size_t decimal_tail(std::string_view number) {

@@ -43,6 +43,9 @@ std::vector<Group> group_columns(const std::vector<std::size_t>& widths, std::si
 /// `room - used`, but never so little that nothing could be set in it.
 std::size_t room_left(std::size_t room, std::size_t used);
 
+/// Whether a number is neither a fraction nor has a power of ten.
+bool is_plain_decimal(std::string_view number);
+
 /// The characters of a number from its point on: 3 for "0.25" and 0 for "7".
 std::size_t decimal_tail(std::string_view number);
 

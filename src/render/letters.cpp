@@ -30,13 +30,12 @@ bool append_small(std::string& out, std::string_view text, Script script) {
     const auto [code, bytes] = formula::first_character(text);
     text.remove_prefix(bytes);
     const char plain = code == U'−' ? '-' : code < 0x80 ? static_cast<char>(code) : '?';
-    if (script == Script::Exponent && !is_digit(plain) && plain != '-' && plain != 'T')
-      return false;
+    const bool may_lead = previous == 0 && (plain == '-' || (plain == 'T' && text.empty()));
+    if (script == Script::Exponent && !is_digit(plain) && !may_lead) return false;
     // Lowered letters are hard to read as a word, so only index pairs such as ij are lowered.
-    if (script == Script::Index && is_letter(previous) && is_letter(plain) && plain != 'j' &&
-        plain != 'k' && plain != 'i') {
-      return false;
-    }
+    const bool spells_word =
+        is_letter(previous) && is_letter(plain) && (plain < 'i' || plain > 'k');
+    if (script == Script::Index && spells_word) return false;
     previous = plain;
     const char32_t small =
         script == Script::Index ? formula::to_subscript(plain) : formula::to_superscript(plain);
@@ -54,6 +53,7 @@ bool append_small(std::string& out, std::string_view text, Script script) {
 /// Whether text is one name or number, or stands in one pair of brackets.
 bool is_one_piece(std::string_view text) {
   if (formula::first_character(text).bytes == text.size()) return true;
+  if (is_digit(text[0])) return std::ranges::all_of(text, is_digit);
   if (text[0] != '(' && text[0] != '[') return is_alphanumeric(text);
   return text.find_first_of(")]") == text.size() - 1;
 }
@@ -76,7 +76,7 @@ void append_name(std::string& out, std::string_view name, Notation notation) {
   } else if (!greek.empty()) {
     append_latex_greek(out, name);
   } else {
-    fill(out, name.size() == 1 ? "#" : "\\mathrm{#}", [&] { out += name; });
+    spell(out, name.size() == 1 ? "#" : "\\mathrm{#}", [&] { out += name; });
   }
 }
 
@@ -86,10 +86,10 @@ void append_word(std::string& out, std::string_view word, Notation notation) {
     case Notation::Ascii:
       return is_alphanumeric(word) ? append_plain(out, word) : append_ascii(out, word);
     case Notation::WebLatex: return append_web_latex(out, word);
-    case Notation::MathML: return fill(out, "<mtext>#</mtext>", [&] { append_html(out, word); });
+    case Notation::MathML: return spell(out, "<mtext>#</mtext>", [&] { append_html(out, word); });
     case Notation::Latex:
-      if (word == "*") return fill(out, "{\\ast}");
-      return fill(out, "\\text{#}", [&] { append_latex(out, word); });
+      if (word == "*") return spell(out, "{\\ast}");
+      return spell(out, "\\text{#}", [&] { append_latex(out, word); });
   }
 }
 
@@ -99,7 +99,7 @@ void finish_script(std::string& out, std::size_t start, Script script, Notation 
   if (notation == Notation::Unicode && append_small(out, text, script)) return;
   out.resize(start);
   out += script == Script::Index ? '_' : '^';
-  fill(out, is_one_piece(text) ? "#" : "(#)", [&] { out += text; });
+  spell(out, is_one_piece(text) ? "#" : "(#)", [&] { out += text; });
 }
 
 }  // namespace gradstep::render

@@ -99,7 +99,7 @@ class Walk {
   template <class... Operands>
   void solid(const Pattern& form, Operands&&... operands) {
     ++unbreakable_;
-    fill(out_, form.in(notation_), operands...);
+    spell(out_, form.in(notation_), operands...);
     --unbreakable_;
   }
 
@@ -111,7 +111,7 @@ class Walk {
                    inside);
     }
     depth_ += 2;
-    fill(out_, brackets.in(notation_), inside);
+    spell(out_, brackets.in(notation_), inside);
     depth_ -= 2;
   }
 
@@ -121,7 +121,17 @@ class Walk {
   }
 
   void left(Kind kind, const Expr& expr) { bracket_if(book_.brackets_left(kind, expr), expr); }
-  void right(Kind kind, const Expr& expr) { bracket_if(book_.brackets_right(kind, expr), expr); }
+
+  /// A product that starts with a minus brackets only its first factor: a + (−2) × 3.
+  void right(Kind kind, const Expr& expr) {
+    const bool is_term = kind == Kind::Add || kind == Kind::Subtract;
+    if (is_term && expr->kind == Kind::Multiply && formula::starts_with_minus(expr) &&
+        &book_.sign_before(expr, 1) == &pattern::times) {
+      right(kind, expr[0]);
+      return later_operands(Kind::Multiply, expr);
+    }
+    bracket_if(book_.brackets_right(kind, expr), expr);
+  }
 
   void items(const Pattern& brackets, const Expr& expr, std::size_t first, const Pattern& comma) {
     enclose(brackets, expr, [&] {
@@ -149,6 +159,10 @@ class Walk {
 
   void infix(Kind kind, const Expr& expr) {
     left(kind, expr[0]);
+    later_operands(kind, expr);
+  }
+
+  void later_operands(Kind kind, const Expr& expr) {
     for (std::size_t i = 1; i < expr->args.size(); ++i) {
       const Pattern& sign = book_.sign_before(expr, i);
       const bool between_terms = kind == Kind::Add || kind == Kind::Subtract;
@@ -194,7 +208,7 @@ class Walk {
     if (text.starts_with('-')) put(pattern::negative);
     if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
     count(text);
-    fill(out_, pattern::digits.in(notation_), [&] { out_ += text; });
+    spell(out_, pattern::digits.in(notation_), [&] { out_ += text; });
   }
 
   void number(const Expr& expr) {
@@ -300,7 +314,7 @@ class Walk {
     // Only MathML needs the base and its exponent in one piece.
     const int hold = notation_ == Notation::MathML ? 1 : 0;
     unbreakable_ += hold;
-    fill(
+    spell(
         out_, pattern::above.in(notation_), [&] { bracket_if(bracketed, base); }, above);
     unbreakable_ -= hold;
   }
@@ -317,7 +331,9 @@ class Walk {
       solid(pattern::sum_over, [&] { script(Script::Index, [&] { draw(expr[1]); }); });
     }
     const bool bracketed = notation_ == Notation::Ascii || book_.brackets_right(Kind::Sum, expr[0]);
-    if (linear_ && !bracketed) out_ += ' ';
+    const bool starts_with_bracket =
+        bracketed || (expr[0]->kind == Kind::Power && book_.brackets_left(Kind::Power, expr[0][0]));
+    if (linear_ && !starts_with_bracket) out_ += ' ';
     bracket_if(bracketed, expr[0]);
   }
 

@@ -13,7 +13,7 @@ namespace {
 using formula::Expr;
 using formula::Kind;
 
-constexpr std::size_t column_gap = 2, bracket_width = 4, label_width = 18, rows_on_a_page = 30;
+constexpr std::size_t column_gap = 2, bracket_width = 4, label_width = 18;
 
 class Grid {
  public:
@@ -70,7 +70,7 @@ class Grid {
     if (is_linear(notation_)) {
       cell.text.append(digits.size(), ' ');
     } else if (!digits.empty()) {
-      fill(cell.text, pattern::unseen_digits.in(notation_), [&] { cell.text += digits; });
+      spell(cell.text, pattern::unseen_digits.in(notation_), [&] { cell.text += digits; });
     }
   }
 
@@ -97,7 +97,7 @@ class Grid {
                                         : row == rows.begin   ? "⎡ # ⎤"
                                         : row + 1 == rows.end ? "⎣ # ⎦"
                                                               : "⎢ # ⎥";
-      fill(out, brackets, [&] {
+      spell(out, brackets, [&] {
         for (auto column = columns.begin; column < columns.end; ++column) {
           const Math& cell = cells_[row][column];
           out.append(widths[column] - cell.width + (column > columns.begin ? column_gap : 0), ' ');
@@ -116,7 +116,7 @@ class Grid {
                   : fmt::format("\\left[\\begin{{array}}{{{}}} ",
                                 std::string(columns.end - columns.begin, 'r'));
     for (auto row = rows.begin; row < rows.end; ++row) {
-      if (row > rows.begin) out += mathml ? "</mtd></mtr><mtr><mtd>" : " \\\\ ";
+      if (row > rows.begin) out += mathml ? "</mtd></mtr><mtr><mtd>" : latex_row_end(notation_);
       for (auto column = columns.begin; column < columns.end; ++column) {
         if (column > columns.begin) out += mathml ? "</mtd><mtd>" : " & ";
         out += cells_[row][column].text;
@@ -141,7 +141,7 @@ std::vector<Math> typeset_matrix(const Expr& matrix, Notation notation, std::siz
                            room_left(room, bracket_width + label_width + column_gap));
   }
   const std::size_t rows = matrix->args.size();
-  const std::size_t rows_in_part = notation == Notation::Latex ? rows_on_a_page : rows;
+  const std::size_t rows_in_part = notation == Notation::Latex ? most_matrix_rows : rows;
   std::vector<Math> parts;
   for (std::size_t row = 0; row < rows; row += rows_in_part) {
     for (const Group columns : groups)

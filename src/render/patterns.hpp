@@ -19,6 +19,11 @@ constexpr bool is_linear(Notation notation) {
   return notation == Notation::Unicode || notation == Notation::Ascii;
 }
 
+/// Markdown may take the usual two backslashes for an escaped one.
+constexpr std::string_view latex_row_end(Notation notation) {
+  return notation == Notation::Latex ? " \\\\ " : " \\cr ";
+}
+
 struct Pattern {
   std::string_view unicode, ascii, latex, mathml;
 
@@ -31,7 +36,7 @@ struct Pattern {
 
 /// Appends `spelling`, calling one of `operands` for each of its places in turn.
 template <class... Operands>
-void fill(std::string& out, std::string_view spelling, Operands&&... operands) {
+void spell(std::string& out, std::string_view spelling, Operands&&... operands) {
   [[maybe_unused]] const auto up_to_place = [&] {
     const auto place = spelling.find('#');
     out += spelling.substr(0, place);
@@ -47,8 +52,8 @@ namespace pattern {
 inline constexpr Pattern
     plus{" + ", " + ", " + ", "<mo>+</mo>"},
     minus{" − ", " - ", " - ", "<mo>−</mo>"},
-    tight_plus{"+", "+", "+", "<mo>+</mo>"},
-    tight_minus{"−", "-", "-", "<mo>−</mo>"},
+    tight_plus{"+", "+", "+", "<mo lspace=\"0\" rspace=\"0\">+</mo>"},
+    tight_minus{"−", "-", "-", "<mo lspace=\"0\" rspace=\"0\">−</mo>"},
     negative{"−", "-", "-", "<mo form=\"prefix\">−</mo>"},
     times{" × ", " * ", " \\times ", "<mo>×</mo>"},
     dot{"·", "*", " \\cdot ", "<mo>⋅</mo>"},

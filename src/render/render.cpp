@@ -16,6 +16,7 @@ std::string Headings::next(const solution::Section& section) {
     stage_ = 0;
     in_part_ = true;
   }
+  level_ = in_part_ && section.kind == Kind::Stage ? 3 : 2;
   if (section.kind == Kind::Stage) return std::to_string(++stage_) + ". " + section.heading;
   return section.heading;
 }
@@ -26,19 +27,30 @@ const Pattern& relation_before(const solution::Calculation& calculation, std::si
   return calculation.terms[term].exact ? pattern::equal : pattern::about;
 }
 
-void write_opening(std::string& out, const Style& style, [[maybe_unused]] std::string_view title) {
+void write_opening(std::string& out, const Style& style, std::string_view title) {
   if (style.fragment) return;
+  if (style.format == Format::Latex) write_latex_opening(out);
+  if (style.format == Format::Html) write_html_opening(out, title);
   if (style.format == Format::Csv) write_csv_header(out);
 }
 
-void write_closing([[maybe_unused]] std::string& out, const Style& style) {
+void write_closing(std::string& out, const Style& style) {
   if (style.fragment) return;
+  if (style.format == Format::Latex) write_latex_closing(out);
+  if (style.format == Format::Html) write_html_closing(out);
 }
 
 void write_document(std::string& out, const solution::Document& document, const Style& style,
                     std::size_t number) {
   if (number > 1) out += '\n';
-  write_text(out, document, style, number);
+  switch (style.format) {
+    case Format::Markdown: return write_markdown(out, document, number);
+    case Format::Html: return write_html(out, document, number);
+    case Format::Latex:
+      if (style.fragment && number <= 1) write_latex_macros(out);
+      return write_latex(out, document, number);
+    default: return write_text(out, document, style, number);
+  }
 }
 
 void write_solution(std::string& out, std::string_view source_name,

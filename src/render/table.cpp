@@ -21,6 +21,10 @@ std::string_view number_in(const solution::Prose& cell) {
 
 }  // namespace
 
+std::string with_true_minus(std::string_view decimal) {
+  return decimal.starts_with('-') ? "−" + std::string(decimal.substr(1)) : std::string(decimal);
+}
+
 TableLayout::TableLayout(const solution::Table& table, Notation notation, std::size_t room)
     : table_(table) {
   std::size_t count = table.header.size();
@@ -40,9 +44,14 @@ const solution::Prose& TableLayout::cell(std::size_t row, std::size_t column) co
   return column < cells.size() ? cells[column] : nothing_;
 }
 
+std::string_view TableLayout::decimal(std::size_t row, std::size_t column) const {
+  const auto number = number_in(cell(row, column));
+  return row > 0 && columns[column].numeric && is_plain_decimal(number) ? number
+                                                                        : std::string_view();
+}
+
 std::string_view TableLayout::padding(std::size_t row, std::size_t column) const {
-  if (row == 0 || !columns[column].numeric) return {};
-  return missing_tail(number_in(cell(row, column)), columns[column].tail);
+  return missing_tail(decimal(row, column), columns[column].tail);
 }
 
 /// Fills in a column at its full width, and returns the least width at which it still reads well.

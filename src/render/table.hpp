@@ -18,6 +18,9 @@ struct TableColumn {
   std::size_t width = 0;  ///< In characters.
 };
 
+/// "−0.5" for "-0.5".
+std::string with_true_minus(std::string_view decimal);
+
 class TableLayout {
  public:
   static constexpr std::size_t gap = 3;
@@ -28,6 +31,9 @@ class TableLayout {
   /// Row 0 is the header, which may be empty. A cell that a short row lacks is empty.
   const solution::Prose& cell(std::size_t row, std::size_t column) const;
   std::size_t rows() const { return table_.rows.size() + 1; }
+
+  /// The plain decimal that a cell of a numeric column holds, or "".
+  std::string_view decimal(std::size_t row, std::size_t column) const;
 
   /// The digits that would line this cell up on the point, as `missing_tail` gives them.
   std::string_view padding(std::size_t row, std::size_t column) const;

@@ -199,7 +199,7 @@ class TextWriter {
   void remark(const Prose& text, std::size_t hang) {
     if (text.empty()) return;
     std::string before = std::exchange(line_, {});
-    paint(ink::dim, [&] { fill(line_, "(#)", [&] { prose(text); }); });
+    paint(ink::dim, [&] { spell(line_, "(#)", [&] { prose(text); }); });
     const std::string words = std::exchange(line_, std::move(before));
     const std::size_t used = display_width(line_), length = display_width(words);
     if (used > hang && used + step + length > width_) {

@@ -190,7 +190,9 @@ bool Textbook::brackets_right(Kind kind, const Expr& operand) const {
 }
 
 bool Textbook::is_coefficient(const Expr& expr) const {
-  if (expr->kind == Kind::Negate) return is_coefficient(expr[0]);
+  if (has_slash(expr)) return false;
+  if (expr->kind == Kind::Negate)
+    return !formula::starts_with_minus(expr[0]) && is_coefficient(expr[0]);
   if (expr->kind == Kind::Divide) return is_coefficient(expr[0]) && is_coefficient(expr[1]);
   return expr->kind == Kind::Number && !is_scientific(expr);
 }

@@ -13,6 +13,17 @@ namespace gradstep::render {
 void write_text(std::string& out, const solution::Document& document, const Style& style,
                 std::size_t number);
 
+void write_markdown(std::string& out, const solution::Document& document, std::size_t number);
+
+void write_latex_opening(std::string& out);
+void write_latex_macros(std::string& out);
+void write_latex(std::string& out, const solution::Document& document, std::size_t number);
+void write_latex_closing(std::string& out);
+
+void write_html_opening(std::string& out, std::string_view title);
+void write_html(std::string& out, const solution::Document& document, std::size_t number);
+void write_html_closing(std::string& out);
+
 void write_json_line(std::string& out, std::string_view source_name,
                      const solution::Solution& solution, bool with_lines);
 void write_csv_header(std::string& out);
@@ -27,11 +38,12 @@ class Headings {
  public:
   std::string next(const solution::Section& section);
 
-  /// Whether the stages now stand under a Part.
-  bool in_part() const { return in_part_; }
+  /// Of the last heading: 2 below the title, and 3 for a stage in a Part.
+  int level() const { return level_; }
 
  private:
   int stage_ = 0;
+  int level_ = 2;
   bool in_part_ = false;
 };
 

@@ -107,6 +107,7 @@ TEST_CASE("ambiguous text is refused with both readings") {
 TEST_CASE("errors name the cause and its place") {
   CHECK(says("(a)(b)", "write *"));
   CHECK(says("x y", "x*y"));
+  CHECK(says("x³⁻¹", "x^(3 - 1)"));
   CHECK(says("x = 1", "=="));
   CHECK(says("0,5", "point"));
   CHECK(says("|x|", "abs(x)"));

@@ -1,0 +1,203 @@
+// A document as Markdown, with the $ mathematics that GitHub, Jupyter and Obsidian all read.
+#include "base/text.hpp"
+#include "formula/characters.hpp"
+#include "render/aligned.hpp"
+#include "render/embed.hpp"
+#include "render/escape.hpp"
+#include "render/table.hpp"
+#include "render/writers.hpp"
+
+namespace gradstep::render {
+namespace {
+
+using solution::Calculation;
+using solution::Prose;
+
+bool is_alphanumeric(char c) {
+  return formula::is_letter(c) || formula::is_digit(c);
+}
+
+/// Some renderers read Markdown before the mathematics. Spaces, which TeX ignores, keep them from
+/// seeing emphasis in "}_{" or a link in "](".
+std::string shielded(std::string_view latex) {
+  std::string out;
+  for (const char c : latex) {
+    const char last = out.empty() ? ' ' : out.back();
+    if (c == '_' && last != '\\' && !is_alphanumeric(last)) {
+      out += " _ ";
+      continue;
+    }
+    if (c == '(' && last == ']') out += ' ';
+    out += c;
+  }
+  return out;
+}
+
+/// A remark as part of a formula.
+std::string remark_as_latex(const Prose& remark) {
+  std::string latex;
+  for (const auto& piece : remark) {
+    if (const auto* text = std::get_if<std::string>(&piece)) {
+      append_web_latex(latex, *text);
+    } else {
+      latex += formula_as_latex(std::get<formula::Expr>(piece));
+    }
+  }
+  return " \\qquad (" + latex + ")";
+}
+
+class MarkdownWriter {
+ public:
+  explicit MarkdownWriter(std::string& out) : out_(out) {}
+
+  void write(const solution::Document& document, std::size_t number) {
+    heading(1, title_of(document, number));
+    Headings headings;
+    for (const auto& section : document.sections) {
+      const std::string text = headings.next(section);
+      heading(headings.level(), text);
+      write(solution::Paragraph{section.why});
+      is_answer_ = section.kind == solution::Section::Kind::Answers;
+      for (const auto& block : section.blocks)
+        std::visit([&](const auto& item) { write(item); }, block);
+      end_display();
+    }
+  }
+
+ private:
+  /// Starts a paragraph, after an empty line unless it is the first.
+  void begin() {
+    end_display();
+    if (started_) out_ += '\n';
+    started_ = true;
+  }
+
+  void heading(int level, std::string_view text) {
+    if (text.empty()) return;
+    begin();
+    out_.append(level, '#') += ' ';
+    append_markdown(out_, text);
+    out_ += '\n';
+  }
+
+  /// GitHub sees no formula where a letter, a digit or another formula touches its dollar sign.
+  void inline_math(std::string_view latex) {
+    if (latex.empty()) return;
+    if (!out_.empty() && std::string_view(" (\n").find(out_.back()) == std::string_view::npos)
+      out_ += ' ';
+    ((out_ += '$') += shielded(latex)) += '$';
+  }
+
+  void prose(const Prose& pieces) {
+    for (const auto& piece : pieces) {
+      if (const auto* text = std::get_if<std::string>(&piece)) {
+        if (out_.ends_with('$') && is_alphanumeric((*text)[0])) out_ += ' ';
+        append_markdown(out_, *text);
+      } else {
+        inline_math(formula_as_latex(std::get<formula::Expr>(piece)));
+      }
+    }
+  }
+
+  void remark(const Prose& text) {
+    if (text.empty()) return;
+    spell(out_, out_.ends_with('\n') ? "(#)" : " (#)", [&] { prose(text); });
+  }
+
+  void write(const solution::Paragraph& paragraph) {
+    if (paragraph.text.empty()) return;
+    begin();
+    if (paragraph.tone == solution::Tone::Note) out_ += "> ";
+    prose(paragraph.text);
+    out_ += '\n';
+  }
+
+  void end_display() {
+    if (display_.empty()) return;
+    const std::string latex = join_rows(display_, Notation::WebLatex, is_answer_);
+    display_.clear();
+    begin();
+    out_ += "$$\n" + shielded(latex) + "\n$$\n";
+  }
+
+  /// Calculations that follow one another share a display, and so line up.
+  void write(const Calculation& calculation) {
+    auto rows = aligned_rows(calculation, Notation::WebLatex, typeset_room);
+    if (is_answer_ && rows.size() == 1) {
+      begin();
+      inline_math("\\displaystyle " + join_rows(rows, Notation::WebLatex, true));
+      remark(calculation.remark);
+      out_ += '\n';
+      return;
+    }
+    const std::string words = calculation.remark.empty() ? "" : remark_as_latex(calculation.remark);
+    const bool has_room =
+        !is_answer_ && rows.size() == 1 &&
+        rows[0].width + words.size() <= typeset_room + remark_as_latex({""}).size();
+    if (has_room) rows[0].right += words;
+    display_.insert(display_.end(), rows.begin(), rows.end());
+    if (is_answer_) end_display();
+    if (has_room || words.empty()) return;
+    begin();
+    remark(calculation.remark);
+    out_ += '\n';
+  }
+
+  void write(const solution::Facts& facts) {
+    begin();
+    if (const auto label = trim(facts.label); !label.empty()) {
+      spell(out_, "**#**", [&] { append_markdown(out_, label); });
+    }
+    for (const Calculation& item : facts.items) {
+      const auto rows = aligned_rows(item, Notation::WebLatex, typeset_room);
+      if (rows.size() > 1) {
+        if (!out_.ends_with('\n')) out_ += '\n';
+        display_ = rows;
+        end_display();
+        out_ += '\n';
+      } else {
+        if (!out_.empty() && !out_.ends_with('\n')) out_ += " &emsp; ";
+        inline_math(join_rows(rows, Notation::WebLatex, is_answer_));
+      }
+      remark(item.remark);
+    }
+    remark(facts.remark);
+    out_ += '\n';
+  }
+
+  void write(const solution::Table& table) {
+    write(solution::Paragraph{table.caption});
+    const TableLayout layout(table, Notation::Unicode, typeset_room);
+    if (layout.columns.empty()) return;
+    begin();
+    for (std::size_t row = 0; row < layout.rows(); ++row) {
+      for (std::size_t column = 0; column < layout.columns.size(); ++column) {
+        spell(out_, "| # ", [&] { cell(layout, row, column); });
+      }
+      out_ += "|\n";
+      if (row > 0) continue;
+      for (const TableColumn& column : layout.columns) out_ += column.numeric ? "|--:" : "|:--";
+      out_ += "|\n";
+    }
+  }
+
+  /// Decimals stay plain text, since a long table of formulas is slow to typeset.
+  void cell(const TableLayout& layout, std::size_t row, std::size_t column) {
+    const auto decimal = layout.decimal(row, column);
+    if (decimal.empty()) return prose(layout.cell(row, column));
+    out_ += with_true_minus(decimal);
+  }
+
+  std::string& out_;
+  std::vector<AlignedRow> display_;  ///< The rows that wait for the end of their display.
+  bool started_ = false;
+  bool is_answer_ = false;
+};
+
+}  // namespace
+
+void write_markdown(std::string& out, const solution::Document& document, std::size_t number) {
+  MarkdownWriter(out).write(document, number);
+}
+
+}  // namespace gradstep::render

@@ -1,0 +1,114 @@
+#include "render/math.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <random>
+
+#include "formula/parse.hpp"
+#include "formula/print.hpp"
+#include "formula/symbol.hpp"
+#include "render/samples.hpp"
+
+using namespace gradstep::formula;
+using namespace gradstep::render;
+
+namespace {
+
+std::string drawn(const Expr& expr, Notation notation = Notation::Unicode) {
+  Math math;
+  typeset(math, expr, notation, 1000);
+  return math.text;
+}
+
+std::string drawn(const char* text, Notation notation = Notation::Unicode) {
+  return drawn(samples::with_values(text), notation);
+}
+
+double value_of(const Expr& expr) {
+  if (expr->kind == Kind::Name) return expr->text == "x" ? 1.37 : 0.61;
+  if (expr->kind == Kind::Number) {
+    const auto slash = expr->text.find('/');
+    return std::stod(expr->text) /
+           (slash == std::string::npos ? 1 : std::stod(expr->text.substr(slash + 1)));
+  }
+  if (expr->kind == Kind::Negate) return -value_of(expr[0]);
+  const double a = value_of(expr[0]), b = value_of(expr[1]);
+  switch (expr->kind) {
+    case Kind::Add: return a + b;
+    case Kind::Subtract: return a - b;
+    case Kind::Multiply: return a * b;
+    case Kind::Divide: return a / b;
+    default: return std::pow(a, b);
+  }
+}
+
+Expr random_arithmetic(std::mt19937& random, int depth) {
+  const Expr leaves[] = {numeral("2"),    numeral("-0.7"),   numeral("2/3"), numeral("-5/7"),
+                         numeral("1e-1"), numeral("2.5e-2"), name("x"),      name("y")};
+  if (depth == 0) return leaves[random() % std::size(leaves)];
+  constexpr Kind kinds[] = {Kind::Add,    Kind::Subtract, Kind::Multiply, Kind::Multiply,
+                            Kind::Divide, Kind::Power,    Kind::Negate};
+  const Kind kind = kinds[random() % std::size(kinds)];
+  std::vector<Expr> args{random_arithmetic(random, static_cast<int>(random() % depth))};
+  if (kind != Kind::Negate)
+    args.push_back(random_arithmetic(random, static_cast<int>(random() % depth)));
+  return combine(kind, args);
+}
+
+}  // namespace
+
+TEST_CASE("what is drawn, typed back in, has the value of the tree") {
+  std::mt19937 random(7);
+  for (int round = 0; round < 5000; ++round) {
+    const Expr tree = random_arithmetic(random, 5);
+    const double value = value_of(tree);
+    if (!std::isfinite(value) || std::abs(value) > 1e9) continue;
+    for (const auto& text : {drawn(tree), drawn(tree, Notation::Ascii), print(tree)}) {
+      CAPTURE(print(tree));
+      CAPTURE(text);
+      REQUIRE(value_of(parse(text)) == doctest::Approx(value));
+    }
+  }
+}
+
+TEST_CASE("a product takes the sign that a textbook gives it") {
+  CHECK(drawn("2*(w - 3) + 4*x^2 - beta*u") == "2(w − 3) + 4x² − β·u");
+  CHECK(drawn("2*(0 - 3)") == "2 × (0 − 3)");
+  CHECK(drawn("1.78*0.5 + -0.72*2") == "1.78 × 0.5 + (−0.72) × 2");
+  CHECK(drawn("2*(3*x)") == "2·3x");
+  CHECK(drawn("(W^T @ d) .* (z > 0)") == "(Wᵀ·d) ⊙ (z > 0)");
+  CHECK(drawn("W @ x", Notation::Latex) == "W x");
+  CHECK(drawn("sum(a)*b") == "(Σ a)·b");
+  CHECK(drawn("2*(w - 3)*eta", Notation::Ascii) == "2*(w - 3)*eta");
+}
+
+TEST_CASE("functions have their usual signs") {
+  CHECK(drawn("sigmoid(z) + exp(x) + relu(z) + log2(p)") == "σ(z) + e^x + ReLU(z) + log₂(p)");
+  CHECK(drawn("sqrt(v + 1) + abs(x) + floor(x) + norm(g)") == "√(v + 1) + |x| + ⌊x⌋ + ‖g‖");
+  CHECK(drawn("dot(a, b) + outer(a, b) + inverse(M)") == "a·b + a·bᵀ + M⁻¹");
+  CHECK(drawn("sum(M, per=row)") == "sum(M, per=row)");
+  CHECK(drawn("3.668e-348") == "3.668 × 10⁻³⁴⁸");
+  CHECK(drawn("(1/(1 + exp(-z)))^2", Notation::Latex) ==
+        "\\left(\\frac{1}{1 + e^{-z}}\\right)^{2}");
+}
+
+TEST_CASE("symbols gather their scripts and accents") {
+  CHECK(drawn("W12 + W_xh + w_ij + yhat") == "W₁₂ + W_xh + wᵢⱼ + ŷ");
+  CHECK(drawn(look_of_symbol("w_{t+1}^{(1)}")) == "wₜ₊₁⁽¹⁾");
+  CHECK(drawn(look_of_symbol("x^[2]")) == "x^[2]");
+  CHECK(drawn(combine(Kind::Subscript, {name("u"), numeral("-1")})) == "u₋₁");
+  const Expr twice(Kind::Accent, "tilde", {combine(Kind::Subscript, {name("w1"), numeral("9")})});
+  CHECK(drawn(twice, Notation::Latex) == "\\tilde{w}_{1,9}");
+  CHECK(drawn(combine(Kind::Transpose, {look_of_symbol("W^{(2)}")})) == "(W⁽²⁾)ᵀ");
+  CHECK(drawn(Expr(Kind::Name, "rate", {name("alpha")})) == "α");
+  CHECK(drawn("w1^2", Notation::MathML) ==
+        "<msubsup><mrow><mi>w</mi></mrow><mrow><mn>1</mn></mrow><mrow><mn>2</mn></mrow></msubsup>");
+}
+
+TEST_CASE("lines break between terms before they break inside one") {
+  Math math;
+  typeset(math, parse("a*b*c + (d + f)*g - h*i*j"), Notation::Ascii, 14);
+  CHECK(break_lines(math, 14, 0) ==
+        std::vector<std::string_view>{"a*b*c", "+ (d + f)*g", "- h*i*j"});
+}
