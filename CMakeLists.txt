@@ -14,6 +14,8 @@ endif()
 # compiler adds should not stop a user's build.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
   set(tested_compiler ON)
+  # It warns of an overlap in "text" + std::string(...) where there is none: GCC bug 105329.
+  add_compile_options(-Wno-restrict)
 endif()
 option(GRADSTEP_WERROR "Treat warnings as errors" ${tested_compiler})
 option(GRADSTEP_DYNAMIC "Link the release against shared libraries" OFF)
@@ -50,7 +52,8 @@ endforeach()
 # static where it can be. Other builds link the compiled fmt, which is quicker to compile against.
 set(fmt_library fmt::fmt)
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT GRADSTEP_SANITIZE)
-  add_compile_options(-ffunction-sections -fdata-sections)
+  # Smaller code starts sooner. The kernels on doubles ask for -O3 themselves.
+  add_compile_options(-O2 -ffunction-sections -fdata-sections)
   add_link_options($<IF:$<PLATFORM_ID:Darwin>,-dead_strip,LINKER:--gc-sections>)
   if(NOT GRADSTEP_DYNAMIC AND NOT number_archives MATCHES "NOTFOUND")
     include(CheckLinkerFlag)
