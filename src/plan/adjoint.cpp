@@ -15,7 +15,9 @@ const Dialect slope_dialect{.entrywise = true, .internal = true, .tidy = true};
 /// An operand that was repeated over a result's entries collects all their gradients.
 NodeId collected(Graph& graph, NodeId gradient, NodeId result, NodeId operand) {
   if (graph.size(operand) == graph.size(result) || is_literal(graph, gradient, 0)) return gradient;
-  return summed(graph, expanded(graph, gradient, graph[result].shape), Pattern::Whole);
+  return linear(graph, gradient, [&](NodeId rest) {
+    return summed(graph, expanded(graph, rest, graph[result].shape), Pattern::Whole);
+  });
 }
 
 NodeId through_function(Workshop& workshop, NodeId id, std::size_t operand, NodeId g,
@@ -39,6 +41,19 @@ NodeId through_function(Workshop& workshop, NodeId id, std::size_t operand, Node
   return collected(graph, times(graph, g, slope), id, call.args[operand]);
 }
 
+/// x², but v and not (√v)², as normalization has it.
+NodeId squared(Graph& graph, NodeId x) {
+  const Node& node = graph[x];
+  if (node.is(Primitive::Gather) &&
+      (node.pattern == Pattern::PerRow || node.pattern == Pattern::PerColumn)) {
+    return graph.gather(squared(graph, node.inputs[0]),
+                        {node.task.table.begin(), node.task.table.end()}, node.shape, node.pattern);
+  }
+  if (node.op == Op::Call && graph[node.inputs[0]].is(Operation::Sqrt))
+    return graph[node.inputs[0]].inputs[0];
+  return power(graph, x, graph.literal(2));
+}
+
 NodeId through_arithmetic(Workshop& workshop, NodeId id, std::size_t operand, NodeId g) {
   Graph& graph = workshop.graph;
   const Node& node = graph[id];
@@ -54,7 +69,7 @@ NodeId through_arithmetic(Workshop& workshop, NodeId id, std::size_t operand, No
     case Operation::Divide:
     case Operation::Ratio: {
       if (first) return over(graph, g, b);
-      const NodeId square = power(graph, b, graph.literal(2));
+      const NodeId square = squared(graph, b);
       return negated(graph, times(graph, g, graph.elementwise(node.task.operation, a, square)));
     }
     case Operation::Power: {
@@ -153,7 +168,8 @@ NodeId pull_back(Workshop& workshop, NodeId id, std::size_t operand, NodeId upst
                        node.inputs[operand]);
     case Primitive::MatMul: return through_product(graph, id, operand, upstream);
     case Primitive::Gather:
-    case Primitive::ScatterAdd: return through_table(graph, id, upstream);
+    case Primitive::ScatterAdd:
+      return linear(graph, upstream, [&](NodeId rest) { return through_table(graph, id, rest); });
     case Primitive::RowExtreme: return through_extreme(graph, id, upstream);
     case Primitive::Solve: return through_solve(graph, id, operand, upstream);
     case Primitive::Determinant:  // Jacobi's formula.

@@ -85,15 +85,19 @@ void reduce(Product& product) {
 }
 
 NodeId multiply_out(Graph& graph, const Real& coefficient, std::vector<NodeId> factors) {
+  const auto multiply = [&](NodeId a, NodeId b) {
+    return graph.elementwise(Operation::Multiply, a, b);
+  };
   if (!equals(coefficient, 1) || factors.empty()) {
     // The chain rule reads best as the upstream gradient times the local derivative.
     const EquationId first = factors.size() > 1 ? graph.equation_of(factors[0]) : none;
-    const bool upstream = first != none && graph.equations[first].role == Role::Gradient;
-    factors.insert(factors.begin() + (upstream ? 1 : 0), literal_for(graph, coefficient));
+    if (first != none && graph.equations[first].role == Role::Gradient) {
+      return multiply(factors[0],
+                      multiply_out(graph, coefficient, {factors.begin() + 1, factors.end()}));
+    }
+    factors.insert(factors.begin(), literal_for(graph, coefficient));
   }
-  return std::accumulate(factors.begin() + 1, factors.end(), factors[0], [&](NodeId a, NodeId b) {
-    return graph.elementwise(Operation::Multiply, a, b);
-  });
+  return std::accumulate(factors.begin() + 1, factors.end(), factors[0], multiply);
 }
 
 NodeId build(Graph& graph, Product product) {
@@ -152,6 +156,15 @@ NodeId over(Graph& graph, NodeId a, NodeId b) {
   Product product = factors_of(graph, a);
   collect(graph, b, true, product);
   return build(graph, product);
+}
+
+NodeId linear(Graph& graph, NodeId x, const std::function<NodeId(NodeId)>& map) {
+  const Product product = factors_of(graph, x);
+  if ((equals(product.top, 1) && equals(product.bottom, 1)) || product.above.empty()) return map(x);
+  const NodeId rest = build(
+      graph,
+      {.above = product.above, .below = product.below, .zero_over_zero = product.zero_over_zero});
+  return build(graph, {product.top, product.bottom, {map(rest)}});
 }
 
 NodeId power(Graph& graph, NodeId base, NodeId exponent) {

@@ -4,6 +4,8 @@
 // Dropping a factor or a term may leave a single number where a tensor of equal entries is meant.
 #pragma once
 
+#include <functional>
+
 #include "plan/graph.hpp"
 
 namespace gradstep::plan {
@@ -16,5 +18,7 @@ NodeId negated(Graph& graph, NodeId a);
 NodeId times(Graph& graph, NodeId a, NodeId b);
 NodeId over(Graph& graph, NodeId a, NodeId b);
 NodeId power(Graph& graph, NodeId base, NodeId exponent);
+/// A linear map of x, such as a sum, with x's sign and literal factors taken outside it.
+NodeId linear(Graph& graph, NodeId x, const std::function<NodeId(NodeId)>& map);
 
 }  // namespace gradstep::plan

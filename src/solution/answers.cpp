@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "catalog/formulas.hpp"
 #include "plan/tensors.hpp"
 #include "solution/sheet.hpp"
 #include "solution/tensor_formula.hpp"
@@ -49,7 +50,13 @@ number::Shape shape_of(const Sheet& sheet, const Question& question,
 std::string moment_in_words(const Sheet& sheet, const Question& question, std::int64_t step) {
   const plan::Plan& plan = sheet.plan;
   const plan::Equation& asked = plan.graph.equations[question.equation];
-  if (!plan.rule || plan.graph[asked.reference].constant) return {};
+  const bool is_of_a_step = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
+    return plan.graph.equations[used].phase == plan::Phase::Step;
+  });
+  if (!plan.rule ||
+      (plan.graph[asked.reference].constant && !is_of_a_step && plan.schedule.steps() == 1))
+    return {};
+  if (plan.graph[asked.reference].constant && question.moment.is_last() && !is_of_a_step) return {};
   const bool is_only_step = plan.schedule.steps() == 1;
   if (question.moment.after) {
     if (step == plan.schedule.start) return "at the start";
@@ -66,19 +73,44 @@ std::string moment_in_words(const Sheet& sheet, const Question& question, std::i
   return is_only_step ? "before the update" : fmt::format("in step {}, before its update", step);
 }
 
-Expr subject_of(const Sheet& sheet, const Question& question, std::optional<Time> time) {
+/// The named value and the entry of it that an ask such as grad(W)[1,2] picks, if it does.
+std::optional<std::pair<plan::EquationId, std::size_t>> entry_asked(const plan::Graph& graph,
+                                                                    plan::NodeId id) {
+  if (graph[id].op != plan::Op::Call || graph.size(id) != 1) return std::nullopt;
+  const plan::Call& call = graph.call_of(id);
+  if (!call.look || call.look->kind != Kind::Index || graph.equation_of(call.args[0]) == plan::none)
+    return std::nullopt;
+  std::size_t entry = 0;
+  for (plan::NodeId at = call.shown; at != call.args[0]; at = graph[at].inputs[0]) {
+    if (graph[at].is(number::Primitive::Gather)) {
+      entry = graph[at].task.table[entry];
+    } else if (graph[at].op != plan::Op::View) {
+      return std::nullopt;
+    }
+  }
+  return std::pair(graph.equation_of(call.args[0]), entry);
+}
+
+Expr subject_of(const Sheet& sheet, const Question& question, Time time) {
   const plan::Graph& graph = sheet.plan.graph;
-  const TensorWriter writer{
-      sheet.plan, [&](plan::EquationId named, bool) {
-        const Expr symbol = sheet.notation.symbol(named, time);
-        if (graph.equations[named].phase != plan::Phase::Test) return symbol;
-        return as_symbol(formula::combine(Kind::Subscript, {symbol[0], formula::word("test")}));
-      }};
-  const Expr written = writer(graph.equations[question.equation].definition);
+  const auto symbol = [&](plan::EquationId id, Part part) {
+    const plan::Equation& named = graph.equations[id];
+    if (named.name == "sample_loss") part.sample = Part::any_sample;
+    const Expr look = sheet.notation.symbol(
+        id, named.role == plan::Role::Gradient ? std::nullopt : std::optional(time), part);
+    if (named.phase != plan::Phase::Test) return look;
+    if (look[0]->kind == Kind::Word) return formula::word("test " + look[0]->text);
+    return as_symbol(formula::combine(Kind::Subscript, {look[0], formula::word("test")}));
+  };
+  const plan::NodeId asked = graph.equations[question.equation].definition;
+  if (const auto picked = entry_asked(graph, asked)) return symbol(picked->first, {picked->second});
+  const Expr written =
+      TensorWriter{sheet.plan, [&](plan::EquationId id, bool) { return symbol(id, {}); }}(asked);
   return written ? written : question.formula;
 }
 
-Term value_of(const Sheet& sheet, std::span<const Entry> entries, const number::Shape& shape) {
+Term value_of(const Sheet& sheet, std::span<const Entry> entries, const number::Shape& shape,
+              bool is_counted) {
   if (!entries.empty() && entries[0].is_label) {
     std::vector<Expr> labels;
     for (const Entry& entry : entries) labels.push_back(formula::word(entry.printed.text));
@@ -89,7 +121,8 @@ Term value_of(const Sheet& sheet, std::span<const Entry> entries, const number::
       shape, [&](std::size_t i) { return entries[i].printed; },
       entries.size() <= most_in_full || sheet.options.detail == Detail::Full ? SIZE_MAX
                                                                              : longest_axis_shown);
-  term.exact = term.exact && !sheet.structure.carry && sheet.solution.certified;
+  // Rounding on the way, by carrying or in floating point, leaves only counts and classes exact.
+  term.exact = term.exact && (is_counted || (!sheet.structure.carry && sheet.solution.certified));
   return term;
 }
 
@@ -140,11 +173,13 @@ void write_answers(const Sheet& sheet) {
         remark = fmt::format("for {}{}{}", fmt::join(sheet.structure.classes, ", "),
                              remark.empty() ? "" : "; ", remark);
       }
-      section.blocks.emplace_back(
-          Calculation{subject_of(sheet, question, Time{reading.step, question.moment.after}),
-                      {value_of(sheet, rest.first(reading.count),
-                                plan::squeezed(sheet.plan.graph[value].shape))},
-                      remark.empty() ? Prose{} : Prose{std::move(remark)}});
+      section.blocks.emplace_back(Calculation{
+          subject_of(sheet, question, Time{reading.step, question.moment.after}),
+          {value_of(sheet, rest.first(reading.count), plan::squeezed(sheet.plan.graph[value].shape),
+                    catalog::lists("prediction test_prediction accuracy test_accuracy step_count "
+                                   "step sign round floor",
+                                   question.formula->text))},
+          remark.empty() ? Prose{} : Prose{std::move(remark)}});
       rest = rest.subspan(reading.count);
     }
   }

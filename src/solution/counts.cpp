@@ -77,7 +77,7 @@ void write_counts(const Sheet& sheet) {
     total = total ? formula::combine(formula::Kind::Add, {total, whole(layer.parameters)})
                   : whole(layer.parameters);
   }
-  Section& closing = sheet.add_section(Section::Kind::Plain, "The whole network");
+  Section& closing = sheet.add_section(Section::Kind::Part, "The whole network");
   closing.blocks.emplace_back(std::move(summary));
   if (parameters && total && total->kind == formula::Kind::Add) {
     closing.blocks.emplace_back(

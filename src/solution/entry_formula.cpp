@@ -83,6 +83,12 @@ Term joined(Kind kind, const std::string& text, const std::vector<Term>& terms) 
   return {Expr(kind, text, std::move(written)), Expr(kind, text, std::move(pattern))};
 }
 
+/// A product of numbers needs no brackets round its later factors.
+Expr multiplied(const Expr& a, const Expr& b) {
+  if (b->kind != Kind::Multiply) return formula::combine(Kind::Multiply, {a, b});
+  return formula::combine(Kind::Multiply, {multiplied(a, b[0]), b[1]});
+}
+
 Term binary(Kind kind, const Term& a, const Term& b) {
   using enum Term::Vanishes;
   if (kind == Kind::Multiply && (a.vanishes == Zero || b.vanishes == One)) return a;
@@ -91,7 +97,8 @@ Term binary(Kind kind, const Term& a, const Term& b) {
   if ((kind == Kind::Add || kind == Kind::Subtract) && b.vanishes == Zero) return a;
   if (kind == Kind::Add && a.vanishes == Zero) return b;
   if (kind == Kind::Subtract && a.vanishes == Zero) return joined(Kind::Negate, {}, {b});
-  return joined(kind, {}, {a, b});
+  if (kind != Kind::Multiply) return joined(kind, {}, {a, b});
+  return {formula::combine(kind, {a.written, b.written}), multiplied(a.pattern, b.pattern)};
 }
 
 class Walk {

@@ -63,13 +63,12 @@ Calculation stated(const Sheet& sheet, const Frame& frame, EquationId id) {
           equation.role != Role::Setting ? typed_formula(sheet.structure, equation.name) : Expr()) {
     fact.terms.push_back({typed});
   }
-  // What the question gives is shown in full, however results are rounded.
-  constexpr int typed_digits = 9;
-  const auto values = frame.values(equation.reference);
-  fact.terms.push_back(tensor_term(sheet.plan.graph[equation.reference].shape, [&](std::size_t i) {
-    const number::Printed in_full = print_operand(values[i], {}, typed_digits);
-    return in_full.exact ? in_full : print_operand(values[i], sheet.rounding, 0);
-  }));
+  const Term value = given_term(frame.values(equation.reference),
+                                sheet.plan.graph[equation.reference].shape, sheet.rounding);
+  const bool is_fraction =
+      value.expr->kind == Kind::Number && value.expr->text.find('/') != std::string::npos;
+  if (is_fraction) fact.terms.clear();
+  fact.terms.push_back(value);
   return fact;
 }
 
@@ -110,9 +109,27 @@ void write_values(const Sheet& sheet, const Frame& frame, Section& section) {
   add_facts(section, std::move(settings));
 }
 
+/// A model whose forward pass is not worked in full is stated, since the backward pass rests on it.
+void write_equations(const Sheet& sheet, const Frame& frame, Section& section) {
+  constexpr std::size_t most_equations = 24;
+  const std::vector<formula::Definition>& typed = sheet.structure.equations;
+  const auto worked = std::ranges::count_if(frame.scene.equations, [&](EquationId id) {
+    const Equation& equation = sheet.plan.graph.equations[id];
+    return (equation.role == Role::Forward || equation.role == Role::Loss) && !equation.is_part &&
+           equation.assumed == plan::none;
+  });
+  if (typed.size() <= static_cast<std::size_t>(worked) || typed.size() > most_equations) return;
+  Facts model{"Model"};
+  for (const auto& [name, formula] : typed)
+    model.items.push_back({formula::name(name.text), {{formula}}});
+  add_facts(section, std::move(model));
+}
+
 void write_loss(const Sheet& sheet, const Frame& frame, Section& section) {
   const plan::Landmarks& marks = sheet.plan.landmarks;
-  if (marks.loss == plan::none) return;
+  const bool is_bypassed = !sheet.structure.gradients.empty() &&
+                           std::ranges::count(frame.scene.equations, marks.sample_loss) == 0;
+  if (marks.loss == plan::none || is_bypassed) return;
   Facts facts{"Loss"};
   std::vector<EquationId> parts = {marks.sample_loss};
   const plan::Graph& graph = sheet.plan.graph;
@@ -157,7 +174,9 @@ void write_rule(const Sheet& sheet, Section& section) {
                                 : has_own_letter                       ? first
                                                                        : "theta");
   std::string words = rule_in_words(*sheet.plan.rule, optimizer);
-  if (parameters.size() > 1) words += "; for each parameter";
+  const catalog::Optimizer* named = sheet.plan.rule->optimizer;
+  if (parameters.size() > 1 && (named == nullptr || named->direction != catalog::Direction::Newton))
+    words += "; for each parameter";
   add_facts(section, {"Rule",
                       rule_equations(*sheet.plan.rule, letter, parameter, sheet.notation.loss()),
                       {words}});
@@ -177,6 +196,7 @@ void write_givens(const Sheet& sheet, Section& section) {
   const Frame frame(sheet.plan, sheet.outline.scenes[0], sheet.recording);
   if (!structure.activations.empty())
     add_facts(section, {"Model", {}, {model_in_words(structure)}});
+  write_equations(sheet, frame, section);
   Facts functions{"Define"};
   for (const problem::UserFunction& function : structure.functions) {
     std::vector<Expr> parameters;

@@ -141,18 +141,26 @@ Expr Notation::indexed(Expr look, EquationId id, Part part) const {
   return combine(Kind::Index, std::move(args));
 }
 
-Expr Notation::parameter_look(EquationId id, std::optional<std::int64_t> number, Part part) const {
+Expr Notation::parameter_look(EquationId id, std::optional<std::int64_t> number, Part part,
+                              bool is_new) const {
   Expr look = indexed(own_letter(plan_.graph.equations[id]), id, part);
-  const plan::Schedule& schedule = plan_.schedule;
   if (!number || !plan_.rule) return look;
-  const Expr step = numeral(std::to_string(*number));
-  if (numbers_steps_) return marked(look, step);
-  if (schedule.steps() == 1 && *number == schedule.start) return look;
-  const Expr mark = schedule.steps() == 1 ? formula::word("new") : in_brackets(step);
+  if (numbers_steps_) return marked(look, numeral(std::to_string(*number)));
+  // A mark in brackets would look like a sample's. The heading says which step this is.
+  if (!is_new) return look;
+  const Expr mark = formula::word("new");
   if (look->kind != Kind::Index) return combine(Kind::Superscript, {look, mark});
   std::vector<Expr> args = look->args;
   args[0] = combine(Kind::Superscript, {args[0], mark});
   return combine(Kind::Index, std::move(args));
+}
+
+bool Notation::is_delta(const Equation& equation) const {
+  return structure_.model == problem::Structure::Model::Layers &&
+         structure_.activations.size() > 1 && equation.role == Role::Gradient &&
+         equation.of == none && !equation.is_share && !equation.is_supplied &&
+         plan_.graph.equations[equation.subject].role == Role::Forward &&
+         plan_.graph.equations[equation.subject].name.starts_with('z');
 }
 
 Expr Notation::chain_rule(EquationId gradient, Part part) const {
@@ -161,7 +169,8 @@ Expr Notation::chain_rule(EquationId gradient, Part part) const {
   const Equation& via = plan_.graph.equations[equation.via];
   const Expr by = look(equation.subject, {}, part);
   if (via.name == "penalty") return combine(Kind::Partial, {own_letter(via), by});
-  if (via.role == Role::Loss) return {};
+  // Between tensors the two factors would be Jacobians, which nobody writes out.
+  if (via.role == Role::Loss || plan_.graph.size(via.reference) > 1) return {};
   const bool sums = plan_.graph[equation.reference].samples == plan::Samples::None &&
                     engine::count_of(plan_.schedule, plan_.graph[via.reference].samples) > 1;
   const Expr middle = look(equation.via, {}, {.sample = sums ? Part::any_sample : part.sample});
@@ -183,8 +192,13 @@ Expr Notation::gradient_look(EquationId id, Part part) const {
   const Expr top = equation.of == none ? loss() : look(equation.of, {}, above);
   Expr partial = combine(Kind::Partial, {top, look(equation.subject, {}, part)});
   if (!equation.is_share) return partial;
-  return combine(Kind::Subscript,
-                 {in_brackets(partial), formula::word(equation.via == none ? "given" : "direct")});
+  const bool is_direct =
+      equation.via != none &&
+      (equation.via == equation.of || plan_.graph.equations[equation.via].role == Role::Loss);
+  const Expr path = equation.via == none ? formula::word("given")
+                    : is_direct          ? formula::word("direct")
+                                         : look(equation.via, {}, {});
+  return combine(Kind::Subscript, {in_brackets(partial), path});
 }
 
 /// v₉(w): one of the optimizer's values for one parameter.
@@ -217,9 +231,16 @@ Expr Notation::look(EquationId id, std::optional<Time> time, Part part) const {
   const auto number = [&](std::int64_t behind) {
     return time ? std::optional(time->step - (time->after ? 0 : behind)) : std::nullopt;
   };
-  if (equation.role == Role::Parameter) return parameter_look(id, number(1), part);
+  if (equation.role == Role::Parameter) {
+    const plan::Schedule& schedule = plan_.schedule;
+    return parameter_look(id, number(1), part, schedule.steps() == 1 && number(1) == schedule.last);
+  }
   if (equation.role == Role::Update && equation.symbol == "theta") {
-    return parameter_look(equation.subject, number(0), part);
+    return parameter_look(equation.subject, number(0), part, true);
+  }
+  if (time && is_delta(equation)) {
+    const std::string& z = plan_.graph.equations[equation.subject].name;
+    return indexed(marked(letter("delta"), numeral(z.substr(1))), id, part);
   }
   if (equation.role == Role::Gradient) return gradient_look(id, part);
   if (equation.subject != none) return optimizer_look(id, time, part);

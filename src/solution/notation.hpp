@@ -33,6 +33,9 @@ class Notation {
   formula::Expr letter(std::string_view name) const;
   formula::Expr loss() const { return letter_or("loss", plan_.landmarks.loss_name); }
 
+  /// Whether this is the gradient at a layer's weighted sums, which has the symbol δ in the
+  /// working.
+  bool is_delta(const plan::Equation& equation) const;
   /// The chain rule that gives a gradient: ∂L/∂a·∂a/∂z. Empty where there is no such chain.
   formula::Expr chain_rule(plan::EquationId gradient, Part part) const;
 
@@ -42,8 +45,8 @@ class Notation {
   formula::Expr look(plan::EquationId id, std::optional<Time> time, Part part) const;
   formula::Expr gradient_look(plan::EquationId id, Part part) const;
   formula::Expr optimizer_look(plan::EquationId id, std::optional<Time> time, Part part) const;
-  formula::Expr parameter_look(plan::EquationId id, std::optional<std::int64_t> number,
-                               Part part) const;
+  formula::Expr parameter_look(plan::EquationId id, std::optional<std::int64_t> number, Part part,
+                               bool is_new = false) const;
   formula::Expr indexed(formula::Expr look, plan::EquationId id, Part part) const;
 
   const plan::Plan& plan_;

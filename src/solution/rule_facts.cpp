@@ -57,17 +57,18 @@ std::vector<Calculation> rule_equations(const catalog::Rule& rule,
   const Expr gradient = combine(
       Kind::Applied, {combine(Kind::Nabla, {loss}), plan::sets(rule, "lookahead") ? ahead : old});
 
+  const Expr error = as_symbol(formula::name("e"));
   Expr g = uses > 1 ? as_symbol(marked(formula::name("g"), step_at(0))) : gradient;
   if (direction == catalog::Direction::Newton) {
     g = combine(Kind::MatMul, {formula::call("inverse", {formula::name("H")}), gradient});
   } else if (direction == catalog::Direction::Perceptron) {
-    g = combine(Kind::Multiply, {formula::name("e"), as_symbol(letter("x"))});
+    g = combine(Kind::Multiply, {error, as_symbol(letter("x"))});
   }
   std::set<std::string> set_already;
   const auto rename = [&](const std::string& name) {
     if (name == "g") return g;
     if (name == "lookahead") return ahead;
-    if (name == "error" && direction == catalog::Direction::Perceptron) return formula::name("e");
+    if (name == "error" && direction == catalog::Direction::Perceptron) return error;
     const bool is_new = set_already.contains(name);
     if (name == "theta")
       return is_new ? as_symbol(marked(parameter, step_at(rule.state_lag))) : old;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "solution/calculator.hpp"
+#include "solution/values.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -47,8 +48,8 @@ Substitution substitute(const formula::Expr& pattern, const EntryFormula& formul
     Substitution attempt{.extra_digits = extra};
     attempt.expr = plan::filled_in(pattern, [&](std::size_t i) {
       const Operand& operand = formula.operands[i];
-      number::Printed printed =
-          print_operand(frame.values(operand.node, operand.sample)[operand.entry], rounding, extra);
+      number::Printed printed = readable_operand(
+          frame.values(operand.node, operand.sample)[operand.entry], rounding, extra);
       attempt.exact = attempt.exact && printed.exact;
       return formula::numeral(std::move(printed.text));
     });

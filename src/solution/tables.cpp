@@ -38,9 +38,13 @@ class SampleTable {
   std::optional<Table> table() {
     if (output_ == none || node(output_).samples == plan::Samples::None) return std::nullopt;
     const plan::Samples samples = node(output_).samples;
+    if (samples == plan::Samples::Batch && frame_.count(samples) == 1) return std::nullopt;
     table_.rows.resize(frame_.recorded(samples));
     add_numbers(samples);
-    for (const EquationId input : inputs_) add_given(input);
+    // Beside a class's name twice and every probability, there is no room for the features.
+    if (prediction_ == none || sheet_.structure.classes.size() <= 2) {
+      for (const EquationId input : inputs_) add_given(input);
+    }
     const std::vector<std::string>& classes = sheet_.structure.classes;
     const std::size_t outputs = node(output_).size();
     if (target_ != none && !classes.empty()) {
@@ -233,11 +237,11 @@ void write_history(const Sheet& sheet) {
   const bool is_one_step = sheet.plan.schedule.steps() == 1;
   Section& section = sheet.add_section(Section::Kind::Plain);
   if (!is_one_step) {
+    section.kind = Section::Kind::Part;
     section.heading = "The whole run";
-    section.why = {
-        history.columns[0].after
-            ? "Each row is after its step."
-            : "Each row has what its step works with, and then the values that it leaves."};
+    section.why = {history.columns[0].after
+                       ? "Each row is after its step."
+                       : "Each row has what its step works with, then what it leaves."};
     section.blocks.emplace_back(history_table(sheet, history, rows));
   }
   if (history.has_loss) section.blocks.emplace_back(loss_verdict(sheet, rows));

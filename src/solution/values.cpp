@@ -52,7 +52,40 @@ Term result_term(std::span<const number::Real> values, const number::Shape& shap
 Term operand_term(std::span<const number::Real> values, const number::Shape& shape,
                   const number::Rounding& rounding, int extra_digits) {
   return tensor_term(
-      shape, [&](std::size_t i) { return print_operand(values[i], rounding, extra_digits); });
+      shape, [&](std::size_t i) { return readable_operand(values[i], rounding, extra_digits); });
+}
+
+Term given_term(std::span<const number::Real> values, const number::Shape& shape,
+                const number::Rounding& rounding) {
+  constexpr int typed_digits = 9;
+  constexpr std::size_t longest_fraction = 7;
+  return tensor_term(shape, [&](std::size_t i) {
+    number::Printed in_full =
+        readable_operand(values[i], {.fractions = rounding.fractions}, typed_digits);
+    if (in_full.exact) return in_full;
+    in_full = print_operand(values[i], {.fractions = values[i].is_exact()}, 0);
+    return in_full.exact && in_full.text.size() <= longest_fraction
+               ? in_full
+               : readable_operand(values[i], rounding, 0);
+  });
+}
+
+number::Printed readable_operand(const number::Real& value, const number::Rounding& rounding,
+                                 int extra_digits) {
+  constexpr std::size_t most_zeros = 5;
+  number::Printed printed = print_operand(value, rounding, extra_digits);
+  std::string& text = printed.text;
+  const std::size_t first_digit = text.find_first_not_of("-0.");
+  if (first_digit == std::string::npos) {
+    return printed.exact || extra_digits == 0 ? printed
+                                              : print_operand(value, {}, extra_digits - 1);
+  }
+  const std::size_t point = text.find('.');
+  if (printed.exact && first_digit + 1 == text.size() && point < first_digit &&
+      first_digit - point > most_zeros + 1) {
+    text = fmt::format("{}{}e-{}", text[0] == '-' ? "-" : "", text.back(), first_digit - point);
+  }
+  return printed;
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -25,6 +25,14 @@ Term result_term(std::span<const number::Real> values, const number::Shape& shap
 Term operand_term(std::span<const number::Real> values, const number::Shape& shape,
                   const number::Rounding& rounding, int extra_digits = 0);
 
+/// Numbers that the question states: in full however results are rounded, 2/3 as a fraction.
+Term given_term(std::span<const number::Real> values, const number::Shape& shape,
+                const number::Rounding& rounding);
+
+/// An operand, but 1e-8 where there would be zeros to count, and never 0.000 for what is not 0.
+number::Printed readable_operand(const number::Real& value, const number::Rounding& rounding,
+                                 int extra_digits);
+
 /// "1 sample", "4 samples".
 std::string counted(std::size_t count, std::string_view noun);
 

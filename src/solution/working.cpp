@@ -25,11 +25,12 @@ struct Depth {
   std::size_t all_entries;  ///< Up to this many, each entry is worked; past it, the first few.
   std::size_t all_samples;
   std::size_t terms;
+  std::size_t operands;  ///< No further entry is begun once a tensor's have used this many.
 };
 constexpr std::size_t first_few = 2;
 
 Depth depth_for(Detail detail) {
-  return detail == Detail::Full ? Depth{256, 64, 256} : Depth{9, 6, 32};
+  return detail == Detail::Full ? Depth{256, 64, 256, SIZE_MAX} : Depth{9, 6, 32, 24};
 }
 
 /// How a formula can be substituted in whole matrices.
@@ -62,6 +63,12 @@ Matrices matrices_for(const plan::Graph& graph, NodeId id, int& operands) {
 
 number::Shape as_shown(const number::Shape& shape, bool as_columns) {
   return as_columns && shape.size() == 1 ? number::Shape{shape[0], 1} : shape;
+}
+
+bool look_alike(const Expr& a, const Expr& b) {
+  if (!a || !b || a->kind != b->kind) return false;
+  const bool is_drawn = a->kind == Kind::Subscript || (a->kind == Kind::Name && !a->args.empty());
+  return (is_drawn || a->text == b->text) && std::ranges::equal(a->args, b->args, look_alike);
 }
 
 bool is_bare(const Expr& expr) {
@@ -118,9 +125,11 @@ auto Working::wording(EquationId id, const Frame& frame, Part part) -> const Wor
     if (frame.time.after) wording.name += fmt::format(" after {}", frame.time.step);
   } else {
     wording.formula = formula_of(id, frame, frame.time, &is_particular);
-    const bool is_scalar_chain = equation.via != plan::none && !equation.is_share &&
-                                 graph_.size(graph_.equations[equation.via].reference) == 1;
-    if (is_scalar_chain) wording.chain = notation_.chain_rule(id, part);
+    if (notation_.is_delta(equation)) {
+      wording.chain = notation_.symbol(id, std::nullopt, part);
+    } else if (!equation.is_share) {
+      wording.chain = notation_.chain_rule(id, part);
+    }
   }
   wording.is_particular = is_particular || wording.entry.is_particular;
   return wording;
@@ -210,17 +219,24 @@ void Working::write_tensor(EquationId id, std::optional<std::size_t> sample, con
           : matrices_for(graph_, equation.definition, operands);
 
   const std::size_t size = value.size();
-  const std::size_t worked =
-      !with_entries                                                                  ? 0
-      : way == Matrices::Entrywise || size <= depth_for(options_.detail).all_entries ? size
-                                                                                     : first_few;
+  const Depth depth = depth_for(options_.detail);
+  const bool is_small = way == Matrices::Entrywise || size <= depth.all_entries;
+  const std::size_t most = !with_entries ? 0 : is_small ? size : first_few;
+  // A forward pass keeps all its sums, such as each window's: they are what exams ask for.
+  const bool is_thorough =
+      way != Matrices::No ||
+      (equation.role == Role::Forward && value.samples == plan::Samples::None) || !whole.formula;
+  const bool is_listed = way != Matrices::Entrywise && !is_brief && options_.document &&
+                         !(equation.role == Role::Ask && whole.formula);
   std::vector<Block> entries;
   int extra_digits = 0;
-  for (std::size_t entry = 0; entry < worked; ++entry) {
+  std::size_t worked = 0;
+  for (std::size_t used = 0;
+       worked < most && (used < depth.operands || is_thorough || options_.lines); ++worked) {
     Calculation line{.nested = true};
-    const bool is_listed = way != Matrices::Entrywise && !is_brief && options_.document;
-    extra_digits = std::max(extra_digits, write_entry(id, {entry, sample}, page,
+    extra_digits = std::max(extra_digits, write_entry(id, {worked, sample}, page,
                                                       is_listed ? &line : nullptr, !whole.formula));
+    used += wording(id, page.frame, {worked, sample}).entry.operands.size();
     if (line.terms.size() > 1) entries.emplace_back(std::move(line));
   }
   if (!options_.document) return;
@@ -277,10 +293,10 @@ void Working::write_samples(EquationId id, const Page& page) {
 void Working::write_stated(EquationId id, const Page& page, const char* how) {
   const NodeId value = graph_.equations[id].reference;
   for (std::size_t sample = 0; sample < page.frame.recorded(graph_[value].samples); ++sample) {
-    page.section.blocks.emplace_back(Calculation{
-        notation_.symbol(id, page.frame.time, {.sample = sample}),
-        {operand_term(page.frame.values(value, sample), graph_[value].shape, rounding_)},
-        {how}});
+    page.section.blocks.emplace_back(
+        Calculation{notation_.symbol(id, page.frame.time, {.sample = sample}),
+                    {given_term(page.frame.values(value, sample), graph_[value].shape, rounding_)},
+                    {how}});
   }
 }
 
@@ -308,6 +324,10 @@ void Working::write(EquationId id, const Frame& frame, Section& section, std::ve
       whole.formula && whole.formula->kind == Kind::Name) {
     return;
   }
+  // The gradient of ŷ₂ is the second entry of that of ŷ = [ŷ₁, ŷ₂], and has the same symbol.
+  if (!whole.formula && options_.document &&
+      look_alike(whole.symbol, wording(id, frame, {0, sample}).entry.written))
+    return;
   Calculation line;
   if (equation.role == Role::Ask) {
     line.subject = whole.formula;
