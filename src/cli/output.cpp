@@ -111,6 +111,10 @@ void Output::protect(const fs::path& input) const {
               {}, "send the output to another file");
 }
 
+bool Output::shows_on_terminal() const {
+  return isatty(descriptor_) == 1;
+}
+
 bool Output::wants_colour() const {
   return is_terminal_ && cli::wants_colour(descriptor_);
 }

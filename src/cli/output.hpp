@@ -26,6 +26,7 @@ class Output {
   /// input.
   void protect(const std::filesystem::path& input) const;
 
+  bool shows_on_terminal() const;
   bool wants_colour() const;
   void write(std::string_view bytes);
   void commit();

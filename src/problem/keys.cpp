@@ -38,7 +38,7 @@ constexpr Key problem_table[] = {
     {"symbols", "formulas", "How your course writes each name."},
     {"ask", "texts", "What the question wants."},
     {"architecture", "architecture", "A network without weights, for shapes and counts."},
-    {"vary", "object", "What gradstep generate draws anew for each variant."},
+    {"vary", "vary", "What gradstep generate draws anew for each variant."},
     {"require", "texts", "What must hold in each generated variant."},
 };
 
@@ -105,6 +105,13 @@ constexpr Key round_table[] = {
     {"carry", "flag", "Use each rounded value in later lines, as on paper."},
 };
 
+constexpr Key range_table[] = {
+    {"from", "formula", "The least value."},
+    {"to", "formula", "No value is above this."},
+    {"step", "formula", "The distance between values (default: one in the last place typed)."},
+    {"except", "value", "Values to leave out."},
+};
+
 constexpr Key architecture_table[] = {
     {"input", "sizes", "The input's shape, channels first."},
     {"layers", "layers", "The layers in order."},
@@ -149,6 +156,7 @@ constexpr Keys repeat_keys = repeat_table;
 constexpr Keys dataset_keys = dataset_table;
 constexpr Keys kinks_keys = kinks_table;
 constexpr Keys round_keys = round_table;
+constexpr Keys range_keys = range_table;
 constexpr Keys architecture_keys = architecture_table;
 constexpr Keys layer_kind_keys = layer_kind_table;
 constexpr Keys layer_option_keys = layer_option_table;

@@ -24,6 +24,7 @@ extern const Keys repeat_keys;
 extern const Keys dataset_keys;
 extern const Keys kinks_keys;
 extern const Keys round_keys;
+extern const Keys range_keys;  ///< Of a range in `vary`.
 extern const Keys architecture_keys;
 extern const Keys layer_kind_keys;  ///< A layer has one of these.
 extern const Keys layer_option_keys;

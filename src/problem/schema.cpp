@@ -15,7 +15,9 @@ constexpr std::string_view plain_types = R"({
   "whole": {"type": ["integer", "string"], "minimum": 0},
   "sizes": {"type": ["integer", "string", "array"], "items": {"$ref": "#/definitions/whole"}},
   "rows": {"$ref": "#/definitions/sizes"},
-  "object": {"type": "object"},
+  "choices": {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/value"}},
+  "vary": {"type": "object", "additionalProperties": {"anyOf": [{"$ref": "#/definitions/choices"},
+                                                                {"$ref": "#/definitions/range"}]}},
   "formula": {"type": ["number", "string"]},
   "formulas": {"type": "object", "additionalProperties": {"$ref": "#/definitions/formula"}},
   "project": {"anyOf": [{"$ref": "#/definitions/formula"}, {"$ref": "#/definitions/formulas"}]},
@@ -87,6 +89,7 @@ Json definitions() {
   types.set("dataset", object_of({dataset_keys}, {}, {"csv", "x"}));
   types.set("kinks", object_of({kinks_keys}));
   types.set("round", object_of({round_keys}));
+  types.set("range", object_of({range_keys}, {}, {"from", "to"}));
   types.set("state", object_of({state_keys}, "per_parameter"));
   types.set("optimizer", object_of({optimizer_keys, setting_keys}, "value"))
       .set("type", parse_json(R"(["object", "string"])"));

@@ -69,7 +69,8 @@ void write_array(std::string& out, const std::vector<Item>& items,
   out += ']';
 }
 
-/// "[2,1]", counting from 1; nothing for a scalar.
+}  // namespace
+
 std::string index_of(std::size_t entry, const number::Shape& shape) {
   std::string index;
   for (std::size_t axis = shape.size(); axis-- > 0; entry /= shape[axis]) {
@@ -77,8 +78,6 @@ std::string index_of(std::size_t entry, const number::Shape& shape) {
   }
   return shape.empty() ? index : index + "]";
 }
-
-}  // namespace
 
 void write_json_line(std::string& out, std::string_view source_name,
                      const solution::Solution& solution, bool with_lines) {

@@ -1,0 +1,119 @@
+#include "generate/screen.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "number/certify.hpp"
+#include "plan/tensors.hpp"
+#include "problem/load.hpp"
+#include "solution/arithmetic.hpp"
+
+namespace gradstep::generate {
+namespace {
+
+using number::Real;
+using plan::Phase;
+
+/// Of a longer run, only the first step is looked at.
+constexpr std::int64_t most_steps_watched = 200;
+constexpr int most_bits = 4096;
+
+plan::Moment steps_watched(const plan::Schedule& schedule) {
+  return schedule.steps() <= most_steps_watched ? plan::Moment{.every = 1}
+                                                : plan::Moment{false, schedule.start + 1};
+}
+
+bool is_zero(const Real& value) {
+  return compare(value, Real()) == 0;
+}
+
+/// The values that watches `first` to `last` - 1 have read.
+std::vector<Real> values_read(const engine::Recording& recording, std::size_t first,
+                              std::size_t last) {
+  std::vector<Real> values;
+  for (std::size_t watch = first; watch < last; ++watch) {
+    for (const engine::Reading& reading : recording.readings[watch])
+      std::ranges::copy(recording.values_of(reading), std::back_inserter(values));
+  }
+  return values;
+}
+
+/// The largest decides. Proving some small one to be 0 could take thousands of bits.
+bool are_all_zero(std::vector<Real> values) {
+  std::ranges::sort(values, {}, [](const Real& value) { return -std::abs(value.approximate()); });
+  return std::ranges::all_of(values, is_zero);
+}
+
+}  // namespace
+
+Screen::Screen(const problem::Structure& structure, std::span<const problem::Ask> requirements)
+    : requirements_(requirements), planner_(structure) {
+  const plan::Plan& plan = planner_.plan;
+  const bool differentiates =
+      plan.rule || std::ranges::any_of(plan.graph.equations, [](const plan::Equation& equation) {
+        return equation.role == plan::Role::Gradient;
+      });
+  std::vector<engine::Watch> watches;
+  // A kink in a requirement, as in abs(z) < 3, is no kink of the question.
+  watch_kinks(watches, differentiates);
+  first_gradient_ = watches.size();
+  if (differentiates) watch_gradients(watches);
+  first_requirement_ = watches.size();
+  for (const problem::Ask& ask : requirements)
+    watches.push_back(engine::watch_for(plan, planner_.ask(ask)));
+  if (solution::arithmetic_for(plan, structure, false) <= solution::Arithmetic::CertifiedIfEasy)
+    certified_.emplace(plan, watches);
+  floating_.emplace(plan, std::move(watches));
+}
+
+void Screen::watch_gradients(std::vector<engine::Watch>& watches) {
+  const plan::Plan& plan = planner_.plan;
+  for (const plan::EquationId parameter : plan.parameters) {
+    const std::string ask = fmt::format("grad({}) in {}", plan.graph.equations[parameter].name,
+                                        plan.schedule.start + 1);
+    try {
+      watches.push_back(engine::watch_for(plan, planner_.ask(problem::parse_ask(ask))));
+    } catch (const Error&) {
+      continue;  // The question supplies gradients, but none that reaches this parameter.
+    }
+    watches.back().moment = steps_watched(plan.schedule);
+  }
+}
+
+void Screen::watch_kinks(std::vector<engine::Watch>& watches, bool differentiates) {
+  plan::Graph& graph = planner_.plan.graph;
+  for (const plan::Kink& kink : graph.kinks) {
+    const bool is_during = kink.phase == Phase::Step || kink.phase == Phase::Setup;
+    if (!kink.changes_value && !(differentiates && kink.phase == Phase::Step)) continue;
+    const plan::NodeId count = plan::summed(graph, kink.met, plan::Pattern::Whole);
+    watches.push_back(
+        {is_during ? steps_watched(planner_.plan.schedule) : plan::Moment{.after = true},
+         {graph[count].samples == plan::Samples::None ? count : graph.sum_samples(count)}});
+  }
+}
+
+Findings Screen::read(const engine::Recording& recording) const {
+  for (std::size_t i = 0; i < requirements_.size(); ++i) {
+    const std::size_t watch = first_requirement_ + i;
+    if (std::ranges::any_of(values_read(recording, watch, watch + 1), is_zero))
+      return {.unmet = &requirements_[i]};
+  }
+  return {
+      .on_kink = !are_all_zero(values_read(recording, 0, first_gradient_)),
+      .has_no_gradient = first_gradient_ < first_requirement_ &&
+                         are_all_zero(values_read(recording, first_gradient_, first_requirement_))};
+}
+
+Findings Screen::examine(const problem::Problem& problem) {
+  if (certified_) {
+    Findings findings;
+    const auto attempt = [&] { findings = read(certified_->run(problem.numbers)); };
+    if (number::certify(std::ref(attempt), most_bits) != number::Certainty::Unsettled)
+      return findings;
+  }
+  return read(floating_->run(problem.numbers));
+}
+
+}  // namespace gradstep::generate
