@@ -141,7 +141,11 @@ class HtmlWriter {
       equation(item);
       remark(item.remark);
     }
-    remark(facts.remark);
+    if (facts.items.empty()) {
+      spell(out_, " <span>#</span>", [&] { prose(facts.remark); });
+    } else {
+      remark(facts.remark);
+    }
     out_ += styled_ ? "</span></div>\n" : "</span></p>\n";
   }
 

@@ -135,7 +135,7 @@ class LatexWriter {
       const bool is_short = boxes(item, typeset_room - margin_width);
       if (&item != &facts.items.back()) out_ += is_short ? "\\qquad\n  " : "\\newline\n  ";
     }
-    remark(facts.remark);
+    facts.items.empty() ? prose(facts.remark) : remark(facts.remark);
     out_ += "}\n";
   }
 

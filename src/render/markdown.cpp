@@ -161,7 +161,8 @@ class MarkdownWriter {
       }
       remark(item.remark);
     }
-    remark(facts.remark);
+    if (facts.items.empty() && !facts.label.empty()) out_ += " &emsp; ";
+    facts.items.empty() ? prose(facts.remark) : remark(facts.remark);
     out_ += '\n';
   }
 

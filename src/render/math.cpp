@@ -303,20 +303,16 @@ class Walk {
 
   template <class Exponent>
   void raised(const Expr& base, Exponent exponent) {
-    const auto above = [&] {
-      ++unbreakable_;
-      script(Script::Exponent, exponent);
-      --unbreakable_;
-    };
+    const auto above = [&] { script(Script::Exponent, exponent); };
     const Symbol parts(base, in_look_);
     const bool bracketed = parts.has(Kind::Superscript) || book_.brackets_left(Kind::Power, base);
     if (!bracketed && !parts.layers.empty()) return symbol_under(parts, above);
-    // Only MathML needs the base and its exponent in one piece.
-    const int hold = notation_ == Notation::MathML ? 1 : 0;
-    unbreakable_ += hold;
-    spell(
-        out_, pattern::above.in(notation_), [&] { bracket_if(bracketed, base); }, above);
-    unbreakable_ -= hold;
+    const auto below = [&] { bracket_if(bracketed, base); };
+    if (!bracketed || book_.fits_a_line(base)) return solid(pattern::above, below, above);
+    // A long base stands outside the pattern, so that the line can break in it.
+    below();
+    solid(
+        pattern::above, [] {}, above);
   }
 
   void transposed(const Expr& base) {

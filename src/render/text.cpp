@@ -243,7 +243,7 @@ class TextWriter {
       own_line ? term_by_term(item, column) : on_one_line(item);
       remark(item.remark, column);
     }
-    remark(facts.remark, column);
+    facts.items.empty() ? prose(facts.remark) : remark(facts.remark, column);
     page_.end_line(column);
   }
 

@@ -42,6 +42,12 @@ bool holds_names(const Expr& expr) {
          std::any_of(expr->args.begin() + function_symbols, expr->args.end(), holds_names);
 }
 
+bool ends_in_derivative(const Expr& tree) {
+  const Expr& expr = shown(tree);
+  const bool is_product = expr->kind == Kind::Multiply || expr->kind == Kind::MatMul;
+  return expr->kind == Kind::Partial || (is_product && ends_in_derivative(expr->args.back()));
+}
+
 bool is_fraction(const Expr& expr) {
   return expr->kind == Kind::Number && expr->text.find('/') != std::string::npos;
 }
@@ -219,6 +225,9 @@ bool Textbook::takes_coefficient(const Expr& tree) const {
 const Pattern& Textbook::sign_before(const Expr& expr, std::size_t operand) const {
   const Kind kind = drawn_kind(expr);
   const Expr &left = expr[operand - 1], &right = expr[operand];
+  // Spaces show where a derivative on one line ends: ∂L/∂z · x.
+  const bool beside_derivative =
+      is_linear(notation_) && (ends_in_derivative(left) || shown(right)->kind == Kind::Partial);
   switch (kind) {
     case Kind::Add: return in_script ? pattern::tight_plus : pattern::plus;
     case Kind::Subtract: return in_script ? pattern::tight_minus : pattern::minus;
@@ -226,11 +235,14 @@ const Pattern& Textbook::sign_before(const Expr& expr, std::size_t operand) cons
     case Kind::Hadamard: return pattern::hadamard;
     case Kind::MatMul: {
       const bool matrices = !is_linear(notation_) && is_matrix(left) && is_matrix(right);
-      if (!matrices && (!holds_names(right) || is_list(right))) return pattern::matmul_of_numbers;
+      if (beside_derivative || (!matrices && (!holds_names(right) || is_list(right)))) {
+        return pattern::wide_matmul;
+      }
       return form_of(expr) == CallForm::Dot ? pattern::dot : pattern::matmul;
     }
     default:
       if (!holds_names(right)) return pattern::times;
+      if (beside_derivative) return pattern::wide_dot;
       return is_coefficient(left) && (brackets_right(kind, right) || takes_coefficient(right))
                  ? pattern::beside
                  : pattern::dot;

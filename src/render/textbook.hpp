@@ -27,6 +27,7 @@ class Textbook {
   bool in_script = false;
 
   CallForm form_of(const formula::Expr& call) const;
+  bool fits_a_line(const formula::Expr& expr) const;
 
   /// Whether a quotient, a fraction or a derivative is drawn with a bar.
   bool is_stacked(const formula::Expr& expr) const;
@@ -45,7 +46,6 @@ class Textbook {
   const Pattern& sign_before(const formula::Expr& expr, std::size_t operand) const;
 
  private:
-  bool fits_a_line(const formula::Expr& expr) const;
   bool is_tall(const formula::Expr& expr) const;
   bool has_slash(const formula::Expr& expr) const;
   bool ends_in_sum(const formula::Expr& expr) const;
