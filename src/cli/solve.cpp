@@ -13,6 +13,7 @@
 #include "cli/shared_options.hpp"
 #include "cli/solver_cache.hpp"
 #include "render/render.hpp"
+#include "solution/question.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -55,7 +56,8 @@ class ChunkSolver {
   }
 
  private:
-  void write(const solution::Solution& solved, std::size_t number, std::string& out) const {
+  void write(solution::Solution solved, std::size_t number, std::string& out) const {
+    if (job_.solving.question) solution::open_with_question(solved);
     if (number == 1 && !job_.numbered && is_for_readers(job_.style.format)) {
       render::write_opening(out, job_.style, solved.title);
     }
@@ -98,7 +100,9 @@ Status solve_all(ProblemReader& reader, Job job, Output& output, std::size_t job
 
   // A lone problem's document opens with its title, so its solver writes that opening.
   std::string opening;
-  if (job.numbered || !for_readers) render::write_opening(opening, job.style, "Solutions");
+  if (job.numbered || !for_readers) {
+    render::write_opening(opening, job.style, job.solving.document ? "Solutions" : "Questions");
+  }
   bool started = false;
   Status status = Done;
   const auto make_worker = [&job]() -> Worker {
@@ -134,6 +138,7 @@ class Solve final : public Command {
          "standard input",
          &paths_},
         {"--answers-only", "", "Leave out the working", &answers_only_},
+        {"--question-only", "", "Write the exam question, without its solution", &question_only_},
         {"--detail", "DEPTH", "How much working to show", &detail_, {"brief", "normal", "full"}},
         {"--every", "N", "Give a long run's table a row every N steps", WholeNumber{&every_, 1}}};
     problem_.add_to(options);
@@ -173,7 +178,15 @@ class Solve final : public Command {
  private:
   solution::Options solving(Format format) const {
     solution::Options options = problem_.solving();
-    options.document = is_for_readers(format);
+    if (question_only_ && answers_only_) {
+      throw Error("give --question-only or --answers-only, not both");
+    }
+    if (question_only_ && !is_for_readers(format)) {
+      throw Error("a question is written as text, markdown, latex or html");
+    }
+    options.document = is_for_readers(format) && !question_only_;
+    options.figures = options.document && format != Format::Text && !answers_only_;
+    options.question = options.figures || question_only_;
     options.lines = format == Format::Json && !answers_only_;
     options.working = (options.document || options.lines) && !answers_only_;
     if (detail_ == "brief") options.detail = solution::Detail::Brief;
@@ -184,6 +197,7 @@ class Solve final : public Command {
 
   std::vector<std::string> paths_;
   bool answers_only_ = false;
+  bool question_only_ = false;
   std::string detail_;
   std::optional<std::int64_t> every_;
   std::optional<std::int64_t> jobs_;

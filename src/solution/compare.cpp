@@ -21,6 +21,7 @@ std::shared_ptr<const problem::Structure> under(const problem::Structure& struct
 Options answers_only(Options options, bool document) {
   options.working = false;
   options.lines = false;
+  options.question = false;
   options.document = document;
   return options;
 }

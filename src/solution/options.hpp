@@ -12,6 +12,9 @@ struct Options {
   bool working = true;   ///< False: the answers alone.
   bool document = true;  ///< Fill `Solution::document`.
   bool lines = false;    ///< Fill `Solution::lines`.
+  /// Fill `Solution::question`. The document then leaves the givens to it.
+  bool question = false;
+  bool figures = false;  ///< Put pictures in the document, for the formats that draw them.
   Detail detail = Detail::Normal;
   bool fractions = false;
   bool certify = false;    ///< Certify a long run too.

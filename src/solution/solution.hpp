@@ -42,6 +42,9 @@ struct Solution {
   std::vector<Answer> answers;
   std::vector<Line> lines;
   Document document;
+  /// The exam question. Its first section is the statement, and its last the list of what to find.
+  Document question;
+  std::vector<Prose> ask_wordings;  ///< A sentence for each answer: "Find the loss L after step 3."
 };
 
 }  // namespace gradstep::solution

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "number/certify.hpp"
+#include "solution/question.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -40,8 +41,9 @@ Solution Study::written(const problem::Problem& problem, const engine::Recording
   const Sheet sheet{planner_.plan, structure_, options_, rounding_, notation_,
                     outline_,      recording,  working_, solution};
   read_answers(sheet);
+  if (options_.question) write_question(sheet, problem);
   if (options_.working) {
-    if (options_.document) {
+    if (options_.document && !options_.question) {
       Section opening;
       if (!problem.note.empty()) opening.blocks.emplace_back(Paragraph{{problem.note}});
       write_givens(sheet, opening);

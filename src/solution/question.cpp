@@ -1,0 +1,90 @@
+#include "solution/question.hpp"
+
+#include <algorithm>
+
+#include "solution/values.hpp"
+
+namespace gradstep::solution {
+
+using formula::Expr;
+using formula::Kind;
+
+void Statement::say(Prose sentence) {
+  if (!std::exchange(is_open_, true)) {
+    section.blocks.emplace_back(Paragraph{std::move(sentence)});
+    return;
+  }
+  Prose& text = std::get<Paragraph>(section.blocks.back()).text;
+  text.emplace_back(" ");
+  std::ranges::move(sentence, std::back_inserter(text));
+}
+
+void Statement::show(std::vector<Calculation> equations) {
+  is_open_ = false;
+  if (!equations.empty()) section.blocks.emplace_back(Facts{{}, std::move(equations)});
+}
+
+void Statement::show(Table table) {
+  is_open_ = false;
+  section.blocks.emplace_back(std::move(table));
+}
+
+Expr Statement::typed(const problem::Value& value, std::optional<std::size_t> sample) const {
+  if (value.formula) {
+    if (!sample) return in_symbols(value.formula);
+    if (value.formula->kind == Kind::List) return value.formula[*sample];
+    return formula::combine(Kind::Index,
+                            {value.formula, formula::numeral(std::to_string(*sample + 1))});
+  }
+  const number::Shape shape(value.shape.begin() + (sample ? 1 : 0), value.shape.end());
+  const std::size_t size = number::size_of(shape);
+  const auto entries = numbers_.subspan(value.first + sample.value_or(0) * size);
+  if (value.labels) return formula::word(structure.classes[entries[0].whole().value_or(1) - 1]);
+  constexpr int typed_digits = 32;
+  constexpr std::size_t most_in_full = 400;
+  const auto print = [&](std::size_t i) { return print_operand(entries[i], {}, typed_digits); };
+  return tensor_term(shape, print, size <= most_in_full ? SIZE_MAX : longest_axis_shown).expr;
+}
+
+Expr Statement::in_symbols(const Expr& formula) const {
+  if (formula->kind == Kind::Name) return symbol(formula->text);
+  std::vector<Expr> args;
+  for (const Expr& arg : formula->args) args.push_back(in_symbols(arg));
+  return {formula->kind, formula->text, std::move(args)};
+}
+
+Expr Statement::symbol(const std::string& name, bool at_start) const {
+  const auto& equations = sheet.plan.graph.equations;
+  const auto found = std::ranges::find(equations, name, &plan::Equation::name);
+  if (found == equations.end()) return as_symbol(sheet.notation.letter(name));
+  const auto id = static_cast<plan::EquationId>(found - equations.begin());
+  const Time first_step{sheet.plan.schedule.start + 1};
+  return sheet.notation.symbol(id, at_start ? std::optional(first_step) : std::nullopt);
+}
+
+void write_question(const Sheet& sheet, const problem::Problem& problem) {
+  Statement statement(sheet, problem);
+  if (!problem.note.empty()) statement.section.blocks.emplace_back(Paragraph{{problem.note}});
+  state_model(statement);
+  state_samples(statement);
+  state_loss(statement);
+  state_values(statement);
+  if (sheet.plan.rule) state_training(statement);
+  state_conventions(statement);
+  Document& question = sheet.solution.question;
+  question.title = problem.title;
+  question.sections.push_back(std::move(statement.section));
+  question.sections.push_back(list_asks(sheet));
+}
+
+void open_with_question(Solution& solution) {
+  std::vector<Section>& sections = solution.document.sections;
+  std::vector<Section> all = std::exchange(solution.question.sections, {});
+  if (!sections.empty() && sections[0].kind == Section::Kind::Stage) {
+    all.push_back({Section::Kind::Part, "Solution"});
+  }
+  std::ranges::move(sections, std::back_inserter(all));
+  solution.document = {solution.title, std::move(all)};
+}
+
+}  // namespace gradstep::solution

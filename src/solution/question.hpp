@@ -1,0 +1,59 @@
+// The exam question that a problem stands for. It is written from the problem alone, never from a
+// run, so it cannot give an answer away.
+#pragma once
+
+#include "solution/sheet.hpp"
+
+namespace gradstep::solution {
+
+/// Fills `Solution::question` and `Solution::ask_wordings`.
+void write_question(const Sheet& sheet, const problem::Problem& problem);
+
+/// Puts the question in front of the worked solution, as one document to hand out.
+void open_with_question(Solution& solution);
+
+/// The question as it grows: sentences that run on into paragraphs, and displays between them.
+class Statement {
+ public:
+  Statement(const Sheet& written, const problem::Problem& problem)
+      : sheet(written), structure(written.structure), numbers_(problem.numbers) {}
+
+  /// Adds a sentence to the open paragraph.
+  void say(Prose sentence);
+  /// Closes the paragraph, and sets off these equations below it.
+  void show(std::vector<Calculation> equations);
+  void show(Table table);
+
+  /// A value as the file gives it, in full. With `sample`, that entry of its first axis.
+  formula::Expr typed(const problem::Value& value, std::optional<std::size_t> sample = {}) const;
+  /// A formula of the file, with its names in the course's symbols.
+  formula::Expr in_symbols(const formula::Expr& formula) const;
+  /// The symbol of the first value with this name; with `at_start`, marked with its step.
+  formula::Expr symbol(const std::string& name, bool at_start = false) const;
+
+  const Sheet& sheet;
+  const problem::Structure& structure;
+  Section section;
+
+ private:
+  std::span<const number::Real> numbers_;
+  bool is_open_ = false;
+};
+
+/// question_model.cpp: the model with its functions, and the loss.
+void state_model(Statement& statement);
+void state_loss(Statement& statement);
+/// The catalog's functions that the model, the loss and the asks name.
+std::vector<const catalog::Function*> called_functions(const plan::Graph& graph);
+/// question_values.cpp: the samples; then the givens, the parameters and what is supplied.
+void state_samples(Statement& statement);
+void state_values(Statement& statement);
+/// question_rule.cpp: the optimizer and how long it runs; then kinks and rounding.
+void state_training(Statement& statement);
+void state_conventions(Statement& statement);
+/// question_asks.cpp: the list of what to find. It also fills `Solution::ask_wordings`.
+Section list_asks(const Sheet& sheet);
+/// "(a)" for the ask numbered 0.
+std::string letter_of_ask(std::size_t ask);
+
+}  // namespace gradstep::solution

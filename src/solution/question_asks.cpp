@@ -1,0 +1,150 @@
+// What a question asks for, in words and symbols, each with its moment.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "catalog/formulas.hpp"
+#include "solution/question.hpp"
+#include "solution/tensor_formula.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+using formula::Expr;
+using formula::Kind;
+using plan::Question;
+
+struct Noun {
+  std::string_view head;  ///< The name or the function with which an ask starts.
+  std::string_view words;
+  bool has_symbol = true;
+};
+
+constexpr Noun nouns[] = {
+    {"loss", "the loss"},
+    {"sample_loss", "each sample's loss"},
+    {"yhat", "the output"},
+    {"grad", "the gradient"},
+    {"derivative", "the derivative"},
+    {"hessian", "the Hessian"},
+    {"lookahead", "the look-ahead point"},
+    {"velocity", "the velocity"},
+    {"accumulator", "the accumulator"},
+    {"m", "the first moment"},
+    {"v", "the second moment"},
+    {"m_hat", "the corrected first moment"},
+    {"v_hat", "the corrected second moment"},
+    {"clipped", "the clipped gradient"},
+    {"decayed", "the gradient with weight decay"},
+    {"unprojected", "the value before projection"},
+    {"change", "the change"},
+    {"learning_rate", "the learning rate"},
+    {"step_count", "the number of steps taken", false},
+    {"prediction", "the predicted class", false},
+    {"accuracy", "the share of samples classified correctly", false},
+    {"test_yhat", "the output for each test sample", false},
+    {"test_prediction", "the predicted class of each test sample", false},
+    {"test_accuracy", "the share of test samples classified correctly", false},
+    {"test_loss", "the loss on the test samples", false},
+};
+
+std::string moment_in_words(const Sheet& sheet, const Question& question, std::int64_t step) {
+  const plan::Plan& plan = sheet.plan;
+  const plan::Equation& asked = plan.graph.equations[question.equation];
+  if (!plan.rule || plan.graph[asked.reference].constant) return {};
+  const bool is_only_step = plan.schedule.steps() == 1;
+  if (question.moment.after) {
+    if (step == plan.schedule.start) return "at the start";
+    return is_only_step && step == 1 ? "after the update" : fmt::format("after step {}", step);
+  }
+  const bool is_of_model = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
+    const plan::Role role = plan.graph.equations[used].role;
+    return role >= plan::Role::Forward && role <= plan::Role::Gradient;
+  });
+  const bool looks_ahead = std::ranges::any_of(
+      plan.rule->equations, [](const auto& equation) { return equation.name.text == "lookahead"; });
+  if (!is_of_model) return fmt::format("in step {}", step);
+  if (looks_ahead) return fmt::format("in step {}, at the look-ahead point", step);
+  return is_only_step ? "before the update" : fmt::format("in step {}, before its update", step);
+}
+
+Expr subject_of(const Sheet& sheet, const Question& question, std::optional<Time> time) {
+  const plan::Graph& graph = sheet.plan.graph;
+  const TensorWriter writer{
+      sheet.plan, [&](plan::EquationId named, bool) {
+        const Expr symbol = sheet.notation.symbol(named, time);
+        if (graph.equations[named].phase != plan::Phase::Test) return symbol;
+        return as_symbol(formula::combine(Kind::Subscript, {symbol[0], formula::word("test")}));
+      }};
+  const Expr written = writer(graph.equations[question.equation].definition);
+  return written ? written : question.formula;
+}
+
+/// An ask about an `architecture`, or "".
+std::string count_in_words(const Expr& ask) {
+  if (ask->kind != Kind::Call) return {};
+  const std::string layer = ask->args.empty() ? "the whole network" : "layer " + ask[0]->text;
+  if (ask->text == "shape") return "the shape of the output of " + layer;
+  if (ask->text == "receptive_field") return "the receptive field of a unit of " + layer;
+  return ask->text == "parameter_count" ? "the number of trainable parameters in " + layer : "";
+}
+
+/// The step of a question, unless that is several steps or is itself to be found out.
+std::optional<Time> time_of(const Sheet& sheet, const plan::Moment& moment) {
+  if (moment.every > 0 || (moment.is_last() && sheet.plan.until)) return std::nullopt;
+  return Time{moment.is_last() ? sheet.plan.schedule.last : moment.step, moment.after};
+}
+
+Prose thing_asked(const Sheet& sheet, const Question& question) {
+  const Expr& ask = question.formula;
+  if (std::string words = count_in_words(ask); !words.empty()) return {std::move(words)};
+  const Expr symbol = subject_of(sheet, question, time_of(sheet, question.moment));
+  const auto* noun = std::ranges::find(nouns, ask->text, &Noun::head);
+  // A problem may have values of its own called m or v.
+  const bool is_own = ask->kind == Kind::Name &&
+                      catalog::lists("m v m_hat v_hat velocity accumulator change", ask->text);
+  if (noun == std::end(nouns) || is_own) return {symbol};
+  if (!noun->has_symbol) return {std::string(noun->words)};
+  return {std::string(noun->words) + " ", symbol};
+}
+
+std::string moment_asked(const Sheet& sheet, const Question& question) {
+  const plan::Moment& moment = question.moment;
+  if (const auto time = time_of(sheet, moment)) return moment_in_words(sheet, question, time->step);
+  if (moment.every == 0) return moment.after ? "when the run stops" : "in the last step";
+  const bool has_start = moment.after && sheet.plan.schedule.start % moment.every == 0;
+  return fmt::format("{}{} {}", has_start ? "at the start and " : "", moment.after ? "after" : "in",
+                     moment.every == 1
+                         ? "every step"
+                         : fmt::format("steps that are multiples of {}", moment.every));
+}
+
+}  // namespace
+
+std::string letter_of_ask(std::size_t ask) {
+  constexpr std::size_t letters = 26;
+  return "(" + std::string(ask / letters + 1, static_cast<char>('a' + ask % letters)) + ")";
+}
+
+Section list_asks(const Sheet& sheet) {
+  const std::vector<Question>& questions = sheet.plan.questions;
+  std::vector<std::string> moments;
+  moments.reserve(questions.size());
+  for (const Question& question : questions) moments.push_back(moment_asked(sheet, question));
+  const bool share_moment =
+      !moments[0].empty() && std::ranges::count(moments, moments[0]) == std::ssize(moments);
+  Section section{.blocks = {Paragraph{{share_moment ? "Find, " + moments[0] + ":" : "Find"}}}};
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    Prose item = thing_asked(sheet, questions[i]);
+    const std::string moment = moments[i].empty() ? "" : " " + moments[i];
+    Prose& sentence = sheet.solution.ask_wordings.emplace_back(Prose{"Find "});
+    sentence.insert(sentence.end(), item.begin(), item.end());
+    sentence.emplace_back(moment + ".");
+    item.emplace_back((share_moment ? "" : moment) + (i + 1 == questions.size() ? "." : ";"));
+    section.blocks.emplace_back(Facts{letter_of_ask(i), {}, std::move(item)});
+  }
+  if (questions.size() == 1) section.blocks = {Paragraph{sheet.solution.ask_wordings[0]}};
+  return section;
+}
+
+}  // namespace gradstep::solution

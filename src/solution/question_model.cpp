@@ -1,0 +1,183 @@
+// The part of a question that says what is computed: the model and its loss.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/spelling.hpp"
+#include "catalog/formulas.hpp"
+#include "solution/question.hpp"
+#include "solution/tensor_formula.hpp"
+#include "solution/values.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+using formula::Expr;
+using plan::Equation;
+using plan::EquationId;
+using plan::Role;
+using Model = problem::Structure::Model;
+
+/// An equation of the plan in symbols. The model is stated at the parameters, not ahead of them.
+Calculation defined(const Statement& statement, EquationId id) {
+  const Sheet& sheet = statement.sheet;
+  const Equation& equation = sheet.plan.graph.equations[id];
+  const Part part{.sample =
+                      equation.role == Role::Loss ? std::optional(Part::any_sample) : std::nullopt};
+  const auto symbol = [&](EquationId named, bool) {
+    const Equation& used = sheet.plan.graph.equations[named];
+    return sheet.notation.symbol(used.role == Role::Lookahead ? used.subject : named, {}, part);
+  };
+  Expr formula =
+      TensorWriter{sheet.plan, symbol, [](plan::NodeId) { return true; }}(equation.definition);
+  for (const formula::Definition& typed : statement.structure.equations) {
+    if (!formula && typed.name.text == equation.name) formula = statement.in_symbols(typed.formula);
+  }
+  if (!formula && equation.name == "penalty") {
+    formula = statement.in_symbols(statement.structure.penalty);
+  } else if (!formula && equation.role == Role::Loss) {
+    formula =
+        statement.in_symbols(formula::parse_definition(statement.structure.loss.text).formula);
+  }
+  return {symbol(id, false), {{formula ? formula : formula::combine(formula::Kind::Ellipsis, {})}}};
+}
+
+std::vector<Calculation> equations_of(const Statement& statement, Role role) {
+  const auto& equations = statement.sheet.plan.graph.equations;
+  std::vector<Calculation> found;
+  for (EquationId id = 0; id < static_cast<EquationId>(equations.size()); ++id) {
+    if (equations[id].role == role && equations[id].phase == plan::Phase::Step) {
+      found.push_back(defined(statement, id));
+    }
+  }
+  return found;
+}
+
+std::string activation_in_words(const Text& typed) {
+  const catalog::Function* known = catalog::find_activation(typed.text);
+  if (known == nullptr) return typed.text;
+  if (known->name() == "identity") return "linear";
+  return slope_of(known->name(), {})[0]->text;
+}
+
+/// "2 sigmoid units" for each layer.
+std::vector<std::string> layers_in_words(const Statement& statement) {
+  const plan::Graph& graph = statement.sheet.plan.graph;
+  std::vector<std::string> layers;
+  for (const Text& activation : statement.structure.activations) {
+    const std::string output =
+        fmt::format("a{}", statement.structure.first_layer + std::ssize(layers));
+    const auto& shape =
+        graph[std::ranges::find(graph.equations, output, &Equation::name)->reference].shape;
+    layers.push_back(
+        counted(shape.empty() ? 1 : shape.back(), activation_in_words(activation) + " unit"));
+  }
+  return layers;
+}
+
+std::string model_in_words(const Statement& statement) {
+  const problem::Structure& structure = statement.structure;
+  if (structure.model == Model::Equations) return "A model computes";
+  if (structure.model == Model::Neuron) {
+    return fmt::format("A single {} neuron computes",
+                       activation_in_words(structure.activations[0]));
+  }
+  const std::vector<std::string> layers = layers_in_words(statement);
+  if (layers.size() == 1) return fmt::format("A layer of {} computes", layers[0]);
+  return fmt::format("A network has {} layers: {}. It computes", layers.size(),
+                     fmt::join(layers, ", then "));
+}
+
+void state_architecture(Statement& statement, const problem::Architecture& network) {
+  statement.say({fmt::format("A network takes an input of size {}{} through these layers.",
+                             fmt::join(network.input, " × "),
+                             network.input.size() > 2 ? " (channels first)" : "")});
+  Table table{.header = {{"layer"}, {"kind"}}};
+  for (const problem::CountedLayer& layer : network.layers) {
+    table.rows.push_back(
+        {{formula::numeral(std::to_string(table.rows.size() + 1))}, {layer.description}});
+  }
+  statement.show(std::move(table));
+}
+
+/// The problem's own functions, and those of the catalog that a reader may not have by heart.
+std::vector<Calculation> functions_used(const Statement& statement) {
+  std::vector<Calculation> functions;
+  for (const problem::UserFunction& function : statement.structure.functions) {
+    std::vector<Expr> parameters;
+    for (const std::string& name : function.parameters) parameters.push_back(formula::name(name));
+    functions.push_back({formula::call(function.name.text, parameters), {{function.body}}});
+  }
+  for (const catalog::Function* function : called_functions(statement.sheet.plan.graph)) {
+    if (!catalog::lists("sigmoid softplus silu elu leaky_relu", function->name())) continue;
+    functions.push_back(
+        {catalog::formula_of(function->signature), {{catalog::formula_of(function->definition)}}});
+  }
+  return functions;
+}
+
+}  // namespace
+
+std::vector<const catalog::Function*> called_functions(const plan::Graph& graph) {
+  std::vector<const catalog::Function*> functions;
+  std::vector<plan::NodeId> pending;
+  for (const Equation& equation : graph.equations) {
+    const bool is_stated =
+        equation.role == Role::Forward || equation.role == Role::Loss || equation.role == Role::Ask;
+    if (is_stated) pending.push_back(equation.definition);
+  }
+  for (std::set<plan::NodeId> seen; !pending.empty();) {
+    const plan::NodeId id = pending.back();
+    pending.pop_back();
+    if (!seen.insert(id).second) continue;
+    const plan::Call* call = graph[id].op == plan::Op::Call ? &graph.call_of(id) : nullptr;
+    const bool is_named = call != nullptr && call->look && call->look->kind == formula::Kind::Call;
+    const catalog::Function* function =
+        is_named ? catalog::find_function(call->look->text) : nullptr;
+    if (function != nullptr && std::ranges::count(functions, function) == 0) {
+      functions.insert(functions.begin(), function);
+    }
+    const std::vector<plan::NodeId> operands =
+        function != nullptr ? call->args : graph.operands(id);
+    std::ranges::copy_if(operands, std::back_inserter(pending),
+                         [](plan::NodeId operand) { return operand != plan::none; });
+  }
+  return functions;
+}
+
+void state_model(Statement& statement) {
+  const problem::Structure& structure = statement.structure;
+  if (structure.architecture) state_architecture(statement, *structure.architecture);
+  std::vector<Calculation> equations = equations_of(statement, Role::Forward);
+  const bool has_model = !equations.empty();
+  if (has_model) {
+    statement.say({model_in_words(statement)});
+    statement.show(std::move(equations));
+  }
+  if (std::vector<Calculation> functions = functions_used(statement); !functions.empty()) {
+    statement.say({has_model ? "where" : "Let"});
+    statement.show(std::move(functions));
+  }
+}
+
+void state_loss(Statement& statement) {
+  const plan::Landmarks& marks = statement.sheet.plan.landmarks;
+  if (marks.loss == plan::none) return;
+  const problem::Structure& structure = statement.structure;
+  const std::size_t batch = statement.sheet.plan.schedule.batch_size;
+  std::string words = marks.output == plan::none && batch == 0 ? "Consider the function"
+                      : marks.named_loss != nullptr
+                          ? fmt::format("The loss is the {}", marks.named_loss->title)
+                          : "The loss is";
+  std::vector<Calculation> equations = equations_of(statement, Role::Loss);
+  if (statement.sheet.plan.schedule.samples > 1 && marks.named_loss != nullptr) {
+    words += structure.sum_samples ? ", summed over the samples" : ", averaged over the samples";
+  }
+  if (marks.named_loss != nullptr) words += structure.penalty ? ", plus a penalty:" : ":";
+  if (batch == 1 && !structure.penalty) equations.resize(1);
+  statement.say({words});
+  statement.show(std::move(equations));
+}
+
+}  // namespace gradstep::solution

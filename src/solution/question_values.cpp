@@ -1,0 +1,146 @@
+// The numbers of a question: its samples, its givens and where the parameters start.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "solution/question.hpp"
+#include "solution/values.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+using formula::Expr;
+using problem::NamedValue;
+
+/// Samples that are in a file of their own are left there sooner.
+constexpr std::size_t most_rows = 60, most_rows_of_a_file = 20;
+
+/// "1 to 40, 153 and 277"
+std::string in_ranges(const std::vector<std::size_t>& rows) {
+  std::vector<std::string> ranges;
+  for (std::size_t first = 0, last = 0; first < rows.size(); first = ++last) {
+    while (last + 1 < rows.size() && rows[last + 1] == rows[last] + 1) ++last;
+    ranges.push_back(first == last ? std::to_string(rows[first])
+                                   : fmt::format("{} to {}", rows[first], rows[last]));
+  }
+  return list_words(ranges);
+}
+
+Table table_of(const Statement& statement, const problem::Samples& samples) {
+  Table table{.header = {{formula::name("i")}}};
+  for (const NamedValue& column : samples.columns) {
+    table.header.push_back({as_symbol(statement.sheet.notation.letter(column.name.text))});
+  }
+  for (std::size_t i = 0; i < std::min(samples.count, most_rows); ++i) {
+    std::vector<Prose>& row = table.rows.emplace_back();
+    row.push_back({formula::numeral(std::to_string(i + 1))});
+    for (const NamedValue& column : samples.columns) {
+      const Expr value = statement.typed(column.value, i);
+      row.push_back(column.value.labels ? Prose{value->text} : Prose{value});
+    }
+  }
+  if (samples.count > most_rows) {
+    table.caption = {fmt::format("The first {} of {} samples", most_rows, samples.count)};
+  }
+  return table;
+}
+
+void state_set(Statement& statement, const problem::Samples& samples, std::string_view kind,
+               const std::vector<std::size_t>* rows) {
+  if (samples.count == 0) return;
+  const std::string subject = samples.count == 1
+                                  ? fmt::format("The {}sample is", kind)
+                                  : fmt::format("The {} {}samples are", samples.count, kind);
+  if (rows != nullptr && samples.count > most_rows_of_a_file) {
+    statement.say(
+        {fmt::format("{} its rows {}, counted below the header.", subject, in_ranges(*rows))});
+    return;
+  }
+  statement.say({subject});
+  statement.show(table_of(statement, samples));
+}
+
+std::vector<Calculation> listed(const Statement& statement, const problem::NamedValues& values) {
+  std::vector<Calculation> equations;
+  for (const auto& [name, value] : values) {
+    equations.push_back({statement.symbol(name.text, true), {{statement.typed(value)}}});
+  }
+  return equations;
+}
+
+void state_gradients(Statement& statement) {
+  const problem::Structure& structure = statement.structure;
+  std::int64_t step = statement.sheet.plan.schedule.start;
+  for (const problem::NamedValues& gradients : structure.gradients) {
+    std::vector<Calculation> equations;
+    for (const auto& [name, value] : gradients) {
+      equations.push_back(
+          {formula::combine(formula::Kind::Partial,
+                            {statement.sheet.notation.loss(), statement.symbol(name.text)}),
+           {{statement.typed(value)}}});
+    }
+    const char* verb = gradients.size() == 1 ? "gradient is" : "gradients are";
+    statement.say({structure.gradients_by_step ? fmt::format("In step {} the {}", ++step, verb)
+                                               : fmt::format("The {} given as", verb)});
+    statement.show(std::move(equations));
+  }
+}
+
+}  // namespace
+
+void state_samples(Statement& statement) {
+  const problem::Structure& structure = statement.structure;
+  const auto& dataset = structure.dataset;
+  if (dataset) {
+    statement.say({fmt::format("The data come from {}: ", dataset->file), statement.symbol("x"),
+                   fmt::format(" holds {}, and ", list_words(dataset->features)),
+                   statement.symbol("y"), fmt::format(" is {}.", dataset->target)});
+    if (dataset->standardize) {
+      statement.say(
+          {"First standardize each feature by the mean and the standard deviation "
+           "(dividing by N) of the training samples."});
+    }
+  }
+  if (!structure.classes.empty()) {
+    const plan::EquationId output = statement.sheet.plan.landmarks.output;
+    const plan::Graph& graph = statement.sheet.plan.graph;
+    const bool is_binary =
+        output != plan::none && graph.size(graph.equations[output].reference) == 1;
+    statement.say({fmt::format("The classes are {}, {}.", list_words(structure.classes),
+                               is_binary ? "coded as 0 and 1" : "one-hot coded in this order")});
+  }
+  state_set(statement, structure.data, structure.test.count > 0 ? "training " : "",
+            dataset ? &dataset->train_rows : nullptr);
+  state_set(statement, structure.test, "test ", dataset ? &dataset->test_rows : nullptr);
+}
+
+void state_values(Statement& statement) {
+  const problem::Structure& structure = statement.structure;
+  if (!structure.given.empty()) {
+    statement.say({"You are given"});
+    statement.show(listed(statement, structure.given));
+  }
+  if (!structure.parameters.empty()) {
+    const bool is_one = structure.parameters.size() == 1;
+    const std::int64_t done = structure.steps_done;
+    if (done > 0) {
+      statement.say({fmt::format("After {} the {}", counted(static_cast<std::size_t>(done), "step"),
+                                 is_one ? "parameter is" : "parameters are")});
+    } else if (structure.optimizer) {
+      statement.say({is_one ? "The parameter starts at" : "The parameters start at"});
+    } else {
+      statement.say({is_one ? "The parameter is" : "The parameters are"});
+    }
+    statement.show(listed(statement, structure.parameters));
+  }
+  if (!structure.assume.empty()) {
+    statement.say({statement.sheet.plan.schedule.steps() > 1
+                       ? "In the first step, use these values in place of the computed ones:"
+                       : "Use these values in place of the computed ones:"});
+    statement.show(listed(statement, structure.assume));
+  }
+  state_gradients(statement);
+}
+
+}  // namespace gradstep::solution
