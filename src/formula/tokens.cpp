@@ -110,8 +110,6 @@ class Scanner {
       const bool inside = !out.empty();
       if (is_letter(code) || code == '_' || (inside && is_digit(code))) {
         out += static_cast<char>(code);
-      } else if (code < 0x80) {
-        break;
       } else if (const auto greek = greek_name(code); !greek.empty()) {
         out += greek;
       } else if (code == U'ŷ') {

@@ -30,7 +30,8 @@ bool append_small(std::string& out, std::string_view text, Script script) {
     const auto [code, bytes] = formula::first_character(text);
     text.remove_prefix(bytes);
     const char plain = code == U'−' ? '-' : code < 0x80 ? static_cast<char>(code) : '?';
-    const bool may_lead = previous == 0 && (plain == '-' || (plain == 'T' && text.empty()));
+    const bool may_lead =
+        previous == 0 && (plain == '-' || ((plain == 'T' || plain == 't') && text.empty()));
     if (script == Script::Exponent && !is_digit(plain) && !may_lead) return false;
     // Lowered letters are hard to read as a word, so only index pairs such as ij are lowered.
     const bool spells_word =

@@ -166,7 +166,8 @@ class Walk {
     for (std::size_t i = 1; i < expr->args.size(); ++i) {
       const Pattern& sign = book_.sign_before(expr, i);
       const bool between_terms = kind == Kind::Add || kind == Kind::Subtract;
-      if (!sign.latex.empty()) allow_break(between_terms ? depth_ : depth_ + 1);
+      if (!sign.latex.empty())
+        allow_break(depth_ + (between_terms ? 0 : kind == Kind::Divide ? 3 : 1));
       put(sign);
       if (book_.form_of(expr) == CallForm::Outer) return transposed(expr[i]);
       right(kind, expr[i]);
@@ -338,11 +339,16 @@ class Walk {
     solid(fences, [&] { bracket_if(bracketed, inside); });
   }
 
+  /// On one line, √ has no bar to show how far it reaches.
+  void root(const Expr& inside) {
+    const bool is_single = book_.binding(inside) == Binding::Atom && inside->kind != Kind::Call;
+    fenced(pattern::root, inside, linear_ && !is_single);
+  }
+
   void call(const Expr& expr) {
     switch (book_.form_of(expr)) {
       case CallForm::Exp: return raised(formula::name("e"), [&] { draw(expr[0]); });
-      case CallForm::Root:
-        return fenced(pattern::root, expr[0], linear_ && book_.binding(expr[0]) < Binding::Atom);
+      case CallForm::Root: return root(expr[0]);
       case CallForm::Abs: return fenced(pattern::bars, expr[0]);
       case CallForm::Floor: return fenced(pattern::floor, expr[0]);
       case CallForm::Norm: return fenced(pattern::norm, expr[0]);

@@ -203,7 +203,7 @@ bool Textbook::is_coefficient(const Expr& expr) const {
   return expr->kind == Kind::Number && !is_scientific(expr);
 }
 
-/// Whether `expr` starts with a symbol or a bracket, so that a number can stand right before it.
+/// Whether `tree` starts with a symbol or a bracket, so that a number can stand right before it.
 bool Textbook::takes_coefficient(const Expr& tree) const {
   const Expr& expr = shown(tree);
   switch (expr->kind) {

@@ -35,8 +35,8 @@ class Textbook {
   /// Whether the brackets around `expr` should grow with it.
   bool needs_tall_brackets(const formula::Expr& expr) const;
 
-  /// How tightly `expr` holds together as it is drawn.
-  formula::Binding binding(const formula::Expr& expr) const;
+  /// How tightly `tree` holds together as it is drawn.
+  formula::Binding binding(const formula::Expr& tree) const;
 
   /// Whether an operand needs brackets on the left or right of an operator of this kind.
   bool brackets_left(formula::Kind kind, const formula::Expr& operand) const;
@@ -50,7 +50,7 @@ class Textbook {
   bool has_slash(const formula::Expr& expr) const;
   bool ends_in_sum(const formula::Expr& expr) const;
   bool is_coefficient(const formula::Expr& expr) const;
-  bool takes_coefficient(const formula::Expr& expr) const;
+  bool takes_coefficient(const formula::Expr& tree) const;
   formula::Kind drawn_kind(const formula::Expr& expr) const;
 
   Notation notation_;
