@@ -162,6 +162,14 @@ Expr look_of_name(std::string_view name) {
       rest = after;
     }
   }
+  // Courses write the weights Wxh and Uf, and the bias bf, with their letters below.
+  const bool is_weight =
+      std::string_view("WUV").find(stem[0]) != std::string_view::npos && stem.size() <= 3;
+  if (!base && rest.empty() && stem.size() > 1 &&
+      (is_weight || (stem[0] == 'b' && stem.size() == 2)) &&
+      std::ranges::all_of(stem.substr(1), [](char c) { return c >= 'a' && c <= 'z'; })) {
+    return with_subscripts(atom(stem.substr(0, 1)), stem.substr(1));
+  }
   if (!base) {
     // Words such as learning_rate and w_before_step stay whole, while net_h1 has a subscript.
     if (rest.size() > (is_one_letter(stem) ? 8 : 3)) return atom(name);

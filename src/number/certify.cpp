@@ -53,6 +53,10 @@ void detail::assume_tie() {
   precision.tie_assumed = true;
 }
 
+bool has_assumed_tie() {
+  return precision.tie_assumed;
+}
+
 Certainty certify(const std::function<void()>& attempt, int most_bits) {
   if (precision.certifying) {
     attempt();

@@ -46,7 +46,8 @@ const formula::Definition* model_equation(const problem::Structure& structure,
   }
   std::string hint = did_you_mean(name, known);
   for (std::size_t cut = 1; cut < name.size(); ++cut) {
-    if (scope.find(name.substr(0, cut)) != none && scope.find(name.substr(cut)) != none) {
+    if (std::ranges::count(known, name.substr(0, cut)) > 0 &&
+        std::ranges::count(known, name.substr(cut)) > 0) {
       hint = fmt::format("for a product write {}*{}", name.substr(0, cut), name.substr(cut));
     }
   }

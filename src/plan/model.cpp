@@ -143,6 +143,11 @@ void Model::add_layer(const Text& activation, const std::string& number, bool is
                 graph_.equations[graph_.equation_of(input)].span,
                 "put several samples in \"data\", one entry of x each");
   }
+  if (!is_neuron && graph_.size(weights) == 1 && graph_.size(input) > 1) {
+    throw Error(fmt::format("{} needs a weight for each entry of {}", describe(graph_, weights),
+                            describe(graph_, input)),
+                graph_.here);
+  }
   NodeId z = none;
   if (is_neuron) {
     z = Lowering(workshop_, scope_)(formula::parse("dot(w, x)"));

@@ -26,8 +26,9 @@ std::vector<std::string> settings_of(const Rule& rule) {
   std::vector<std::string> names;
   for (const formula::Definition& equation : rule.equations) collect_names(equation.formula, names);
   std::erase_if(names, [&](const std::string& name) {
-    return sets(rule, name) || name == "g" || name == "t" || name == "y" || name == "z" ||
-           name == "yhat";
+    const bool is_of_model =
+        rule.optimizer != nullptr && (name == "y" || name == "z" || name == "yhat");
+    return sets(rule, name) || name == "g" || name == "t" || is_of_model;
   });
   if (rule.optimizer == nullptr || rule.optimizer->direction == catalog::Direction::Gradient) {
     for (const char* name : {"weight_decay", "clip_norm", "clip_value"}) {

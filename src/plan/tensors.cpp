@@ -93,7 +93,7 @@ NodeId matrix_product(Graph& graph, NodeId a, NodeId b) {
     return graph.matmul(a, b, graph.size(a) / inner, inner, shape);
   }
   // A flat vector beside a single number can only be that one input's weights.
-  if ((graph.size(a) == 1 && right.size() == 1) || (graph.size(b) == 1 && left.size() == 1)) {
+  if (left.size() < 2 && right.size() < 2 && (graph.size(a) == 1 || graph.size(b) == 1)) {
     return graph.elementwise(Operation::Multiply, a, b);
   }
   const bool turned = left.size() == 2 && !right.empty() && left[0] == right[0];

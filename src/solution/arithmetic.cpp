@@ -14,6 +14,7 @@ constexpr std::int64_t hand_steps = 100;
 constexpr double hand_work = 3e6;
 constexpr std::int64_t cheap_steps = 1000;
 constexpr double cheap_work = 1e5;
+constexpr double checked_work = 1e6;
 constexpr double affordable_work = 2e7;
 constexpr double most_certified_work = 2e9;
 constexpr double most_work = 1e12;
@@ -53,8 +54,8 @@ Arithmetic arithmetic_for(const plan::Plan& plan, const problem::Structure& stru
   if (work > affordable_work) return Arithmetic::Floating;
   // A perceptron that misses z = 0 by 1e-17 ends at other weights, not just at other last digits.
   const bool has_jumps = std::ranges::any_of(plan.graph.kinks, &plan::Kink::changes_value);
-  return has_jumps || (steps <= cheap_steps && work <= cheap_work) ? Arithmetic::CertifiedIfEasy
-                                                                   : Arithmetic::FloatingFirst;
+  if (has_jumps || (steps <= cheap_steps && work <= cheap_work)) return Arithmetic::CertifiedIfEasy;
+  return work <= checked_work ? Arithmetic::FloatingChecked : Arithmetic::FloatingFirst;
 }
 
 }  // namespace gradstep::solution

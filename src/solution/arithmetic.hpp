@@ -10,6 +10,8 @@ enum class Arithmetic {
   Certified,
   /// Longer, but cheap or at the mercy of exact ties: certified if a few thousand bits suffice.
   CertifiedIfEasy,
+  /// Doubles, run twice to see whether rounding reaches the printed digits; if so, certified reals.
+  FloatingChecked,
   /// Doubles; if they overflow or underflow, certified reals get a try.
   FloatingFirst,
   Floating,

@@ -6,6 +6,7 @@
 
 #include "base/spelling.hpp"
 #include "plan/rule.hpp"
+#include "solution/doubts.hpp"
 #include "solution/listing.hpp"
 
 namespace gradstep::solution {
@@ -24,13 +25,6 @@ Options answers_only(Options options, bool document) {
   options.question = false;
   options.document = document;
   return options;
-}
-
-bool print_alike(const std::vector<Answer>& ours, const std::vector<Answer>& theirs) {
-  const auto text = [](const Entry& entry) -> const std::string& { return entry.printed.text; };
-  return std::ranges::equal(ours, theirs, [&](const Answer& a, const Answer& b) {
-    return std::ranges::equal(a.entries, b.entries, {}, text, text);
-  });
 }
 
 /// A convention's rule, with only the defaults that this problem leaves to it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "number/certify.hpp"
+#include "solution/doubts.hpp"
 #include "solution/question.hpp"
 
 namespace gradstep::solution {
@@ -37,10 +38,12 @@ Study::Study(const problem::Structure& structure, const Options& options, bool e
 
 Solution Study::written(const problem::Problem& problem, const engine::Recording& recording,
                         bool certified) {
-  Solution solution{problem.title, certified};
+  Solution solution{problem.title};
   const Sheet sheet{planner_.plan, structure_, options_, rounding_, notation_,
                     outline_,      recording,  working_, solution};
   read_answers(sheet);
+  // A tie that only the working meets later leaves the answers proved.
+  solution.certified = certified && !number::has_assumed_tie();
   if (options_.question) write_question(sheet, problem);
   if (options_.working) {
     if (options_.document && !options_.question) {
@@ -80,7 +83,6 @@ bool Study::solve_certified(const problem::Problem& problem, int most_bits, Solu
   };
   const number::Certainty certainty = number::certify(std::ref(attempt), most_bits);
   if (certainty == number::Certainty::AssumedTie) {
-    solution.certified = false;
     add_note(solution,
              "Some value lies within 1e-77 of 0, of a rounding tie or of a threshold. That could "
              "not be proved to be exact, and it is taken to be.");
@@ -97,20 +99,49 @@ Solution Study::solve_floating(const problem::Problem& problem) {
   return solution;
 }
 
+bool Study::is_doubtful(const problem::Problem& problem, const Solution& solution) {
+  if (prints_noise(solution.answers)) return true;
+  if (!floating_) return false;
+  const std::vector<number::Real> numbers = nudged_numbers(problem);
+  Solution shadow;
+  read_answers({planner_.plan, structure_, options_, rounding_, notation_, outline_,
+                floating_->run(numbers), working_, shadow});
+  return !print_alike(solution.answers, shadow.answers);
+}
+
+Solution Study::solve_floating_first(const problem::Problem& problem) {
+  std::optional<Solution> floating;
+  std::exception_ptr failure;
+  try {
+    floating = solve_floating(problem);
+    if (arithmetic_ != Arithmetic::FloatingChecked || !is_doubtful(problem, *floating)) {
+      return std::move(*floating);
+    }
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+  if (Solution certified; solve_certified(problem, easy_bits, certified)) return certified;
+  if (!floating) std::rethrow_exception(failure);
+  add_note(*floating,
+           "This run is sensitive to rounding, so some of these digits may well be wrong.");
+  return std::move(*floating);
+}
+
+Solution Study::solve_insisting(const problem::Problem& problem) {
+  Solution solution;
+  if (solve_certified(problem, number::default_precision_limit, solution)) return solution;
+  throw Error("the digits could not be settled, even with 65536 bits", structure_.steps_span,
+              "this run magnifies the smallest rounding; run fewer steps");
+}
+
 Solution Study::solve(const problem::Problem& problem) {
   Solution solution;
   switch (arithmetic_) {
-    case Arithmetic::Certified:
-      if (solve_certified(problem, number::default_precision_limit, solution)) return solution;
-      throw Error("the digits could not be settled, even with 65536 bits", structure_.steps_span,
-                  "this run magnifies the smallest rounding; run fewer steps");
+    case Arithmetic::Certified: return solve_insisting(problem);
     case Arithmetic::CertifiedIfEasy:
       return solve_certified(problem, easy_bits, solution) ? solution : solve_floating(problem);
-    case Arithmetic::FloatingFirst: try { return solve_floating(problem);
-      } catch (const Error&) {
-        if (solve_certified(problem, easy_bits, solution)) return solution;
-        throw;
-      }
+    case Arithmetic::FloatingChecked:
+    case Arithmetic::FloatingFirst: return solve_floating_first(problem);
     default: return solve_floating(problem);
   }
 }

@@ -20,7 +20,10 @@ class Study {
  private:
   /// False if `most_bits` were not enough.
   bool solve_certified(const problem::Problem& problem, int most_bits, Solution& solution);
+  Solution solve_insisting(const problem::Problem& problem);
   Solution solve_floating(const problem::Problem& problem);
+  Solution solve_floating_first(const problem::Problem& problem);
+  bool is_doubtful(const problem::Problem& problem, const Solution& solution);
   Solution written(const problem::Problem& problem, const engine::Recording& recording,
                    bool certified);
 

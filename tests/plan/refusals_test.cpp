@@ -39,6 +39,11 @@ TEST_CASE("a parameter that nothing uses") {
                 {"rename w1 to W1"});
 }
 
+TEST_CASE("one weight for several inputs") {
+  check_refused(R"("layers": ["relu"], "given": {"x": [1, 2]}, "parameters": {"W1": 3})",
+                {"a weight for each entry of x"});
+}
+
 TEST_CASE("a setting or a state that the rule never reads") {
   check_optimizer_refused(R"("name": "gd", "learning_rate": 1, "beta": 0.9)",
                           {"gd has no setting \"beta\""});

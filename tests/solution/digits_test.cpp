@@ -55,6 +55,15 @@ TEST_CASE("long runs are in floating point and say so, unless certainty is insis
   CHECK(certified.answers[0].entries[0].printed.text == printed(problem, "3*(1 - 0.9998^5000)"));
 }
 
+TEST_CASE("a long run whose digits rounding would decide is certified after all") {
+  const std::string converged = descent("0", "(w - 3)^2", "0.1", R"("steps": 1500)");
+  CHECK(printed(converged, "loss") == printed(converged, "9*0.64^1500"));
+  const std::string chaotic = descent("0.25000001", "4w^3/3 - 3w^2/2", "1", R"("steps": 1001)");
+  const auto insisted = solve(chaotic, {.certify = true});
+  CHECK(printed(chaotic, "w") == insisted.answers[0].entries[0].printed.text);
+  CHECK(solve(chaotic).certified);
+}
+
 TEST_CASE("a long perceptron run is exact, since it turns on z being exactly 0") {
   // XOR cannot be learnt, so the weights cycle: ten times the rate must give ten times the weights.
   const auto problem = [](const std::string& rate) {
@@ -79,6 +88,7 @@ TEST_CASE(
   const auto solution = solve(R"({"ask": ["sqrt(2)^2 - 2"]})");
   CHECK(solution.answers[0].entries[0].printed.text == "0");
   CHECK_FALSE(solution.certified);
+  CHECK(solve(R"j({"equations": ["a = sqrt(2)^2 - 2", "b = a + pi"], "ask": ["b"]})j").certified);
 }
 
 TEST_CASE("fractions stay fractions") {
