@@ -20,6 +20,7 @@ endif()
 option(GRADSTEP_WERROR "Treat warnings as errors" ${tested_compiler})
 option(GRADSTEP_DYNAMIC "Link the release against shared libraries" OFF)
 option(GRADSTEP_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(GRADSTEP_FUZZ "Build the libFuzzer targets, which need Clang and GRADSTEP_SANITIZE" OFF)
 option(BUILD_TESTING "Build the tests, which need doctest and Python 3" ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
@@ -32,6 +33,9 @@ if(GRADSTEP_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS -Wno-error)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(GRADSTEP_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 include(GNUInstallDirs)

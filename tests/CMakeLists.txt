@@ -14,6 +14,8 @@ foreach(folder base number formula catalog problem plan engine solution check ge
   endif()
 endforeach()
 
+add_subdirectory(fuzz)
+
 # Each *_test.py drives the real binary, whose path is its argument.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)

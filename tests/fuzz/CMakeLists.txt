@@ -1,0 +1,11 @@
+# libFuzzer targets, run by `./dev fuzz`. Other builds know them only so that they are linted.
+foreach(name formula csv problem)
+  if(GRADSTEP_FUZZ)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT EXCLUDE_FROM_ALL ${name}.cpp)
+  endif()
+  target_compile_definitions(fuzz_${name} PRIVATE PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(fuzz_${name} PRIVATE gradstep_core)
+endforeach()
