@@ -39,8 +39,17 @@ void write_counts(const Sheet& sheet) {
   };
   const bool parameters = is_asked("parameter_count");
   const bool fields = is_asked("receptive_field");
-  sheet.add_section(Section::Kind::Plain)
-      .blocks.emplace_back(Facts{"Input", {}, {shape_of(network.input)}});
+  Section& opening = sheet.add_section(Section::Kind::Plain);
+  opening.blocks.emplace_back(Facts{"Input", {}, {shape_of(network.input)}});
+  if (network.input.size() > 1 &&
+      std::ranges::any_of(network.layers, [](auto& layer) { return layer.receptive_field > 1; })) {
+    opening.blocks.emplace_back(
+        Facts{"Letters",
+              {},
+              {std::string("channels C, height H, width W, window K, padding P, stride S") +
+               (fields ? "; receptive field R so far, and jump J between neighbours in input pixels"
+                       : "")}});
+  }
 
   Table summary{.header = {{"layer"}, {"kind"}, {"output"}}};
   if (parameters) summary.header.push_back({"parameters"});
@@ -49,6 +58,8 @@ void write_counts(const Sheet& sheet) {
   for (const problem::CountedLayer& layer : network.layers) {
     const auto number = static_cast<std::int64_t>(summary.rows.size() + 1);
     Section& section = sheet.add_section(Section::Kind::Stage, layer.description);
+    if (catalog::find_activation(section.heading) != nullptr)
+      section.heading.insert(0, "activation, ");
     section.heading[0] = static_cast<char>(std::toupper(section.heading[0]));
     for (const problem::Count& count : layer.working) {
       if ((count.topic == Topic::Parameters && !parameters) ||

@@ -42,10 +42,23 @@ void write_kinks(const Sheet& sheet, const KinkWatch& watch, Section& section) {
         : sheet.plan.schedule.steps() == 1
             ? "The"
             : fmt::format("In step{} {}, the", steps.size() > 1 ? "s" : "", first_few(numbers));
-    add_note(section,
-             fmt::format("{} formula for {} {}. Courses differ here; see \"kinks\" in the manual.",
-                         when, kink.first, kink.second));
+    add_note(section, fmt::format("{} formula for {} {}.", when, kink.first, kink.second));
   }
+}
+
+/// One of the optimizer's values that carrying rounds to 0, as it does Adam's small v; or "".
+std::string lost_by_carrying(const Sheet& sheet) {
+  const Frame frame(sheet.plan, sheet.outline.scenes[0], sheet.recording);
+  for (const plan::EquationId id : frame.scene.equations) {
+    const plan::Equation& equation = sheet.plan.graph.equations[id];
+    if (equation.role != plan::Role::Rule || !frame.has(equation.definition)) continue;
+    const auto carried = frame.values(equation.reference);
+    for (std::size_t i = 0; i < carried.size(); ++i) {
+      if (carried[i].whole() == 0 && frame.values(equation.definition)[i].whole() != 0)
+        return equation.name;
+    }
+  }
+  return {};
 }
 
 bool uses_euler(const plan::Graph& graph) {
@@ -68,10 +81,20 @@ void write_notes(const Sheet& sheet, Section& section) {
                  : fmt::format("The run ends at its cap, step {}, without reaching {}.", last,
                                condition));
   }
+  const std::size_t before_kinks = section.blocks.size();
   for (const KinkWatch& watch : sheet.outline.kinks) write_kinks(sheet, watch, section);
+  if (section.blocks.size() > before_kinks) {
+    std::get<Paragraph>(section.blocks.back())
+        .text.emplace_back(" Courses differ here; \"kinks\" in the problem file sets yours.");
+  }
   if (uses_euler(sheet.plan.graph)) add_note(section, "Here e is Euler's number, 2.71828...");
   if (sheet.structure.carry) {
     add_note(section, "Each value is rounded before later lines use it, as on paper.");
+    if (const std::string lost = lost_by_carrying(sheet); !lost.empty()) {
+      add_note(section, fmt::format("That makes {} 0, which it is not; significant digits in place "
+                                    "of decimals would keep it.",
+                                    lost));
+    }
   }
 }
 

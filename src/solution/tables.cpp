@@ -220,6 +220,23 @@ Paragraph loss_verdict(const Sheet& sheet, const std::vector<Row>& rows) {
           is_wanted ? Tone::Plain : Tone::Bad};
 }
 
+/// A perceptron is done once it has seen every sample without a change.
+Paragraph convergence_verdict(const Sheet& sheet, const std::vector<Row>& rows) {
+  const auto is_same = [](const Real& a, const Real& b) {
+    return print_in_full(a) == print_in_full(b);
+  };
+  std::size_t last_change = rows.size() - 1;
+  while (last_change > 0 &&
+         std::ranges::equal(rows[last_change].after, rows[last_change - 1].after, is_same))
+    --last_change;
+  if (rows.size() - 1 - last_change < sheet.plan.schedule.batches()) {
+    return {{"The weights still change within the last pass over the samples."}};
+  }
+  return {{fmt::format(
+      "No weight changes after step {}: a whole pass over the samples leaves them as they are.",
+      rows[last_change].step)}};
+}
+
 }  // namespace
 
 void write_outputs(const Sheet& sheet, const Frame& frame, plan::Phase phase, Section& section) {
@@ -242,7 +259,19 @@ void write_history(const Sheet& sheet) {
     section.why = {history.columns[0].after
                        ? "Each row is after its step."
                        : "Each row has what its step works with, then what it leaves."};
+    if (history.has_loss && sheet.plan.schedule.batches() > 1)
+      section.why.emplace_back(" The loss is over all samples.");
     section.blocks.emplace_back(history_table(sheet, history, rows));
+    const catalog::Optimizer* optimizer = sheet.plan.rule->optimizer;
+    const bool has_every_weight =
+        rows.size() ==
+            static_cast<std::size_t>(sheet.recording.last_step - sheet.plan.schedule.start) + 1 &&
+        std::ranges::count(history.columns, true, &History::Column::after) >=
+            std::ssize(sheet.plan.parameters) + (history.has_loss ? 1 : 0);
+    if (optimizer != nullptr && optimizer->direction == catalog::Direction::Perceptron &&
+        has_every_weight) {
+      section.blocks.emplace_back(convergence_verdict(sheet, rows));
+    }
   }
   if (history.has_loss) section.blocks.emplace_back(loss_verdict(sheet, rows));
 }

@@ -86,6 +86,9 @@ class Walk {
 
   Expr product(const Node& node) {
     const auto is_flat = [&](NodeId x) { return graph_[x].shape.size() < 2; };
+    if (is_flat(node.inputs[0]) && graph_.size(node.inputs[1]) == 1) {
+      return formed(Kind::Multiply, {}, all(node.inputs));
+    }
     if (!is_flat(node.inputs[0]) || !is_flat(node.inputs[1])) {
       return formed(Kind::MatMul, {}, all(node.inputs));
     }
