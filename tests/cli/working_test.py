@@ -104,5 +104,4 @@ class Working(CliTest):
         self.assertIn("θ₁ = θ₀ − α · ∂C/∂θ = 0 − 0.1 × (−6) = 0.6", self.text(problem))
 
 
-if __name__ == "__main__":
-    main()
+main()
