@@ -25,6 +25,10 @@ constexpr FormatName format_names[] = {
     {"json", Format::Json, {".json", ".jsonl"}},
     {"csv", Format::Csv, {".csv"}},
     {"value", Format::Value, {}},
+    // Only `generate` writes these. A quiz's questions are HTML.
+    {"jsonl", Format::Json, {".jsonl"}},
+    {"moodle", Format::Html, {".xml"}},
+    {"qti", Format::Html, {".zip"}},
 };
 
 }  // namespace
@@ -39,9 +43,8 @@ void OutputOptions::add_to(OptionList& options) {
        {"--fragment", "", "Leave out the LaTeX preamble, HTML head or CSV header", &fragment_}});
 }
 
-std::string OutputOptions::format_name() const {
-  if (!format_.empty()) return format_;
-  const std::string extension = std::filesystem::path(path_).extension();
+std::string format_of(const std::string& path, const std::vector<std::string>& formats) {
+  const std::string extension = std::filesystem::path(path).extension();
   if (same_name(extension, ".pdf")) {
     throw Error("gradstep does not write PDF", {},
                 "write a .tex file and run pdflatex on it, or print a .html file");
@@ -49,17 +52,22 @@ std::string OutputOptions::format_name() const {
   for (const FormatName& known : format_names) {
     const bool matches = !extension.empty() && (same_name(extension, known.extensions[0]) ||
                                                 same_name(extension, known.extensions[1]));
-    if (matches && std::ranges::count(formats_, known.name) > 0) return std::string(known.name);
+    if (matches && std::ranges::count(formats, known.name) > 0) return std::string(known.name);
   }
-  return formats_.front();
+  return formats.front();
+}
+
+Format format_named(std::string_view name) {
+  return std::ranges::find(format_names, name, &FormatName::name)->format;
+}
+
+std::string OutputOptions::format_name() const {
+  return format_.empty() ? format_of(path_, formats_) : format_;
 }
 
 render::Style OutputOptions::style(const Output& output) const {
   render::Style style{.ascii = ascii_, .fragment = fragment_};
-  const std::string name = format_name();
-  for (const FormatName& known : format_names) {
-    if (known.name == name) style.format = known.format;
-  }
+  style.format = format_named(format_name());
   style.colour = style.format == Format::Text && output.wants_colour();
   return style;
 }

@@ -15,6 +15,12 @@
 
 namespace gradstep::cli {
 
+/// The one of `formats` that the path's extension stands for, or else the first. Refuses a PDF.
+std::string format_of(const std::string& path, const std::vector<std::string>& formats);
+
+/// `name` is a format that some command offers.
+render::Format format_named(std::string_view name);
+
 /// Where the output goes and how it looks.
 class OutputOptions {
  public:
