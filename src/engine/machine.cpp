@@ -4,6 +4,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "engine/crew.hpp"
 #include "engine/failure.hpp"
 
 namespace gradstep::engine {
@@ -24,43 +25,65 @@ Number from_real(const Real& value) {
   }
 }
 
+/// A finite sum shows it, and the vector kernel finds a long one sooner than a look at each would.
 bool all_finite(const double* values, std::size_t count) {
-  bool finite = true;
-  for (std::size_t i = 0; i < count; ++i) finite &= std::isfinite(values[i]);
-  return finite;
+  constexpr std::size_t long_run = 32;
+  if (count >= long_run) {
+    constexpr number::Task sum{.primitive = number::Primitive::SumSamples};
+    double total = 0;
+    number::kernel_for<double>(sum)(sum, {.lanes = count}, &total, values, values);
+    if (std::isfinite(total)) return true;
+  }
+  return std::all_of(values, values + count, [](double value) { return std::isfinite(value); });
+}
+
+/// Throws if an instruction has left an infinity or a NaN.
+void check_result(const plan::Graph& graph, const Instruction& instruction, std::size_t block_lanes,
+                  const double* out, const double* b) {
+  const plan::Node& node = graph[instruction.node];
+  const number::Task& task = instruction.task;
+  const std::size_t lanes = node.samples == Samples::None ? 1 : block_lanes;
+  if (all_finite(out + task.first_entry * lanes, task.entries * lanes)) return;
+  const std::size_t divisors = node.is(number::Primitive::Elementwise)
+                                   ? graph.size(node.inputs.back()) * (task.b.by_sample ? lanes : 1)
+                                   : 0;
+  throw floating_failure(task, {b, divisors});
+}
+
+template <class Number>
+void grow(Memory<Number>& memory, std::size_t size) {
+  if (memory.size() < size) memory.resize(size);
 }
 
 }  // namespace
 
 template <class Number>
+Machine<Number>::Machine(const plan::Plan& plan)
+    : plan_(plan),
+      compiler_(plan, is_floating<Number>),
+      blocks_(1),
+      computed_in_(plan.graph.size()) {}
+
+template <class Number>
+Machine<Number>::Machine(Machine&&) noexcept = default;
+
+template <class Number>
+Machine<Number>::~Machine() = default;
+
+template <class Number>
 std::size_t Machine<Number>::prepare(const std::vector<plan::NodeId>& targets) {
   Loaded& loaded = programs_.emplace_back(Loaded{compiler_.compile(targets)});
-  const auto choose = [&](const std::vector<Instruction>& instructions) {
-    for (const Instruction& instruction : instructions) {
-      loaded.kernels.push_back(number::kernel_for<Number>(instruction.task));
-    }
-  };
-  choose(loaded.program.constants);
-  for (const Stage& stage : loaded.program.stages) choose(stage.instructions);
   for (const plan::NodeId target : targets) {
     loaded.targets.emplace_back(compiler_.place_of(target), plan_.graph.size(target));
   }
-  memory_.resize(compiler_.memory_size());
-  computed_in_.resize(plan_.graph.size());
   return programs_.size() - 1;
-}
-
-template <class Number>
-std::size_t Machine<Number>::place_of(plan::NodeId node) {
-  const std::size_t place = compiler_.place_of(node);
-  memory_.resize(compiler_.memory_size());
-  return place;
 }
 
 template <class Number>
 void Machine<Number>::reset(std::span<const Real> numbers) {
   numbers_ = numbers;
   ++run_;
+  crew_.reset();  // The limit on threads may have changed.
 }
 
 template <class Number>
@@ -80,35 +103,32 @@ void Machine<Number>::load_input(plan::NodeId id) {
 
 template <class Number>
 template <bool Careful>
-void Machine<Number>::perform(const Instruction& instruction, number::Kernel<Number> kernel,
-                              const number::Block& block) {
-  current_ = &instruction;
-  Number* memory = memory_.data();
-  kernel(instruction.task, block, memory + instruction.out, memory + instruction.a,
-         memory + instruction.b);
-  if constexpr (Careful && is_floating<Number>) {
-    const plan::Node& node = plan_.graph[instruction.node];
-    const std::size_t lanes = node.samples == Samples::None ? 1 : block.lanes;
-    const std::size_t first = instruction.out + instruction.task.first_entry * lanes;
-    if (!all_finite(memory + first, instruction.task.entries * lanes)) {
-      const std::size_t divisors =
-          node.inputs.empty()
-              ? 0
-              : plan_.graph.size(node.inputs.back()) * (instruction.task.b.by_sample ? lanes : 1);
-      throw floating_failure(
-          instruction.task,
-          {memory + instruction.b, node.is(number::Primitive::Elementwise) ? divisors : 0});
+void Machine<Number>::perform(std::span<const Instruction> instructions, const Regions& regions,
+                              const number::Block& block, Time time) const {
+  const auto at = [&](Place place) {
+    return regions[static_cast<std::size_t>(place.region)] + place.offset;
+  };
+  for (const Instruction& instruction : instructions) {
+    try {
+      std::get<number::Kernel<Number>>(instruction.kernels)(
+          instruction.task, block, at(instruction.out), at(instruction.a), at(instruction.b));
+      if constexpr (Careful) {
+        check_result(plan_.graph, instruction, block.lanes, at(instruction.out), at(instruction.b));
+      }
+    } catch (const number::MathError& failure) {
+      throw located_failure(plan_, instruction.node, time, failure.what());
     }
   }
 }
 
 template <class Number>
-void Machine<Number>::compute_constants(Loaded& loaded) {
+void Machine<Number>::compute_constants(Loaded& loaded, Time time) {
+  grow(memory_, compiler_.memory_size());
   for (const plan::NodeId input : loaded.program.inputs) load_input(input);
   const std::vector<Instruction>& constants = loaded.program.constants;
-  for (std::size_t i = 0; i < constants.size(); ++i) {
-    if (computed_in_[constants[i].node] != run_)
-      perform<false>(constants[i], loaded.kernels[i], {});
+  for (const Instruction& constant : constants) {
+    if (computed_in_[constant.node] == run_) continue;
+    perform<false>({&constant, 1}, {memory_.data()}, {}, time);
   }
   for (const Instruction& constant : constants) computed_in_[constant.node] = run_;
   loaded.run = run_;
@@ -116,48 +136,74 @@ void Machine<Number>::compute_constants(Loaded& loaded) {
 
 template <class Number>
 template <bool Careful>
-void Machine<Number>::run_stages(const Loaded& loaded, Time time) {
+void Machine<Number>::run_part(const Stage& stage, Time time, std::size_t part,
+                               std::size_t worker) {
   const plan::Schedule& schedule = plan_.schedule;
-  const number::Kernel<Number>* kernels = loaded.kernels.data();
-  if constexpr (Careful) {
-    for (const Instruction& constant : loaded.program.constants)
-      perform<true>(constant, *kernels++, {});
-  } else {
-    kernels += loaded.program.constants.size();
+  const bool is_batch = stage.samples == Samples::Batch && schedule.batch_size < schedule.samples;
+  const std::size_t first = is_batch ? schedule.first_sample(time.step) : 0;
+  const std::size_t count =
+      is_batch ? schedule.samples_in(time.step) : count_of(schedule, stage.samples);
+  const std::size_t size = compiler_.block_size();
+  const auto start_of = [&](std::size_t nth) {
+    return (count + size - 1) / size * nth / stage.parts * size;
+  };
+  const bool is_split = stage.parts > 1;
+  const std::size_t end = is_split ? std::min(start_of(part + 1), count) : count;
+
+  grow(blocks_[worker], stage.block_memory);
+  Number* sums = sums_.data() + part * stage.sums_memory;
+  std::fill_n(sums, stage.sums_memory, Number());
+  for (std::size_t done = is_split ? start_of(part) : 0; done < end; done += size) {
+    perform<Careful>(stage.instructions, {memory_.data(), blocks_[worker].data(), sums},
+                     {std::min(size, end - done), first + done, done}, time);
   }
-  for (const Stage& stage : loaded.program.stages) {
-    const bool is_batch = stage.samples == Samples::Batch;
-    const std::size_t first = is_batch ? schedule.first_sample(time.step) : 0;
-    const std::size_t count =
-        is_batch ? schedule.samples_in(time.step) : count_of(schedule, stage.samples);
-    for (std::size_t done = 0; done < count; done += compiler_.block_size()) {
-      const number::Block block{std::min(compiler_.block_size(), count - done), first + done, done};
-      const number::Kernel<Number>* kernel = kernels;
-      for (const Instruction& instruction : stage.instructions) {
-        perform<Careful>(instruction, *kernel++, block);
-      }
-    }
-    kernels += stage.instructions.size();
+}
+
+/// The parts lie one after another, so a row of ones times them is their sum.
+template <class Number>
+void Machine<Number>::add_up_parts(const Stage& stage) {
+  const number::Task task{
+      .primitive = number::Primitive::MatMul, .inner = stage.parts, .columns = stage.sums_memory};
+  const std::vector<Number> ones(stage.parts, Number(1));
+  Number* added = sums_.data() + stage.parts * stage.sums_memory;
+  number::kernel_for<Number>(task)(task, {}, added, ones.data(), sums_.data());
+  for (const Total& total : stage.totals) {
+    std::copy_n(added + total.offset, total.size, memory_.data() + total.place);
   }
+}
+
+template <class Number>
+template <bool Careful>
+void Machine<Number>::run_stage(const Stage& stage, Time time) {
+  if (stage.samples == Samples::None) {
+    return perform<Careful>(stage.instructions, {memory_.data()}, {}, time);
+  }
+  if (stage.parts == 1) return run_part<Careful>(stage, time, 0, 0);
+  if (!crew_) {
+    blocks_.resize(std::min(thread_limit(), stage.parts));
+    crew_ = std::make_unique<Crew>(blocks_.size());
+  }
+  grow(sums_, (stage.parts + 1) * stage.sums_memory);
+  crew_->run(stage.parts, [&](std::size_t part, std::size_t worker) {
+    run_part<Careful>(stage, time, part, worker);
+  });
+  if (!stage.totals.empty()) add_up_parts(stage);
 }
 
 template <class Number>
 void Machine<Number>::execute(std::size_t program, Time time) {
   Loaded& loaded = programs_[program];
-  try {
-    if (loaded.run != run_) compute_constants(loaded);
-    run_stages<false>(loaded, time);
-    if constexpr (is_floating<Number>) {
-      // An infinity on the way may be harmless, as in 1/(1 + exp(800)). Only one that reaches a
-      // result is traced to its source, by running again with a look after each instruction.
-      for (const auto& [place, size] : loaded.targets) {
-        if (all_finite(memory_.data() + place, size)) continue;
-        run_stages<true>(loaded, time);
-        throw Error("a number is too large for floating-point arithmetic", {}, "add --certify");
-      }
+  if (loaded.run != run_) compute_constants(loaded, time);
+  for (const Stage& stage : loaded.program.stages) run_stage<false>(stage, time);
+  if constexpr (is_floating<Number>) {
+    // An infinity on the way may be harmless, as in 1/(1 + exp(800)). Only one that reaches a
+    // result is traced to its source, by running again with a look after each instruction.
+    for (const auto& [place, size] : loaded.targets) {
+      if (all_finite(memory_.data() + place, size)) continue;
+      perform<true>(loaded.program.constants, {memory_.data()}, {}, time);
+      for (const Stage& stage : loaded.program.stages) run_stage<true>(stage, time);
+      throw Error("a number is too large for floating-point arithmetic", {}, "add --certify");
     }
-  } catch (const number::MathError& failure) {
-    throw located_failure(plan_, current_->node, time, failure.what());
   }
 }
 

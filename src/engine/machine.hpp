@@ -1,11 +1,13 @@
 // Runs programs on one kind of number. It knows no optimizer, loss or mistake.
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <span>
 #include <vector>
 
+#include "engine/memory.hpp"
 #include "engine/program.hpp"
 
 namespace gradstep::engine {
@@ -16,10 +18,14 @@ struct Time {
   bool after = false;
 };
 
+class Crew;
+
 template <class Number>
 class Machine {
  public:
-  explicit Machine(const plan::Plan& plan) : plan_(plan), compiler_(plan) {}
+  explicit Machine(const plan::Plan& plan);
+  Machine(Machine&&) noexcept;
+  ~Machine();
 
   /// Compiles the targets, and returns the number by which to execute them.
   std::size_t prepare(const std::vector<plan::NodeId>& targets);
@@ -28,34 +34,41 @@ class Machine {
   /// Throws an Error that names the step and the quantity where the mathematics fails.
   void execute(std::size_t program, Time time);
 
-  /// Where a shared node's entries start in `memory()`, which `prepare` may move.
-  std::size_t place_of(plan::NodeId node);
+  /// Where a shared node's entries start in `memory()`, which `execute` may move.
+  std::size_t place_of(plan::NodeId node) { return compiler_.place_of(node); }
   Number* memory() { return memory_.data(); }
 
  private:
   struct Loaded {
     Program program;
-    std::vector<number::Kernel<Number>> kernels;  ///< The constants', then each stage's.
     std::vector<std::pair<std::size_t, std::size_t>> targets;  ///< Places and sizes.
     std::uint64_t run = 0;  ///< The last run for which its constants were computed.
   };
 
+  /// Where each Region starts.
+  using Regions = std::array<Number*, 3>;
+
   void load_input(plan::NodeId id);
-  void compute_constants(Loaded& loaded);
+  void compute_constants(Loaded& loaded, Time time);
   template <bool Careful>
-  void run_stages(const Loaded& loaded, Time time);
+  void run_stage(const Stage& stage, Time time);
   template <bool Careful>
-  void perform(const Instruction& instruction, number::Kernel<Number> kernel,
-               const number::Block& block);
+  void run_part(const Stage& stage, Time time, std::size_t part, std::size_t worker);
+  void add_up_parts(const Stage& stage);
+  template <bool Careful>
+  void perform(std::span<const Instruction> instructions, const Regions& regions,
+               const number::Block& block, Time time) const;
 
   const plan::Plan& plan_;
   Compiler compiler_;
-  std::vector<Number> memory_;
-  std::deque<Loaded> programs_;
+  Memory<Number> memory_;
+  Memory<Number> sums_;
+  std::vector<Memory<Number>> blocks_;  ///< One for each thread.
+  std::unique_ptr<Crew> crew_;          ///< Null until a stage is split.
+  std::vector<Loaded> programs_;
   std::span<const number::Real> numbers_;
   std::uint64_t run_ = 0;
   std::vector<std::uint64_t> computed_in_;  ///< For each constant node, the last run that set it.
-  const Instruction* current_ = nullptr;
 };
 
 }  // namespace gradstep::engine

@@ -1,9 +1,10 @@
 #include "engine/program.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <map>
+#include <utility>
 
+#include "engine/memory.hpp"
 #include "plan/algebra.hpp"
 
 namespace gradstep::engine {
@@ -16,9 +17,22 @@ using plan::NodeId;
 using plan::Op;
 using plan::Samples;
 
-constexpr std::size_t unplaced = SIZE_MAX;
+constexpr std::size_t doubles_in_line = cache_line / sizeof(double);
 constexpr std::size_t entries_in_cache = 1 << 16;
-constexpr std::size_t largest_block = 256;
+
+// A step is split if that pays for the threads' meeting, and as far as its sums' copies stay small.
+constexpr double least_work_to_split = 2e5;
+constexpr std::size_t largest_split = 16;
+constexpr std::size_t most_sums_memory = 1 << 22;
+
+/// Matrix products take samples 32 at a time. An odd multiple of that spreads the rows of a block
+/// over all the sets of the cache.
+std::size_t block_size_for(std::size_t entries_per_sample) {
+  for (const std::size_t size : {224, 160, 96, 32, 16}) {
+    if (size * entries_per_sample <= entries_in_cache) return size;
+  }
+  return doubles_in_line;
+}
 
 bool leaves_samples(const Node& node) {
   return node.is(Primitive::SumSamples) || node.is(Primitive::StoreSamples);
@@ -43,6 +57,36 @@ bool is_read_transposed(const plan::Graph& graph, const Node& user, NodeId opera
   return holder.pattern == plan::Pattern::Transpose && holder.shape == used &&
          user.inputs[0] != user.inputs[1];
 }
+
+std::vector<NodeId> operands_of(const plan::Graph& graph, NodeId node) {
+  const Node& computed = graph[fused(graph, node)];
+  std::vector<NodeId> operands;
+  operands.reserve(computed.inputs.size());
+  for (const NodeId input : computed.inputs) {
+    const NodeId holder = graph.holder_of(input);
+    const bool in_place = is_read_transposed(graph, computed, input);
+    operands.push_back(in_place ? graph.holder_of(graph[holder].inputs[0]) : holder);
+  }
+  return operands;
+}
+
+/// Hands out a block's memory. What was freed last is used first, while the cache still holds it.
+class Slots {
+ public:
+  std::size_t take(std::size_t size) {
+    std::vector<std::size_t>& free = free_[size];
+    if (free.empty()) return std::exchange(end_, end_ + size);
+    const std::size_t offset = free.back();
+    free.pop_back();
+    return offset;
+  }
+  void give_back(std::size_t offset, std::size_t size) { free_[size].push_back(offset); }
+  std::size_t end() const { return end_; }
+
+ private:
+  std::map<std::size_t, std::vector<std::size_t>> free_;
+  std::size_t end_ = 0;
+};
 
 }  // namespace
 
@@ -70,57 +114,71 @@ double work_of(const plan::Plan& plan, const std::vector<NodeId>& targets, bool 
   return work;
 }
 
-Compiler::Compiler(const plan::Plan& plan)
-    : plan_(plan), graph_(plan.graph), places_(plan.graph.size(), unplaced) {
-  // Only the update counts, so that the order of a sum does not depend on what is printed.
+Compiler::Compiler(const plan::Plan& plan, bool floating)
+    : plan_(plan), graph_(plan.graph), floating_(floating), entries_(plan.graph.size()) {
+  if (std::max(plan.schedule.samples, plan.schedule.test_samples) > doubles_in_line) {
+    choose_blocks();
+  } else {
+    block_size_ = doubles_in_line;
+  }
+}
+
+/// Only the update counts, so that the order of a sum does not depend on what is printed.
+void Compiler::choose_blocks() {
   std::vector<NodeId> update;
-  for (const plan::Variable& variable : plan.variables) {
+  for (const plan::Variable& variable : plan_.variables) {
     if (variable.next != plan::none) update.push_back(variable.next);
   }
-  for (const plan::Question& question : plan.questions) {
-    if (!plan.rule) update.push_back(graph_.equations[question.equation].reference);
+  for (const plan::Question& question : plan_.questions) {
+    if (!plan_.rule) update.push_back(graph_.equations[question.equation].reference);
   }
-  std::size_t entries = 1;
-  for (const NodeId id : ancestors(update, false)) {
-    if (graph_[id].samples != Samples::None) entries += graph_.size(id);
+  std::size_t per_sample = 1;
+  std::size_t sums = 1;
+  for (const Stage& stage : compile(update).stages) {  // With blocks of one sample, as yet.
+    per_sample = std::max(per_sample, stage.block_memory);
+    for (const Instruction& instruction : stage.instructions) {
+      if (graph_[instruction.node].is(Primitive::SumSamples)) sums += graph_.size(instruction.node);
+    }
   }
-  block_size_ =
-      std::clamp<std::size_t>(std::bit_floor(entries_in_cache / entries), 1, largest_block);
+  block_size_ = block_size_for(per_sample);
+  if (floating_ && work_of(plan_, update, false) >= least_work_to_split) {
+    most_parts_ = std::clamp<std::size_t>(most_sums_memory / sums, 1, largest_split);
+  }
+}
+
+/// Room for so many numbers, such that what follows starts on a cache line too.
+std::size_t Compiler::padded(std::size_t size) const {
+  return floating_ ? (size + doubles_in_line - 1) / doubles_in_line * doubles_in_line : size;
 }
 
 std::size_t Compiler::place_of(NodeId node) {
   const NodeId holder = graph_.holder_of(node);
-  if (places_[holder] == unplaced) {
-    places_[holder] = memory_size_;
-    memory_size_ += graph_.size(holder) *
-                    std::min(block_size_, count_of(plan_.schedule, graph_[holder].samples));
+  std::size_t& place = entries_[holder].place;
+  if (place == SIZE_MAX) {
+    place = memory_size_;
+    memory_size_ += padded(graph_.size(holder));
   }
-  return places_[holder];
+  return place;
 }
 
-/// The nodes whose memory a node's instruction reads.
-std::vector<NodeId> Compiler::operands_of(NodeId node) const {
-  const Node& computed = graph_[fused(graph_, node)];
-  std::vector<NodeId> operands;
-  for (const NodeId input : computed.inputs) {
-    const NodeId holder = graph_.holder_of(input);
-    const bool in_place = is_read_transposed(graph_, computed, input);
-    operands.push_back(in_place ? graph_.holder_of(graph_[holder].inputs[0]) : holder);
-  }
-  return operands;
+Place Compiler::locate(NodeId node) {
+  const std::optional<Place>& in_stage = entries_[node].in_stage;
+  return in_stage ? *in_stage : Place{Region::Shared, place_of(node)};
 }
 
 /// The nodes and all that they read, in an order in which they can be computed.
-std::vector<NodeId> Compiler::ancestors(std::vector<NodeId> nodes, bool by_sample_only) const {
-  std::vector<bool> seen(graph_.size());
+std::vector<NodeId> Compiler::ancestors(std::vector<NodeId> nodes, bool by_sample_only) {
+  ++searches_;
   std::vector<NodeId> found;
   while (!nodes.empty()) {
     const NodeId id = graph_.holder_of(nodes.back());
     nodes.pop_back();
-    if (seen[id]) continue;
-    seen[id] = true;
+    Entry& entry = entries_[id];
+    const std::size_t met_in = std::exchange(entry.search, searches_);
+    if (met_in == searches_) continue;
+    if (met_in == 0) entry.operands = operands_of(graph_, id);
     found.push_back(id);
-    for (const NodeId operand : operands_of(id)) {
+    for (const NodeId operand : entry.operands) {
       if (!by_sample_only || graph_[operand].samples != Samples::None) nodes.push_back(operand);
     }
   }
@@ -130,15 +188,24 @@ std::vector<NodeId> Compiler::ancestors(std::vector<NodeId> nodes, bool by_sampl
 
 void Compiler::emit(NodeId id, std::vector<Instruction>& instructions) {
   const Node& node = graph_[fused(graph_, id)];
-  const std::vector<NodeId> operands = operands_of(id);
+  const std::vector<NodeId>& operands = entries_[id].operands;
+  const auto add = [&](const number::Task& task, NodeId a, NodeId b) {
+    instructions.push_back({id, task, {}, locate(id), locate(a), locate(b)});
+    auto& [on_doubles, on_reals] = instructions.back().kernels;
+    if (floating_) {
+      on_doubles = number::kernel_for<double>(task);
+    } else {
+      on_reals = number::kernel_for<number::Real>(task);
+    }
+  };
   if (node.op == Op::Concat) {
     std::size_t first = 0;
     for (const NodeId part : operands) {
-      const number::Task copy{.a = {.by_sample = graph_[part].samples != Samples::None},
-                              .entries = graph_.size(part),
-                              .first_entry = first};
-      instructions.push_back({id, copy, place_of(id), place_of(part), place_of(part)});
-      first += copy.entries;
+      add({.a = {.by_sample = graph_[part].samples != Samples::None},
+           .entries = graph_.size(part),
+           .first_entry = first},
+          part, part);
+      first += graph_.size(part);
     }
     return;
   }
@@ -151,35 +218,74 @@ void Compiler::emit(NodeId id, std::vector<Instruction>& instructions) {
   if (node.is(Operation::Power) && plan::is_literal(graph_, operands[1], 2)) {
     task.operation = Operation::Square;
   }
-  instructions.push_back(
-      {id, task, place_of(id), place_of(operands.front()), place_of(operands.back())});
+  add(task, operands.front(), operands.back());
+}
+
+/// Computes sums and stacks over a set of samples, with all that they need of each sample.
+Stage Compiler::sample_stage(Samples samples, const std::vector<NodeId>& results) {
+  const std::size_t count = count_of(plan_.schedule, samples);
+  const std::size_t lanes = std::min(block_size_, count);
+  Stage stage{samples, {}, std::min(most_parts_, (count + block_size_ - 1) / block_size_)};
+  const std::vector<NodeId> nodes = ancestors(results, true);
+  for (const NodeId id : nodes) {
+    for (const NodeId operand : entries_[id].operands) entries_[operand].last_reader = id;
+  }
+  Slots slots;
+  const auto room_for = [&](NodeId id) {
+    return lanes == 1 ? graph_.size(id) : padded(graph_.size(id) * lanes);
+  };
+  for (const NodeId id : nodes) {
+    if (graph_[id].samples != Samples::None) {
+      entries_[id].in_stage = {Region::Block, slots.take(room_for(id))};
+    } else if (stage.parts > 1 && graph_[id].is(Primitive::SumSamples)) {
+      entries_[id].in_stage = {Region::Sums, stage.sums_memory};
+      stage.totals.push_back({stage.sums_memory, place_of(id), graph_.size(id)});
+      stage.sums_memory += padded(graph_.size(id));
+    }
+    emit(id, stage.instructions);
+    for (const NodeId operand : entries_[id].operands) {
+      Entry& read = entries_[operand];
+      if (read.last_reader != id || !read.in_stage) continue;
+      slots.give_back(read.in_stage->offset, room_for(operand));
+      read.in_stage.reset();
+    }
+  }
+  for (const NodeId id : results) entries_[id].in_stage.reset();
+  stage.block_memory = slots.end();
+  return stage;
 }
 
 Program Compiler::compile(const std::vector<NodeId>& targets) {
   // A node's level counts the sums over samples on the way to it. Each level runs its shared
   // instructions, then one stage for each set of samples that the next level sums over.
   Program program;
-  std::vector<std::size_t> levels(graph_.size());
   std::map<std::pair<std::size_t, Samples>, std::vector<NodeId>> stages;
   for (const NodeId id : ancestors(targets, false)) {
     const Node& node = graph_[id];
-    for (const NodeId operand : operands_of(id)) levels[id] = std::max(levels[id], levels[operand]);
+    std::size_t& level = entries_[id].level;
+    level = 0;
+    for (const NodeId operand : entries_[id].operands) {
+      level = std::max(level, entries_[operand].level);
+    }
     if (node.inputs.empty()) {
       place_of(id);
       if (node.op != Op::Variable) program.inputs.push_back(id);
     } else if (node.constant) {
       emit(id, program.constants);
     } else if (leaves_samples(node)) {
-      stages[{levels[id]++, graph_[node.inputs[0]].samples}].push_back(id);
+      stages[{level++, graph_[node.inputs[0]].samples}].push_back(id);
     } else if (node.samples == Samples::None) {
-      stages[{levels[id], Samples::None}].push_back(id);
+      stages[{level, Samples::None}].push_back(id);
     }
   }
   for (const auto& [key, nodes] : stages) {
-    Stage& stage = program.stages.emplace_back(Stage{key.second});
-    for (const NodeId id : key.second == Samples::None ? nodes : ancestors(nodes, true)) {
-      emit(id, stage.instructions);
+    if (key.second != Samples::None) {
+      program.stages.push_back(sample_stage(key.second, nodes));
+      continue;
     }
+    std::vector<Instruction>& instructions = program.stages.emplace_back().instructions;
+    instructions.reserve(nodes.size());
+    for (const NodeId id : nodes) emit(id, instructions);
   }
   return program;
 }

@@ -1,20 +1,41 @@
-// A plan's nodes as flat lists of kernel calls over one array of numbers.
+// A plan's nodes as flat lists of kernel calls over preallocated numbers.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <tuple>
 #include <vector>
 
 #include "plan/plan.hpp"
 
 namespace gradstep::engine {
 
-/// Offsets are into the machine's memory.
+enum class Region : std::uint8_t {
+  Shared,  ///< What all samples share. Each such node keeps one place for the whole run.
+  Block,   ///< The values of the samples in hand. Each thread has its own.
+  Sums,    ///< One part's sums over its samples, where a stage is split.
+};
+
+struct Place {
+  Region region = Region::Shared;
+  std::size_t offset = 0;
+};
+
 struct Instruction {
   plan::NodeId node = plan::none;
   number::Task task;
-  std::size_t out = 0;
-  std::size_t a = 0;
-  std::size_t b = 0;
+  /// Only the one for the program's kind of number is set.
+  std::tuple<number::Kernel<double>, number::Kernel<number::Real>> kernels;
+  Place out;
+  Place a;
+  Place b;
+};
+
+/// Adds the parts' sums at `offset` in their region into the shared `place`.
+struct Total {
+  std::size_t offset = 0;
+  std::size_t place = 0;
+  std::size_t size = 0;
 };
 
 /// Instructions that run once, or once for each block of a set of samples. Samples never interact
@@ -22,6 +43,12 @@ struct Instruction {
 struct Stage {
   plan::Samples samples = plan::Samples::None;
   std::vector<Instruction> instructions;
+  /// Runs of blocks that threads can take one each. The plan alone decides how many, and their
+  /// sums are added in order, so the bits of a result do not depend on the threads.
+  std::size_t parts = 1;
+  std::vector<Total> totals;
+  std::size_t block_memory = 0;
+  std::size_t sums_memory = 0;  ///< For one part.
 };
 
 struct Program {
@@ -32,29 +59,47 @@ struct Program {
   std::vector<Stage> stages;
 };
 
-/// Gives each node one place in memory, which all the programs of a plan share.
+/// Gives each shared node one place in memory, which all the programs of a plan use.
 class Compiler {
  public:
-  explicit Compiler(const plan::Plan& plan);
+  /// `floating`: for doubles, not for certified reals.
+  Compiler(const plan::Plan& plan, bool floating);
 
   /// Only what the targets need.
   Program compile(const std::vector<plan::NodeId>& targets);
 
+  /// A shared node's offset.
   std::size_t place_of(plan::NodeId node);
   std::size_t memory_size() const { return memory_size_; }
   /// The most samples in a block: few enough that a block's values stay in the cache.
   std::size_t block_size() const { return block_size_; }
 
  private:
-  std::vector<plan::NodeId> operands_of(plan::NodeId node) const;
-  std::vector<plan::NodeId> ancestors(std::vector<plan::NodeId> nodes, bool by_sample_only) const;
+  void choose_blocks();
+  std::vector<plan::NodeId> ancestors(std::vector<plan::NodeId> nodes, bool by_sample_only);
+  Stage sample_stage(plan::Samples samples, const std::vector<plan::NodeId>& results);
+  Place locate(plan::NodeId node);
   void emit(plan::NodeId id, std::vector<Instruction>& instructions);
+  std::size_t padded(std::size_t size) const;
+
+  /// What the compiler knows of a node.
+  struct Entry {
+    std::vector<plan::NodeId> operands;  ///< The nodes whose memory its instruction reads.
+    std::size_t place = SIZE_MAX;        ///< In the shared region.
+    std::optional<Place> in_stage;       ///< Where the stage being compiled has it instead.
+    plan::NodeId last_reader = plan::none;
+    std::size_t level = 0;
+    std::size_t search = 0;  ///< The last search for ancestors that met it.
+  };
 
   const plan::Plan& plan_;
   const plan::Graph& graph_;
+  bool floating_;
+  std::vector<Entry> entries_;
+  std::size_t searches_ = 0;
   std::size_t block_size_ = 1;
+  std::size_t most_parts_ = 1;
   std::size_t memory_size_ = 0;
-  std::vector<std::size_t> places_;
 };
 
 /// About how many operations on single numbers it takes to compute the targets once.
