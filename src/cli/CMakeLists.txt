@@ -16,6 +16,12 @@ target_compile_definitions(gradstep PRIVATE GRADSTEP_VERSION="${PROJECT_VERSION}
 target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11)
 if(link_statically)
   target_link_options(gradstep PRIVATE -static)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    # A static program registers its unwind tables, and sorts them at its first exception, which
+    # takes milliseconds. Left without these two weak functions, it uses the linker's sorted index.
+    target_link_options(gradstep PRIVATE
+      LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
+  endif()
 endif()
 install(TARGETS gradstep)
 
