@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numbers>
@@ -142,9 +143,11 @@ std::optional<Decimal> proved_rounding(const Real& value, long place) {
 /// floor(log10(size)) for a size that is off by a few roundings, erring low.
 long decade_below(double size) {
   const double lowered = size * (1 - 16 * unit_roundoff);
+  // For 1 <= bound <= 10^22. The binary exponent gives the decade, or the one below it.
   const auto powers_up_to = [](double bound) {
-    return std::ranges::find_if(double_powers, [=](double power) { return power > bound; }) -
-           double_powers.begin();
+    const long binary = static_cast<long>(std::bit_cast<std::uint64_t>(bound) >> 52) - 1023;
+    const long next = binary * 30103 / 100000 + 1;
+    return next + (double_powers[next] <= bound ? 1 : 0);
   };
   if (lowered >= 1 && lowered < double_powers.back()) return powers_up_to(lowered) - 1;
   if (lowered < 1 && lowered * double_powers.back() > 1) return -powers_up_to(1 / lowered);

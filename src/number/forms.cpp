@@ -134,17 +134,8 @@ Enclosure::Enclosure(const Real& a) : source_(a) {
   }
 }
 
-std::optional<int> proved_sign(const Real& a) {
-  const auto sign = [](auto value) { return (value > 0) - (value < 0); };
-  switch (Access::form(a)) {
-    case Form::Fraction: return sign(Access::fraction(a).numerator);
-    case Form::BigFraction: return sgn(Access::big_fraction(a));
-    case Form::Interval: return proved_sign(Access::interval(a));
-    case Form::Uncertified: return sign(a.approximate());
-    case Form::Ball: break;
-  }
-  const Ball ball = Access::ball(a);
-  return holds_zero(ball) ? std::nullopt : std::optional(sign(ball.middle));
+std::optional<int> shared_proved_sign(const Real& a) {
+  return is(Form::Interval, a) ? proved_sign(Access::interval(a)) : sgn(Access::big_fraction(a));
 }
 
 int sign_of(const Real& a) {

@@ -84,8 +84,20 @@ class Enclosure {
   std::optional<Interval> converted_;
 };
 
+std::optional<int> shared_proved_sign(const Real& a);
+
 /// The sign, if no more precision and no assumption is needed to tell it.
-std::optional<int> proved_sign(const Real& a);
+inline std::optional<int> proved_sign(const Real& a) {
+  const auto sign = [](auto value) { return (value > 0) - (value < 0); };
+  switch (Access::form(a)) {
+    case Form::Fraction: return sign(Access::fraction(a).numerator);
+    case Form::Uncertified: return sign(a.approximate());
+    case Form::Ball:
+      if (holds_zero(Access::ball(a))) return std::nullopt;
+      return sign(Access::ball(a).middle);
+    default: return shared_proved_sign(a);
+  }
+}
 
 /// The sign, by the rule for ties.
 int sign_of(const Real& a);

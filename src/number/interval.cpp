@@ -48,10 +48,28 @@ void tangent(Interval& out, const Interval& a) {
   mpfi_div(out, out, cosine);
 }
 
+/// Of a narrow interval only the lower end needs the series: the upper is e^w times more, and
+/// e^w <= 1 + w + w^2 for a width w <= 1. `out` may be `a`.
+void exponential(Interval& out, const Interval& a) {
+  constexpr mpfr_exp_t narrow = -32;
+  Interval scratch;
+  mpfr_ptr growth = scratch.high();
+  mpfr_sub(growth, a.high(), a.low(), MPFR_RNDU);
+  if (!mpfr_regular_p(growth) || reaches_power_of_two(growth, narrow)) {
+    mpfi_exp(out, a);
+    return;
+  }
+  mpfr_fma(growth, growth, growth, growth, MPFR_RNDU);
+  mpfr_exp(out.low(), a.low(), MPFR_RNDD);
+  mpfr_set(out.high(), out.low(), MPFR_RNDU);
+  mpfr_nextabove(out.high());
+  mpfr_fma(out.high(), out.high(), growth, out.high(), MPFR_RNDU);
+}
+
 /// Where e^-a is infinite to MPFR the result still holds the true value, with 0 as its lower end.
 void logistic(Interval& out, const Interval& a) {
   mpfi_neg(out, a);
-  mpfi_exp(out, out);
+  exponential(out, out);
   mpfi_add_ui(out, out, 1);
   mpfi_inv(out, out);
 }
@@ -87,7 +105,7 @@ Interval interval_function(Operation operation, const Interval& a) {
   switch (operation) {
     case Operation::Negate: mpfi_neg(out, a); break;
     case Operation::Square: mpfi_sqr(out, a); break;
-    case Operation::Exp: mpfi_exp(out, a); break;
+    case Operation::Exp: exponential(out, a); break;
     case Operation::Ln: mpfi_log(out, a); break;
     case Operation::Ln1p: mpfi_log1p(out, a); break;
     case Operation::Log2: mpfi_log2(out, a); break;
