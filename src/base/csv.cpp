@@ -254,7 +254,9 @@ std::string CsvTable::text(std::size_t row, std::size_t column) const {
 bool CsvTable::is_missing(std::size_t row, std::size_t column) const {
   static constexpr std::array<std::string_view, 9> marks{"",     "NA",  "na",  "N/A", "n/a",
                                                          "#N/A", "NaN", "nan", "?"};
-  return std::ranges::find(marks, bytes_of(source_->text, cell(row, column))) != marks.end();
+  const std::string_view bytes = bytes_of(source_->text, cell(row, column));
+  if (!bytes.empty() && is_digit(bytes.back())) return false;
+  return std::ranges::find(marks, bytes) != marks.end();
 }
 
 std::optional<std::string> CsvTable::decimal(std::size_t row, std::size_t column) const {

@@ -187,6 +187,7 @@ class Solve final : public Command {
     options.document = is_for_readers(format) && !question_only_;
     options.figures = options.document && format != Format::Text && !answers_only_;
     options.question = options.figures || question_only_;
+    options.in_full = format == Format::Json || format == Format::Csv;
     options.lines = format == Format::Json && !answers_only_;
     options.working = (options.document || options.lines) && !answers_only_;
     if (detail_ == "brief") options.detail = solution::Detail::Brief;

@@ -27,6 +27,12 @@ std::size_t width_of(char32_t code) {
   return 1;
 }
 
+/// As first_glyph from `at` on, but quick for the commonest.
+inline Glyph glyph_at(std::string_view text, std::size_t at) {
+  const bool printable_ascii = static_cast<signed char>(text[at]) >= ' ';
+  return printable_ascii ? Glyph{1, 1} : first_glyph(text.substr(at));
+}
+
 }  // namespace
 
 Glyph first_glyph(std::string_view text) {
@@ -42,8 +48,7 @@ Glyph first_glyph(std::string_view text) {
 std::size_t display_width(std::string_view text) {
   std::size_t width = 0;
   for (std::size_t at = 0; at < text.size();) {
-    const bool printable_ascii = static_cast<signed char>(text[at]) >= ' ';
-    const Glyph glyph = printable_ascii ? Glyph{1, 1} : first_glyph(text.substr(at));
+    const Glyph glyph = glyph_at(text, at);
     width += glyph.width;
     at += glyph.bytes;
   }
@@ -58,7 +63,7 @@ std::string_view take_line(std::string_view& text, std::size_t room) {
   for (std::size_t width = 0; end < text.size();) {
     if (text[end] == ' ' && end > first_word) last_space = end;
     if (text[end] == mark::glue) last_glue = end;
-    const Glyph glyph = first_glyph(text.substr(end));
+    const Glyph glyph = glyph_at(text, end);
     if (glyph.width > 0 && width + glyph.width > room && end > first_word) {
       end = last_space > 0 ? last_space : last_glue > 0 ? last_glue : end;
       break;

@@ -2,6 +2,7 @@
 #include "render/math.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "formula/symbol.hpp"
@@ -383,6 +384,19 @@ class Walk {
   bool in_look_ = false;
 };
 
+/// Whether a formula starts with a symbol. Those that start with a number seldom come again.
+bool is_symbolic(const Expr& expr) {
+  return expr->kind == Kind::Name || (!expr->args.empty() && is_symbolic(expr[0]));
+}
+
+/// The problems of a batch share the trees of their symbols and formulas, so each is drawn once.
+struct Drawing {
+  Expr expr;  ///< Held, so that no other tree can come to have its address.
+  Notation notation = Notation::Unicode;
+  std::size_t room = 0;
+  Math math;
+};
+
 }  // namespace
 
 void typeset(Math& math, const Expr& expr, Notation notation, std::size_t room) {
@@ -390,7 +404,19 @@ void typeset(Math& math, const Expr& expr, Notation notation, std::size_t room) 
   math.breaks.clear();
   math.width = 0;
   math.height = 1;
-  if (expr) Walk(math, notation, room).whole(expr);
+  if (!expr) return;
+  if (!is_symbolic(expr)) return Walk(math, notation, room).whole(expr);
+
+  constexpr std::size_t most_kept = 512;
+  thread_local std::unordered_multimap<const formula::Node*, Drawing> drawings;
+  for (auto [at, end] = drawings.equal_range(expr.operator->()); at != end; ++at) {
+    if (at->second.notation != notation || at->second.room != room) continue;
+    math = at->second.math;
+    return;
+  }
+  Walk(math, notation, room).whole(expr);
+  if (drawings.size() == most_kept) drawings.clear();
+  drawings.emplace(expr.operator->(), Drawing{expr, notation, room, math});
 }
 
 }  // namespace gradstep::render

@@ -34,7 +34,7 @@ Entry entry_for(const Sheet& sheet, const Question& question, const number::Real
           : std::nullopt;
   return {value,
           count ? number::Printed{std::to_string(*count), true} : print(value, sheet.rounding),
-          print_in_full(value)};
+          sheet.options.in_full ? print_in_full(value) : std::string()};
 }
 
 /// A list over steps has the step as its first axis, or is flat if a short batch makes it ragged.

@@ -165,23 +165,13 @@ std::string rule_in_words(const catalog::Rule& rule, const problem::Optimizer& o
 void write_rule(const Sheet& sheet, Section& section) {
   const problem::Optimizer& optimizer = *sheet.structure.optimizer;
   const std::vector<EquationId>& parameters = sheet.plan.parameters;
-  const std::string& first = sheet.plan.graph.equations[parameters[0]].name;
-  const bool has_own_letter =
-      sheet.structure.model == Model::Neuron ||
-      (parameters.size() == 1 && first.find_first_of("0123456789_") == first.npos);
-  const auto letter = [&](std::string_view name) { return sheet.notation.letter(name); };
-  const Expr parameter = letter(sheet.structure.model == Model::Neuron ? "w"
-                                : has_own_letter                       ? first
-                                                                       : "theta");
   std::string words = rule_in_words(*sheet.plan.rule, optimizer);
   const catalog::Optimizer* named = sheet.plan.rule->optimizer;
   if (parameters.size() > 1 && (named == nullptr || named->direction != catalog::Direction::Newton))
     words += "; for each parameter";
-  add_facts(section, {"Rule",
-                      rule_equations(*sheet.plan.rule, letter, parameter, sheet.notation.loss()),
-                      {words}});
+  add_facts(section, {"Rule", sheet.notation.rule(), {words}});
   if (optimizer.shared_state.text.empty()) return;
-  const Expr leader = as_symbol(letter(optimizer.shared_state.text));
+  const Expr leader = as_symbol(sheet.notation.letter(optimizer.shared_state.text));
   section.blocks.emplace_back(Paragraph{
       {"Every parameter moves by the step of ", leader,
        ", as some course keys have it. Normally each has its own state, from its own gradient; "

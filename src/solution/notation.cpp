@@ -6,6 +6,7 @@
 
 #include "formula/symbol.hpp"
 #include "plan/tensors.hpp"
+#include "solution/sheet.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -261,11 +262,29 @@ std::string Notation::name(EquationId id, Part part) const {
 }
 
 Expr Notation::symbol(EquationId id, std::optional<Time> time, Part part) const {
+  constexpr std::size_t most_kept = 4096;
+  const Key key{id, time ? std::optional(time->step) : std::nullopt, time && time->after,
+                part.entry, part.sample};
+  if (const auto known = symbols_.find(key); known != symbols_.end()) return known->second;
+  if (symbols_.size() == most_kept) symbols_.clear();
   const Equation& equation = plan_.graph.equations[id];
   // The state before the step has no ask of its own: velocity(w) is the new one.
   const bool is_old_velocity = equation.role == Role::State && equation.symbol == "velocity";
-  return as_symbol(look(id, time, part),
-                   is_old_velocity ? std::string(plan_.rule->velocity_letter) : name(id, part));
+  return symbols_[key] =
+             as_symbol(look(id, time, part),
+                       is_old_velocity ? std::string(plan_.rule->velocity_letter) : name(id, part));
+}
+
+const std::vector<Calculation>& Notation::rule() const {
+  if (!rule_.empty()) return rule_;
+  const std::string& first = plan_.graph.equations[plan_.parameters[0]].name;
+  const bool has_own_letter =
+      plan_.parameters.size() == 1 && first.find_first_of("0123456789_") == first.npos;
+  const Expr parameter = letter(structure_.model == problem::Structure::Model::Neuron ? "w"
+                                : has_own_letter                                      ? first
+                                                                                      : "theta");
+  return rule_ = rule_equations(
+             *plan_.rule, [&](std::string_view name) { return letter(name); }, parameter, loss());
 }
 
 }  // namespace gradstep::solution

@@ -1,12 +1,15 @@
 // The symbol for each of a plan's equations, as the course writes it: w₉, ŷ⁽²⁾, ∂L/∂W₁[1,2].
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "engine/machine.hpp"
 #include "formula/expr.hpp"
 #include "plan/plan.hpp"
+#include "solution/document.hpp"
 
 namespace gradstep::solution {
 
@@ -20,6 +23,7 @@ struct Part {
   std::optional<std::size_t> sample;
 };
 
+/// Keeps what it has made, which the next problem of a batch can use again.
 class Notation {
  public:
   Notation(const plan::Plan& plan, const problem::Structure& structure);
@@ -32,6 +36,8 @@ class Notation {
   /// The course's own symbol for a name, or else the usual one: η for learning_rate.
   formula::Expr letter(std::string_view name) const;
   formula::Expr loss() const { return letter_or("loss", plan_.landmarks.loss_name); }
+  /// The optimizer's equations, for a parameter with the letter that suits the model.
+  const std::vector<Calculation>& rule() const;
 
   /// Whether this is the gradient at a layer's weighted sums, which has the symbol δ in the
   /// working.
@@ -53,6 +59,10 @@ class Notation {
   const problem::Structure& structure_;
   /// Every parameter is a plain scalar, which leaves its subscript free for the step's number.
   bool numbers_steps_ = true;
+  using Key = std::tuple<plan::EquationId, std::optional<std::int64_t>, bool,
+                         std::optional<std::size_t>, std::optional<std::size_t>>;
+  mutable std::map<Key, formula::Expr> symbols_;
+  mutable std::vector<Calculation> rule_;
 };
 
 /// `look` with a step's number below it, or above it in brackets where that place is taken.

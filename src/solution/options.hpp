@@ -15,6 +15,7 @@ struct Options {
   /// Fill `Solution::question`. The document then leaves the givens to it.
   bool question = false;
   bool figures = false;  ///< Put pictures in the document, for the formats that draw them.
+  bool in_full = true;   ///< Fill `Entry::in_full`, whose 12 digits may take a slower try.
   Detail detail = Detail::Normal;
   bool fractions = false;
   bool certify = false;    ///< Certify a long run too.
