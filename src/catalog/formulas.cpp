@@ -33,8 +33,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 bool lists(std::string_view words, std::string_view word) {
-  return std::ranges::any_of(split(words),
-                             [&](std::string_view known) { return same_name(word, known); });
+  for (std::size_t start = 0; start < words.size();) {
+    const std::size_t end = std::min(words.find(' ', start), words.size());
+    if (end > start && same_name(word, words.substr(start, end - start))) return true;
+    start = end + 1;
+  }
+  return false;
 }
 
 }  // namespace gradstep::catalog

@@ -6,6 +6,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <charconv>
 
 #include "base/error.hpp"
@@ -46,6 +47,14 @@ void store(const Option& option, const std::string& typed) {
   }
 }
 
+/// Declaring every option would take a tenth of the time of a small problem.
+bool may_be_given(const Option& option, std::span<char* const> words) {
+  return option.is_operand() || option.required ||
+         std::ranges::any_of(words, [&](std::string_view word) {
+           return word.starts_with("--") ? word.starts_with(option.name) : word.starts_with('-');
+         });
+}
+
 CLI::Option* declare(CLI::App& app, const Option& option) {
   std::string names(option.name);
   if (option.letter != '\0') names += fmt::format(",-{}", option.letter);
@@ -77,7 +86,9 @@ bool read_arguments(const OptionList& options, std::span<char* const> words) {
   app.allow_extras();
   std::vector<const CLI::Option*> declared;
   declared.reserve(options.size());
-  for (const Option& option : options) declared.push_back(declare(app, option));
+  for (const Option& option : options) {
+    declared.push_back(may_be_given(option, words) ? declare(app, option) : nullptr);
+  }
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::CallForHelp&) {
@@ -93,6 +104,7 @@ bool read_arguments(const OptionList& options, std::span<char* const> words) {
     if (word != "--") refuse_extra(word, options);
   }
   for (std::size_t i = 0; i < options.size(); ++i) {
+    if (declared[i] == nullptr) continue;
     if (options[i].required && declared[i]->count() == 0) {
       throw Error(fmt::format("{} is missing", options[i].name), {}, "--help has examples");
     }

@@ -29,6 +29,12 @@ std::size_t next_chunk_size(std::size_t size, Clock::duration taken) {
   return std::max<std::size_t>(size * aim / taken, 1);
 }
 
+/// The process is about to end, which frees a worker's plans sooner than taking them apart would.
+void keep_until_exit(Worker worker) {
+  static auto& kept = *new std::vector<Worker>;
+  kept.push_back(std::move(worker));
+}
+
 class Pipeline {
  public:
   Pipeline(ProblemReader& reader, std::size_t jobs, const Stages& stages)
@@ -50,7 +56,7 @@ class Pipeline {
 
   void work(Chunk* first) {
     try {
-      const Worker worker = stages_.make_worker();
+      Worker worker = stages_.make_worker();
       Chunk chunk = first != nullptr ? std::move(*first) : Chunk{};
       for (std::size_t size = 1; Slot* slot = take(chunk, size);) {
         const Clock::time_point start = Clock::now();
@@ -60,6 +66,7 @@ class Pipeline {
         finish(*slot);
         chunk.pieces.clear();
       }
+      if (first != nullptr) keep_until_exit(std::move(worker));
     } catch (...) {
       const std::lock_guard lock(order_mutex_);
       if (!failure_) failure_ = std::current_exception();

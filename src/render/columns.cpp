@@ -27,10 +27,17 @@ std::size_t width_of(char32_t code) {
   return 1;
 }
 
-/// As first_glyph from `at` on, but quick for the commonest.
+/// As first_glyph from `at` on, but quick for most of a solution: ASCII, Latin and Greek letters,
+/// and the scripts, signs and lines that start at U+2040 and U+2100.
 inline Glyph glyph_at(std::string_view text, std::size_t at) {
-  const bool printable_ascii = static_cast<signed char>(text[at]) >= ' ';
-  return printable_ascii ? Glyph{1, 1} : first_glyph(text.substr(at));
+  const auto lead = static_cast<unsigned char>(text[at]);
+  if (lead >= ' ' && lead < 0x80) return {1, 1};
+  if (at + 2 < text.size()) {
+    const auto next = static_cast<unsigned char>(text[at + 1]);
+    if (lead >= 0xC2 && lead <= 0xCF && lead != 0xCC && lead != 0xCD) return {2, 1};
+    if (lead == 0xE2 && next > 0x80 && next != 0x83 && next < 0xBA) return {3, 1};
+  }
+  return first_glyph(text.substr(at));
 }
 
 }  // namespace

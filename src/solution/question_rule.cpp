@@ -16,20 +16,6 @@ using formula::Kind;
 using plan::Equation;
 using plan::Role;
 
-std::vector<Calculation> rule_in_symbols(const Sheet& sheet) {
-  using Model = problem::Structure::Model;
-  const std::vector<plan::EquationId>& parameters = sheet.plan.parameters;
-  const std::string& first = sheet.plan.graph.equations[parameters[0]].name;
-  const bool has_own_letter =
-      sheet.structure.model == Model::Neuron ||
-      (parameters.size() == 1 && first.find_first_of("0123456789_") == first.npos);
-  const auto letter = [&](std::string_view name) { return sheet.notation.letter(name); };
-  const Expr parameter = letter(sheet.structure.model == Model::Neuron ? "w"
-                                : has_own_letter                       ? first
-                                                                       : "theta");
-  return rule_equations(*sheet.plan.rule, letter, parameter, sheet.notation.loss());
-}
-
 std::string length_in_words(const Statement& statement) {
   const problem::Structure& structure = statement.structure;
   const auto count =
@@ -197,7 +183,7 @@ void state_training(Statement& statement) {
   statement.say({fmt::format("Take {} of {}{}:", length_in_words(statement),
                              rule_name(*sheet.plan.rule, *statement.structure.optimizer),
                              sheet.plan.parameters.size() > 1 ? ", for each parameter" : "")});
-  statement.show(rule_in_symbols(sheet));
+  statement.show(sheet.notation.rule());
   state_settings(statement);
   state_adjustments(statement);
   state_procedure(statement);
