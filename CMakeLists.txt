@@ -57,6 +57,10 @@ endforeach()
 # Loading shared libraries would take longer than solving a small problem does, so the release is
 # static where it can be. Other builds link the compiled fmt, which is quicker to compile against.
 set(fmt_library fmt::fmt)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Clang spells one of fmt's symbols differently from the GCC that built the system's library.
+  set(fmt_library fmt::fmt-header-only)
+endif()
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT GRADSTEP_SANITIZE)
   # Smaller code starts sooner. The kernels on doubles ask for -O3 themselves.
   add_compile_options(-O2 -ffunction-sections -fdata-sections)

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/json_escapes.hpp"
 #include "base/text.hpp"
+#include "base/typed_options.hpp"
 
 namespace gradstep {
 namespace {
@@ -42,15 +44,27 @@ std::string_view line_at(std::string_view text, std::size_t offset) {
   return line;
 }
 
+std::size_t column_at(std::string_view text, std::size_t offset) {
+  const std::string_view before = text.substr(0, offset);
+  return count_characters(line_at(before, before.size())) + 1;
+}
+
+Position position_in(const Source& source, Span span) {
+  if (!is_in_file(span)) return {source.first_line, 1};
+  const std::string_view before = std::string_view(source.text).substr(0, span.offset);
+  const auto breaks = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
+  return {source.first_line + breaks, column_at(source.text, span.offset)};
+}
+
 std::string paint(std::string_view text, std::string_view code, bool colour) {
   return colour ? fmt::format("\x1B[{}m{}\x1B[0m", code, text) : std::string(text);
 }
 
 /// The line, or a window on it if it is long, over a run of carets.
-std::string excerpt(std::string_view text, Span span, Position position, bool colour) {
+std::string excerpt(std::string_view text, Span span, const std::string& number, bool colour) {
   const std::string_view line = line_at(text, span.offset);
   const std::size_t length = count_characters(line);
-  const std::size_t before = std::min(position.column - 1, length);
+  const std::size_t before = std::min(column_at(text, span.offset) - 1, length);
   std::size_t first = 0;
   if (length > excerpt_width && before > lead_in) {
     first = std::min(before - lead_in, length - excerpt_width);
@@ -59,7 +73,6 @@ std::string excerpt(std::string_view text, Span span, Position position, bool co
   const std::string_view window = rest.substr(0, skip(rest, excerpt_width));
   const std::string_view fault = window.substr(skip(window, before - first), span.length);
   const std::string_view opening = first > 0 ? "..." : "";
-  const std::string number = std::to_string(position.line);
   const std::string carets(std::max<std::size_t>(count_characters(fault), 1), '^');
   return fmt::format(" {} | {}{}{}\n {} | {}{}\n", number, opening, harmless(window),
                      window.size() < rest.size() ? "..." : "", std::string(number.size(), ' '),
@@ -75,21 +88,22 @@ const Source& source_of(const Error& error, const Source& problem_source) {
 
 Position locate(const Error& error, const Source& problem_source) {
   const Source& source = source_of(error, problem_source);
-  if (!error.span.known()) return {source.first_line, 1};
-  const std::string_view before = std::string_view(source.text).substr(0, error.span.offset);
-  const auto breaks = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
-  return {source.first_line + breaks, count_characters(line_at(before, before.size())) + 1};
+  return position_in(source, span_as_typed(source.text, error.span));
 }
 
 std::string format_diagnostic(const Error& error, const Source& problem_source, bool colour) {
   const Source& source = source_of(error, problem_source);
-  const Position position = locate(error, problem_source);
+  const Span span = span_as_typed(source.text, error.span);
+  const Position position = position_in(source, span);
   const std::string place =
       fmt::format("{}:{}:{}:", harmless(source.name), position.line, position.column);
   std::string out = fmt::format("{} {} {}\n", paint(place, "1", colour),
                                 paint("error:", "1;31", colour), harmless(error.what()));
-  if (error.span.known() && error.span.offset <= source.text.size()) {
-    out += excerpt(source.text, error.span, position, colour);
+  if (is_in_option(span)) {
+    const Text option = option_at(span);
+    out += excerpt(option.text, option.span, " ", colour);
+  } else if (span.known() && span.offset <= source.text.size()) {
+    out += excerpt(source.text, span, std::to_string(position.line), colour);
   }
   if (!error.hint.empty()) {
     out += fmt::format("{} {}\n", paint("hint:", "1;36", colour), harmless(error.hint));

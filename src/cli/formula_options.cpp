@@ -3,9 +3,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "catalog/optimizers.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -52,6 +55,13 @@ std::string parameters_text(const std::vector<std::string>& starts) {
   return fmt::format("{{{}}}", fmt::join(members, ", "));
 }
 
+bool needs_rate(const std::string& optimizer, const std::string& convention) {
+  const catalog::Rule rule = catalog::rule_for(catalog::optimizer_named({optimizer}), {convention});
+  return std::ranges::none_of(rule.defaults, [](const formula::Definition& setting) {
+    return setting.name.text == "learning_rate" && setting.formula->text != "none";
+  });
+}
+
 }  // namespace
 
 void FormulaOptions::add_to(OptionList& options) {
@@ -66,7 +76,7 @@ void FormulaOptions::add_to(OptionList& options) {
 }
 
 std::string FormulaOptions::optimizer_text() const {
-  if (optimizer_.empty() && rate_.empty()) {
+  if (rate_.empty() && (optimizer_.empty() || needs_rate(optimizer_, convention_))) {
     throw Error("taking steps needs a learning rate", {}, "add, say, --rate 0.1");
   }
   std::vector<std::string> members{member("name", optimizer_.empty() ? "gd" : optimizer_)};

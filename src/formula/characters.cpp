@@ -50,6 +50,7 @@ char32_t without_font(char32_t code) {
   if (code >= 0x1D6A8 && code <= 0x1D7C9) {
     return U"ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΘΣΤΥΦΧΨΩ∇αβγδεζηθικλμνξοπρςστυφχψω∂εθκφρπ"[(code - 0x1D6A8) % 58];
   }
+  if (code >= 0x1D7CE && code <= 0x1D7FF) return U'0' + (code - 0x1D7CE) % 10;
   return code;
 }
 
@@ -67,7 +68,8 @@ Character first_character(std::string_view text) {
 }
 
 char32_t plain_form(char32_t code) {
-  if (code >= 0x2000 && code <= 0x200B) return ' ';
+  if (code >= 0x2000 && code <= 0x200F) return ' ';
+  if (code >= U'！' && code <= U'～') return code - U'！' + '!';  // The full-width copy of ASCII.
   switch (code) {
     case '\t':
     case '\n':
@@ -75,22 +77,29 @@ char32_t plain_form(char32_t code) {
     case 0xA0:
     case 0x202F:
     case 0x205F:
+    case 0x2060:
     case 0x2061:
     case 0x3000:
     case 0xFEFF: return ' ';
     case U'−':
     case U'–':
+    case U'—':
+    case U'‒':
     case U'‐':
     case U'‑': return '-';
     case U'×':
     case U'·':
     case U'⋅':
     case U'∙':
+    case U'•':
+    case 0x2062:  // MathML's invisible times.
     case U'∗': return '*';
     case U'÷':
     case U'∕':
     case U'⁄': return '/';
     case U'ℎ': return 'h';
+    case U'ℓ': return 'l';
+    case U'ℒ': return 'L';
     case 0xB5: return U'μ';
     case U'ϵ': return U'ε';
     case U'ϑ': return U'θ';

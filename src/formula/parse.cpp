@@ -319,8 +319,11 @@ class Parser {
            "write a decimal with a point (0.5), and a list in square brackets ([1, 2])");
     }
     const auto left = typed(previous()), right = typed(token);
-    fail(token, fmt::format("an operator is missing between \"{}\" and \"{}\"", left, right),
-         fmt::format("write * for a product: {}*{}", left, right));
+    std::string hint = "write * between them for a product";
+    if (previous().type == Type::Name && !token.is("√")) {
+      hint = fmt::format("write {0}*{1} for a product, or {0}({1}) for a function", left, right);
+    }
+    fail(token, fmt::format("an operator is missing between \"{}\" and \"{}\"", left, right), hint);
   }
 
   std::string_view text_;

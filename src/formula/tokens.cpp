@@ -18,8 +18,10 @@ struct Spelling {
 constexpr Spelling spellings[] = {
     {U'⊙', Type::Symbol, ".*"},    {U'∘', Type::Symbol, ".*"},    {U'≤', Type::Symbol, "<="},
     {U'≥', Type::Symbol, ">="},    {U'≠', Type::Symbol, "!="},    {U'√', Type::Symbol, "√"},
-    {U'⊤', Type::Name, "T"},       {U'½', Type::Fraction, "1/2"}, {U'⅓', Type::Fraction, "1/3"},
-    {U'⅔', Type::Fraction, "2/3"}, {U'¼', Type::Fraction, "1/4"}, {U'¾', Type::Fraction, "3/4"}};
+    {U'⩽', Type::Symbol, "<="},    {U'⩾', Type::Symbol, ">="},    {U'←', Type::Symbol, "="},
+    {U'≔', Type::Symbol, "="},     {U'⊤', Type::Name, "T"},       {U'½', Type::Fraction, "1/2"},
+    {U'⅓', Type::Fraction, "1/3"}, {U'⅔', Type::Fraction, "2/3"}, {U'¼', Type::Fraction, "1/4"},
+    {U'¾', Type::Fraction, "3/4"}};
 
 std::string hint_for(char32_t code) {
   switch (code) {
@@ -36,9 +38,17 @@ std::string hint_for(char32_t code) {
     case U'∑': return "write sum(...)";
     case '%': return "write a percentage as a decimal: 0.05 for 5%";
     case ';': return "write a matrix row by row: [[1, 2], [3, 4]]";
-    case '.': return "write * for a product, and dot(w, x) for a dot product";
-    default: return {};
+    case '.': return "write * for a product, dot(w, x) for a dot product, and exp(x) for np.exp(x)";
+    case ':': return "write = to define a name";
+    case '&': return "multiply conditions that must both hold: (a < 1)*(b < 1)";
+    case U'⟨': return "write dot(w, x)";
+    default: break;
   }
+  if (from_subscript(code) != '\0')
+    return "only digits can be lowered: write x_i, or x[2] for an entry";
+  if (from_superscript(code) != '\0')
+    return "only digits can be raised: write e^(-z), or a1 for a layer's a";
+  return {};
 }
 
 class Scanner {
@@ -143,6 +153,7 @@ class Scanner {
   }
 
   Type read_symbol(std::string& out) {
+    if (peek() == ':' && peek(1) == '=') advance();
     const char32_t code = peek();
     constexpr std::u32string_view singles = U"+-*/^@()[],<>=", before_equals = U"<>=!";
     if ((before_equals.find(code) != singles.npos && peek(1) == '=') ||

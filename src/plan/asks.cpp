@@ -175,12 +175,13 @@ class AskReader {
       const NodeId value = expr->kind == Kind::Call ? called(expr) : named(expr->text);
       return value == none ? none : stacked_by_sample(value);
     }};
-    scope.special_names = {"loss",          "sample_loss", "prediction", "accuracy",
-                           "learning_rate", "step_count",  "test_yhat",  "test_prediction",
-                           "test_accuracy", "test_loss"};
-    for (const Scope* at = &step_.scope(); at != nullptr; at = at->parent) {
-      for (const auto& entry : at->names) scope.special_names.push_back(entry.first);
-    }
+    scope.special_names = [this] {
+      std::vector<std::string> names = step_.scope().known_names();
+      names.insert(names.begin(),
+                   {"loss", "sample_loss", "prediction", "accuracy", "learning_rate", "step_count",
+                    "test_yhat", "test_prediction", "test_accuracy", "test_loss"});
+      return names;
+    };
     const NodeId value = Lowering(planner_.workshop, scope)(question_.formula);
     return graph_.equation_of(
         planner_.workshop.define({ask_.typed.text, Role::Ask, value, ask_.typed.span}));

@@ -1,8 +1,7 @@
-// The sizes past which a problem is refused before it is run. docs/problem-files.md lists them.
+// The sizes past which a problem is refused before it is run. docs/limits.md lists them.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 
 namespace gradstep::plan {
 
@@ -13,8 +12,7 @@ inline constexpr std::size_t max_total_entries = 40'000'000;
 inline constexpr std::size_t max_jacobian_rows = 500;
 /// How deeply formulas may nest once `functions` are expanded.
 inline constexpr int max_formula_depth = 2'000;
-inline constexpr std::int64_t max_steps = 1'000'000'000;
 /// The numbers that all answers together may hold.
-inline constexpr std::size_t max_answer_entries = 2'000'000;
+inline constexpr std::size_t max_answer_entries = 1'000'000;
 
 }  // namespace gradstep::plan

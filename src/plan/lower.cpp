@@ -39,11 +39,7 @@ const formula::Definition* model_equation(const problem::Structure& structure,
     throw Error(fmt::format("{} is used before it is defined", name), workshop.graph.here,
                 "equations run in order, and none may use its own result");
   }
-  std::vector<std::string> known;
-  for (const Scope* at = &scope; at != nullptr; at = at->parent) {
-    for (const auto& entry : at->names) known.push_back(entry.first);
-    known.insert(known.end(), at->special_names.begin(), at->special_names.end());
-  }
+  const std::vector<std::string> known = scope.known_names();
   std::string hint = did_you_mean(name, known);
   for (std::size_t cut = 1; cut < name.size(); ++cut) {
     if (std::ranges::count(known, name.substr(0, cut)) > 0 &&
@@ -51,7 +47,9 @@ const formula::Definition* model_equation(const problem::Structure& structure,
       hint = fmt::format("for a product write {}*{}", name.substr(0, cut), name.substr(cut));
     }
   }
-  if (catalog::find_function(name) != nullptr) hint = fmt::format("write {}(...)", name);
+  if (catalog::find_function(name) != nullptr || name == "grad" || name == "hessian") {
+    hint = fmt::format("write {}(...)", name);
+  }
   if (hint.empty()) {
     hint = known.empty() ? "a value holds only numbers, pi, e and functions of them"
                          : "give it a value in \"given\" or \"parameters\"";
@@ -83,6 +81,15 @@ NodeId Scope::find(std::string_view name) const {
   return parent != nullptr ? parent->find(name) : none;
 }
 
+std::vector<std::string> Scope::known_names() const {
+  std::vector<std::string> known;
+  for (const Scope* at = this; at != nullptr; at = at->parent) {
+    for (const auto& entry : at->names) known.push_back(entry.first);
+    if (at->special_names) std::ranges::move(at->special_names(), std::back_inserter(known));
+  }
+  return known;
+}
+
 NodeId Lowering::operator()(const Expr& expr) {
   const Meanwhile place(graph.here, expr->span.known() ? expr->span : graph.here);
   const Meanwhile deeper(depth_, depth_ + 1);
@@ -97,12 +104,13 @@ NodeId Lowering::operator()(const Expr& expr) {
       return dialect.tidy ? negated(graph, x) : graph.elementwise(Operation::Negate, x);
     }
     case Kind::Power: return raise(expr);
-    case Kind::Transpose:
+    case Kind::Transpose: {
       // Where the problem has a T of its own, such as a temperature, x^T is a power.
-      if (scope_.find("T") != none && graph.size((*this)(expr[0])) == 1) {
-        return raise(formula::combine(Kind::Power, {expr[0], formula::name("T")}));
-      }
-      return transposed(graph, (*this)(expr[0]));
+      const NodeId x = (*this)(expr[0]);
+      const NodeId exponent = graph.size(x) == 1 ? scope_.find("T") : none;
+      return exponent != none ? entrywise(graph, Operation::Power, x, exponent)
+                              : transposed(graph, x);
+    }
     case Kind::Compare: return compare(expr);
     case Kind::Call: return call(expr);
     case Kind::Index: return index(expr);

@@ -17,9 +17,11 @@ struct Scope {
   /// Asked first about each name and call; returns none to pass.
   std::function<NodeId(const formula::Expr&)> special;
   /// Names that only `special` knows, for suggestions.
-  std::vector<std::string> special_names;
+  std::function<std::vector<std::string>()> special_names;
 
   NodeId find(std::string_view name) const;
+  /// Every name here and in the parents, for suggestions.
+  std::vector<std::string> known_names() const;
 };
 
 /// How a formula is read.

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "catalog/formulas.hpp"
+#include "problem/fields.hpp"
 
 namespace gradstep::plan {
 namespace {
@@ -41,7 +43,10 @@ std::vector<std::string> settings_of(const Rule& rule) {
 void refuse_unread(const Rule& rule, const Text& name, const char* kind,
                    const std::vector<std::string>& known) {
   if (std::ranges::count(known, name.text) > 0) return;
-  std::string hint = did_you_mean(name.text, known);
+  std::string hint = problem::suggest_key(name.text, known);
+  if (title_of(rule) == "gd" && catalog::lists("momentum beta velocity", name.text)) {
+    hint = R"(for descent with momentum, write "name": "momentum" and "beta")";
+  }
   if (sets(rule, name.text) && std::ranges::count(state_of(rule), name.text) > 0) {
     hint = fmt::format(R"(a starting value goes in "state": {{"{}": ...}})", name.text);
   }

@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
-#include "plan/limits.hpp"
+#include "problem/limits.hpp"
 
 namespace gradstep::plan {
+
+using problem::max_steps;
 
 std::size_t Schedule::first_sample(std::int64_t step) const {
   return batch_size == samples ? 0 : static_cast<std::size_t>(step - 1) % batches() * batch_size;
@@ -36,8 +38,7 @@ Schedule schedule_of(const problem::Structure& structure) {
   const auto listed = static_cast<std::int64_t>(structure.gradients.size());
   std::int64_t steps = structure.steps.value_or(structure.gradients_by_step ? listed : 1);
   if (structure.epochs) {
-    steps =
-        std::min(*structure.epochs, max_steps + 1) * static_cast<std::int64_t>(schedule.batches());
+    steps = *structure.epochs * static_cast<std::int64_t>(schedule.batches());
   }
   if (steps > max_steps) {
     throw Error(fmt::format("a run may have at most {} steps", max_steps), structure.steps_span);

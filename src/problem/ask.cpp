@@ -51,8 +51,19 @@ void read_step(std::string_view text, Span span, Ask& ask) {
 Ask parse_ask(std::string_view text, Span origin) {
   Ask ask{.typed = {std::string(text), part_of(origin, 0, text.size())}};
   std::size_t end = 0;
-  for (; end < text.size(); ++end) {
+  for (int depth = 0; end < text.size(); ++end) {
     std::string_view rest = text.substr(end);
+    if (rest[0] == '(' || rest[0] == '[') ++depth;
+    if (rest[0] == ')' || rest[0] == ']') --depth;
+    if (rest[0] == ',' && depth == 0) {
+      throw Error("an ask is one formula, so a comma cannot stand here", part_of(origin, end, 1),
+                  R"(make each an ask of its own, as in ["w", "b"]; a decimal has a point)");
+    }
+    if (std::string_view other = rest; (take_word(other, "before") || take_word(other, "at")) &&
+                                       ends_formula(text.substr(0, end))) {
+      throw Error(R"(an ending starts with "in" or "after")", part_of(origin, end, rest.size()),
+                  R"("in 3" is during step 3, before its update; "after 0" is the start)");
+    }
     const bool during = take_word(rest, "in");
     if (!(during || take_word(rest, "after")) || !ends_formula(text.substr(0, end))) continue;
     ask.ending = during ? Ask::Ending::In : Ask::Ending::After;

@@ -92,6 +92,9 @@ class Unroller {
  public:
   void add_all(const Json& json) {
     if (json.is_array() && json.items.empty()) throw wrong_type(json, "one or more equations");
+    if (json.is_object() && json.find("repeat") == nullptr) {
+      throw wrong_type(json, "a list", R"x(write it like ["z = w*x + b", "yhat = sigmoid(z)"])x");
+    }
     for (const Json& item : one_or_many(json)) {
       if (item.is_object()) {
         add_repeat(item);

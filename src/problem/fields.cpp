@@ -2,11 +2,38 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "catalog/formulas.hpp"
 
 namespace gradstep::problem {
 namespace {
+
+struct OtherNames {
+  std::string_view key;
+  std::string_view names;
+};
+
+/// These are only suggested, since some mean different things to different people.
+constexpr OtherNames other_names[] = {
+    {"learning_rate", "lr eta alpha rate step_size"},
+    {"beta", "momentum gamma mu"},
+    {"rho", "alpha beta beta2 gamma decay decay_rate"},
+    {"weight_decay", "lambda l2"},
+    {"steps", "iterations iters max_iter num_steps n_steps updates"},
+    {"neuron", "activation activation_function"},
+    {"layers", "activations"},
+    {"loss", "cost error objective loss_function cost_function"},
+    {"parameters", "weights variables start initial"},
+    {"given", "inputs constants"},
+    {"data", "samples train training_data"},
+    {"ask", "find question questions"},
+    {"penalty", "regularization regularisation"},
+    {"name", "type method algorithm"},
+    {"decimals", "places dp"},
+};
 
 std::string subject(const Json& json) {
   return json.key.text.empty() ? "this entry" : in_quotes(json.key.text);
@@ -29,9 +56,21 @@ Error wrong_type(const Json& json, std::string_view expected, std::string hint) 
                json.span, std::move(hint));
 }
 
+std::string suggest_key(std::string_view typed, const std::vector<std::string>& known) {
+  std::vector<std::string> meant;
+  for (const auto& [key, names] : other_names) {
+    if (catalog::lists(names, typed) && std::ranges::count(known, key) > 0) {
+      meant.push_back(in_quotes(key));
+    }
+  }
+  return meant.empty() ? did_you_mean(typed, known)
+                       : fmt::format("did you mean {}?", list_words(meant, "or"));
+}
+
 Error unknown_key(const Text& key, std::string_view where, const std::vector<std::string>& known) {
+  const std::string guess = suggest_key(key.text, known);
   return Error(fmt::format("unknown key {} in {}", in_quotes(key.text), where), key.span,
-               suggest(key.text, known));
+               guess.empty() ? suggest(key.text, known) : guess);
 }
 
 void require_keys(const Json& json, Keys keys, std::string_view where) {

@@ -17,6 +17,10 @@ namespace gradstep::problem {
 /// `"steps" must be a whole number, not a list`
 Error wrong_type(const Json& json, std::string_view expected, std::string hint = {});
 
+/// As `did_you_mean`, but it also knows what other tools and courses call a key: "lr",
+/// "iterations".
+std::string suggest_key(std::string_view typed, const std::vector<std::string>& known);
+
 /// `where` names the object, as in `unknown key "decimal" in "round"`.
 Error unknown_key(const Text& key, std::string_view where, const std::vector<std::string>& known);
 

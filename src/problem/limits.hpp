@@ -1,5 +1,5 @@
 // What a problem file may ask for. The limits on bytes, JSON values and CSV cells stand with their
-// readers in base/.
+// readers in base/. docs/limits.md lists them all.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,8 @@ inline constexpr std::int64_t max_digits = 1000;
 inline constexpr std::size_t max_axes = 6;
 inline constexpr std::size_t max_classes = 10'000;
 inline constexpr std::size_t max_layers = 1000;
+inline constexpr std::size_t max_asks = 2000;
+inline constexpr std::size_t max_rule_equations = 200;
 /// Equations after unrolling, and also the rounds of all repeats together.
 inline constexpr std::size_t max_equations = 20'000;
 /// The text of all formulas in one value, or of all equations after unrolling.

@@ -16,18 +16,24 @@
 namespace gradstep::problem {
 namespace {
 
+std::string place_for(const std::string& key) {
+  if (key == "name") return R"(did you mean "title"?)";
+  if (has_key(optimizer_keys, key) || has_key(setting_keys, key)) {
+    return R"(it goes inside "optimizer")";
+  }
+  if (has_key(round_keys, key)) return R"(it goes inside "round")";
+  if (std::string guess = suggest_key(key, names_of(problem_keys)); !guess.empty()) return guess;
+  if (!suggest_key(key, {"learning_rate"}).empty()) {
+    return R"(a learning rate goes inside "optimizer", as "learning_rate")";
+  }
+  return R"(a value goes inside "parameters" if it is updated, or else inside "given")";
+}
+
 void require_problem_keys(const Json& root) {
   for (const Json& member : root.items) {
-    const std::string& key = member.key.text;
-    if (has_key(problem_keys, key)) continue;
-    Error error = unknown_key(member.key, "the problem", names_of(problem_keys));
-    if (has_key(optimizer_keys, key) || has_key(setting_keys, key)) {
-      error.hint = key == "name" ? R"(did you mean "title"?)" : R"(it goes inside "optimizer")";
-    } else if (has_key(round_keys, key)) {
-      error.hint = R"(it goes inside "round")";
-    } else if (error.hint.empty()) {
-      error.hint = R"(a value goes inside "parameters" if it is updated, or else inside "given")";
-    }
+    if (has_key(problem_keys, member.key.text)) continue;
+    Error error = unknown_key(member.key, "the problem", {});
+    error.hint = place_for(member.key.text);
     throw Error(error);
   }
 }
@@ -136,6 +142,20 @@ Ask read_ask(const Json& json) {
   return parse_ask(json.text, json.content_span());
 }
 
+bool holds(const formula::Expr& expr, formula::Kind kind) {
+  return expr->kind == kind ||
+         std::ranges::any_of(expr->args, [kind](const auto& arg) { return holds(arg, kind); });
+}
+
+/// A bare "loss" would count as true, and end the run at its first step.
+Ask read_condition(const Json& json) {
+  if (json.is_string()) {
+    Ask condition = read_ask(json);
+    if (holds(condition.formula, formula::Kind::Compare)) return condition;
+  }
+  throw wrong_type(json, "a comparison", R"(write it like "loss < 0.01")");
+}
+
 void read_run(const Json& root, Structure& structure) {
   refuse_both(root, "steps", "epochs", "keep the one that the question gives");
   for (auto [key, length] : {std::pair{"steps", &structure.steps}, {"epochs", &structure.epochs}}) {
@@ -148,13 +168,21 @@ void read_run(const Json& root, Structure& structure) {
     structure.steps_done = read_whole(*json, 0, max_steps);
   if (const Json* json = root.find("batch_size"))
     structure.batch_size = read_whole(*json, 1, max_steps);
-  if (const Json* json = root.find("until")) structure.until = read_ask(*json);
+  if (const Json* json = root.find("until")) structure.until = read_condition(*json);
+}
+
+formula::Expr read_kink(const Json& json) {
+  formula::Expr value = read_formula(json);
+  if (holds(value, formula::Kind::Name) || holds(value, formula::Kind::List)) {
+    throw wrong_type(json, "one number, such as 0, 0.5 or 1");
+  }
+  return value;
 }
 
 void read_kinks(const Json& json, Kinks& kinks) {
   require_keys(json, kinks_keys, "\"kinks\"");
-  if (const Json* relu = json.find("relu")) kinks.relu_slope = read_formula(*relu);
-  if (const Json* step = json.find("step")) kinks.step_at_zero = read_formula(*step);
+  if (const Json* relu = json.find("relu")) kinks.relu_slope = read_kink(*relu);
+  if (const Json* step = json.find("step")) kinks.step_at_zero = read_kink(*step);
   if (const Json* ties = json.find("ties"))
     kinks.ties = static_cast<number::Ties>(read_word(*ties, ties_words));
 }
@@ -180,6 +208,10 @@ void read_output(const Json& root, Structure& structure) {
     }
   }
   if (const Json* json = root.find("ask")) {
+    if (json->items.size() > max_asks) {
+      throw Error(fmt::format("a problem may have at most {} asks", max_asks), json->span,
+                  R"(one ask can give a whole tensor, or a list over steps: "w after every 10")");
+    }
     for (const Json& ask : one_or_many(*json)) structure.asks.push_back(read_ask(ask));
   }
 }
@@ -207,6 +239,20 @@ void refuse_shared_names(const Structure& structure) {
   for (const formula::Definition& each : structure.equations) claim(each.name, "equations");
 }
 
+/// "test": {"x": [1, 2]} is two samples, though one is often meant.
+void refuse_flat_test(const Structure& structure) {
+  for (const auto& [name, value] : structure.test.columns) {
+    const NamedValue* trained = find(structure.data.columns, name.text);
+    if (trained == nullptr || value.shape.size() != 1) continue;
+    const std::size_t each = number::size_of(trained->value.shape) / structure.data.count;
+    if (each <= 1) continue;
+    throw Error(fmt::format("each test sample's {0} is a single number, but a training sample's "
+                            "{0} has {1} entries",
+                            name.text, each),
+                value.span, "put each sample in brackets of its own: [[1, 2]] is one sample");
+  }
+}
+
 Structure read_structure(const Json& root, const std::filesystem::path& folder, Numbers& numbers) {
   Structure structure;
   read_model(root, structure);
@@ -226,6 +272,7 @@ Structure read_structure(const Json& root, const std::filesystem::path& folder, 
   if (const Json* json = root.find("dataset")) read_dataset(*json, folder, structure, numbers);
   read_samples(root, structure, numbers);
   refuse_shared_names(structure);
+  refuse_flat_test(structure);
 
   read_objective(root, structure, numbers);
   if (const Json* json = root.find("optimizer"))

@@ -1,9 +1,12 @@
 // The `optimizer` section. Which names and settings exist is for the plan to say.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "problem/fields.hpp"
+#include "problem/limits.hpp"
 #include "problem/sections.hpp"
 
 namespace gradstep::problem {
@@ -53,7 +56,8 @@ bool is_stray(const Json& member, const Optimizer& optimizer) {
     return mentions(line.formula, key);
   };
   if (has_key(setting_keys, key) || std::ranges::any_of(optimizer.rule, uses_key)) return false;
-  if (key.find_first_of(" -") != std::string::npos) return true;
+  if (key.find_first_of(" -") != std::string::npos || has_key(problem_keys, key)) return true;
+  if (member.is_string() && !suggest_key(key, {"name"}).empty()) return true;
   if (decimal_in(member)) {
     return std::ranges::any_of(optimizer_keys,
                                [&](const Key& known) { return same_name(key, known.name); });
@@ -68,7 +72,9 @@ void read_settings(const Json& json, Optimizer& optimizer, Numbers& numbers) {
     if (is_stray(member, optimizer)) {
       std::vector<std::string> known = names_of(optimizer_keys);
       for (const Key& key : setting_keys) known.emplace_back(key.name);
-      throw unknown_key(member.key, section, known);
+      Error error = unknown_key(member.key, section, known);
+      if (has_key(problem_keys, member.key.text)) error.hint = R"(it goes outside "optimizer")";
+      throw Error(error);
     }
     optimizer.settings.push_back(read_named_value(member, numbers));
   }
@@ -86,6 +92,10 @@ Optimizer read_optimizer(const Json& json, Numbers& numbers) {
   members_of(json, R"({"name": "gd", "learning_rate": 0.1})");
   refuse_both(json, "name", "rule", "a rule replaces the built-in optimizer: keep one of them");
   if (const Json* rule = json.find("rule")) {
+    if (rule->items.size() > max_rule_equations) {
+      throw Error(fmt::format("a rule may have at most {} equations", max_rule_equations),
+                  rule->span);
+    }
     for (const Json& line : one_or_many(*rule))
       optimizer.rule.push_back(read_equation(read_text(line)));
   }

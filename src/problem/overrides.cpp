@@ -6,6 +6,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "base/typed_options.hpp"
 #include "problem/fields.hpp"
 
 namespace gradstep::problem {
@@ -86,31 +87,60 @@ Json& step_into(Json& json, const std::string& key) {
   return json.set(key, {Json::Type::Object});
 }
 
-void forget_spans(Json& json) {
-  json.span = json.key.span = {};
-  for (Json& item : json.items) forget_spans(item);
+/// Makes spans that count from the start of a text count from its `origin`.
+void move_spans(Json& json, Span origin) {
+  for (Span* span : {&json.span, &json.key.span}) {
+    if (span->known()) span->offset += origin.offset;
+  }
+  for (Json& item : json.items) move_spans(item, origin);
 }
 
-Json json_or_text(std::string_view typed) {
+/// A string's span takes in its quotes, so here the character on each side.
+Json string_from(const Text& typed) {
+  return {Json::Type::String, typed.text, span_at(typed.span.offset - 1, typed.span.length + 2)};
+}
+
+Json json_or_text(const Text& typed) {
   try {
-    Json json = parse_json(typed);
-    forget_spans(json);
+    Json json = parse_json(typed.text);
+    move_spans(json, typed.span);
     return json;
   } catch (const Error&) {
-    return {Json::Type::String, std::string(typed)};
+    return string_from(typed);
+  }
+}
+
+/// Points the keys and objects that a setting has added at its name.
+void fill_spans(Json& json, Span name) {
+  if (!json.span.known()) json.span = name;
+  if (!json.is_object()) return;
+  for (Json& member : json.items) {
+    if (!member.key.span.known()) member.key.span = name;
+    fill_spans(member, name);
   }
 }
 
 void apply_setting(Json& root, std::string_view setting) {
+  const Span whole = span_in_option("--set", setting);
   const std::size_t equals = setting.find('=');
   if (equals == std::string_view::npos) {
-    throw Error(fmt::format("--set needs NAME=VALUE, not {}", in_quotes(setting)), {},
+    throw Error(fmt::format("--set needs NAME=VALUE, not {}", in_quotes(setting)), whole,
                 "write it like --set learning_rate=0.1");
   }
-  Path path = path_of(root, {std::string(trim(setting.substr(0, equals)))});
-  Json value = json_or_text(trim(setting.substr(equals + 1)));
+  const auto located = [&](std::string_view part) {
+    return Text{std::string(part), part_of(whole, part.data() - setting.data(), part.size())};
+  };
+  const Text name = located(trim(setting.substr(0, equals)));
+  Path path = path_of(root, name);
+  Json value = json_or_text(located(trim(setting.substr(equals + 1))));
   if (path == Path{"optimizer"} && value.is_string()) path.emplace_back("name");
-  set_at(root, path, std::move(value));
+  try {
+    set_at(root, path, std::move(value));
+  } catch (Error& error) {
+    error.span = name.span;
+    throw;
+  }
+  fill_spans(root, name.span);
 }
 
 }  // namespace
@@ -128,7 +158,7 @@ Path path_of(const Json& root, const Text& name) {
                 fmt::format("write {} or {}", fmt::join(paths[0], "."), fmt::join(paths[1], ".")));
   }
   throw Error(fmt::format("the problem has no {} to set", in_quotes(name.text)), name.span,
-              did_you_mean(name.text, known));
+              suggest_key(name.text, known));
 }
 
 void set_at(Json& root, const Path& path, Json value) {
@@ -152,7 +182,9 @@ void apply_overrides(Json& root, const Overrides& overrides) {
   for (const std::string& setting : overrides.settings) apply_setting(root, setting);
   if (!overrides.asks.empty()) {
     Json& asks = root.set("ask", {Json::Type::Array});
-    for (const std::string& ask : overrides.asks) asks.items.push_back({Json::Type::String, ask});
+    for (const std::string& ask : overrides.asks) {
+      asks.items.push_back(string_from({ask, span_in_option("--ask", ask)}));
+    }
   }
   const auto set_digits = [&root](const char* key, std::optional<int> digits) {
     if (digits) set_at(root, {"round", key}, {Json::Type::Number, std::to_string(*digits)});

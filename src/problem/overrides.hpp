@@ -21,7 +21,7 @@ Path path_of(const Json& root, const Text& name);
 /// Puts a value at the end of a path, adding the objects on the way. A list's entries count from 1.
 void set_at(Json& root, const Path& path, Json value);
 
-/// What is put in has no spans. Throws Error.
+/// What is put in has its span in the option that gave it. Throws Error.
 void apply_overrides(Json& root, const Overrides& overrides);
 
 }  // namespace gradstep::problem

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/text.hpp"
+#include "base/typed_options.hpp"
 #include "problem/sections.hpp"
 
 namespace gradstep::problem {
@@ -83,7 +84,7 @@ Pattern Pattern::load(const Source& source, const std::filesystem::path& folder,
   }
   for (const auto& [key, prose] : {std::pair{"title", &Problem::title}, {"note", &Problem::note}}) {
     const Json* json = root.find(key);
-    if (json != nullptr && json->span.known()) pattern.holes_.push_back({json->span, 0, prose});
+    if (json != nullptr && is_in_file(json->span)) pattern.holes_.push_back({json->span, 0, prose});
   }
   std::ranges::sort(pattern.holes_, {}, [](const Hole& hole) { return hole.span.offset; });
   return pattern;

@@ -1,3 +1,4 @@
+#include "base/typed_options.hpp"
 #include "problem/limits.hpp"
 #include "problem/loading.hpp"
 #include "problem/values.hpp"
@@ -183,7 +184,7 @@ TEST_CASE("overrides find their place by name") {
   CHECK(s.steps == 7);
   CHECK_FALSE(s.epochs);
   CHECK(s.asks.size() == 1);
-  CHECK_FALSE(s.asks.at(0).formula->span.known());
+  CHECK(is_in_option(s.asks.at(0).formula->span));
   CHECK(s.rounding.kind == number::Rounding::Kind::Decimals);
   CHECK(s.carry);
   CHECK(refusal(text, {.settings = {"beta=1"}}) ==

@@ -1,0 +1,51 @@
+#include "base/typed_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "base/file.hpp"
+
+namespace gradstep {
+namespace {
+
+constexpr std::size_t first_offset = 2 * max_file_bytes;
+
+struct Lines {
+  std::mutex mutex;
+  std::map<std::string, std::size_t> offsets;
+  std::size_t end = first_offset;
+};
+
+Lines& lines() {
+  static Lines all;
+  return all;
+}
+
+}  // namespace
+
+Span span_in_option(std::string_view option, std::string_view value) {
+  Lines& all = lines();
+  const std::lock_guard lock(all.mutex);
+  const auto [line, is_new] =
+      all.offsets.try_emplace(fmt::format("{} '{}'", option, value), all.end);
+  if (is_new) all.end += line->first.size();
+  return span_at(line->second + line->first.size() - value.size() - 1, value.size());
+}
+
+bool is_in_option(Span span) {
+  return span.known() && span.offset >= first_offset;
+}
+
+Text option_at(Span span) {
+  Lines& all = lines();
+  const std::lock_guard lock(all.mutex);
+  const auto& [text, offset] = *std::ranges::find_if(all.offsets, [span](const auto& line) {
+    return span.offset - line.second < line.first.size();
+  });
+  return {text, span_at(span.offset - offset, span.length)};
+}
+
+}  // namespace gradstep
