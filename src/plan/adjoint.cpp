@@ -54,18 +54,20 @@ NodeId squared(Graph& graph, NodeId x) {
   return power(graph, x, graph.literal(2));
 }
 
-NodeId through_arithmetic(Workshop& workshop, NodeId id, std::size_t operand, NodeId g) {
+NodeId through_arithmetic(Workshop& workshop, const Link& link) {
   Graph& graph = workshop.graph;
+  const NodeId id = link.node;
+  const NodeId g = link.upstream;
   const Node& node = graph[id];
   const NodeId a = node.inputs.front();
   const NodeId b = node.inputs.back();
-  const bool first = operand == 0;
+  const bool first = link.operand == 0;
   switch (node.task.operation) {
     case Operation::Identity:
     case Operation::Add: return g;
     case Operation::Negate: return negated(graph, g);
     case Operation::Subtract: return first ? g : negated(graph, g);
-    case Operation::Multiply: return times(graph, g, first ? b : a);
+    case Operation::Multiply: return times(graph, g, link.factor);
     case Operation::Divide:
     case Operation::Ratio: {
       if (first) return over(graph, g, b);
@@ -91,19 +93,21 @@ NodeId turned(Graph& graph, NodeId x) {
   return graph[x].shape.size() == 2 ? transposed(graph, x) : x;
 }
 
-NodeId through_product(Graph& graph, NodeId id, std::size_t operand, NodeId g) {
-  const Node& node = graph[id];
+NodeId through_product(Graph& graph, const Link& link) {
+  const Node& node = graph[link.node];
+  const NodeId g = link.upstream;
   const number::Task& task = node.task;
   const NodeId a = node.inputs[0];
   const NodeId b = node.inputs[1];
   if (graph[a].shape.size() == 1 && graph[b].shape.size() == 1 && node.size() == 1) {
-    return times(graph, g, operand == 0 ? b : a);
+    return times(graph, g, link.factor);
   }
   const NodeId full = expanded(graph, g, node.shape);
-  if (operand == 0) {
-    return graph.matmul(full, turned(graph, b), task.rows, task.columns, graph[a].shape);
+  const NodeId factor = turned(graph, link.factor);
+  if (link.operand == 0) {
+    return graph.matmul(full, factor, task.rows, task.columns, graph[a].shape);
   }
-  return graph.matmul(turned(graph, a), full, task.inner, task.rows, graph[b].shape);
+  return graph.matmul(factor, full, task.inner, task.rows, graph[b].shape);
 }
 
 /// Gathering and scattering by one table are each other's transposes.
@@ -157,6 +161,14 @@ NodeId pull_back(Workshop& workshop, NodeId id, std::size_t operand, NodeId upst
                  NodeId output) {
   Graph& graph = workshop.graph;
   const Node& node = graph[id];
+  Link link{id, operand, upstream};
+  if (node.is(Primitive::MatMul) || node.is(Operation::Multiply)) {
+    link.factor = node.inputs[1 - operand];
+  }
+  for (const Edit& edit : workshop.edits) {
+    if (edit.link) edit.link(workshop, link);
+  }
+  if (link.gradient != none) return link.gradient;
   if (node.op == Op::Concat) return through_concat(graph, id, operand, upstream);
   if (node.op == Op::Call && graph.call_of(id).has_own_derivative()) {
     return through_function(workshop, id, operand, upstream, output);
@@ -164,9 +176,8 @@ NodeId pull_back(Workshop& workshop, NodeId id, std::size_t operand, NodeId upst
   if (node.op != Op::Kernel) return upstream;
   switch (node.task.primitive) {
     case Primitive::Elementwise:
-      return collected(graph, through_arithmetic(workshop, id, operand, upstream), id,
-                       node.inputs[operand]);
-    case Primitive::MatMul: return through_product(graph, id, operand, upstream);
+      return collected(graph, through_arithmetic(workshop, link), id, node.inputs[operand]);
+    case Primitive::MatMul: return through_product(graph, link);
     case Primitive::Gather:
     case Primitive::ScatterAdd:
       return linear(graph, upstream, [&](NodeId rest) { return through_table(graph, id, rest); });

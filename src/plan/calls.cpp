@@ -93,7 +93,8 @@ NodeId Lowering::call(const Expr& expr) {
   if (function == nullptr) refuse_unknown(expr, workshop, scope_.find(expr->text) != none);
   const bool has_formula =
       function->operation || !function->definition.empty() || !function->stable.empty();
-  return has_formula ? elementwise_function(expr, *function) : builtin(*this, expr, *function);
+  return has_formula ? elementwise_function(expr, workshop.row_of(*function))
+                     : builtin(*this, expr, *function);
 }
 
 NodeId Lowering::user_function(const Expr& expr, const problem::UserFunction& function) {

@@ -213,6 +213,30 @@ NodeId Graph::sum_samples(NodeId x) {
   return kernel({.primitive = Primitive::SumSamples}, {x}, nodes_[x].shape);
 }
 
+NodeId Graph::rewritten(NodeId root, const std::function<NodeId(NodeId)>& replacement) {
+  std::map<NodeId, NodeId> done;
+  const std::function<NodeId(NodeId)> rewrite = [&](NodeId id) {
+    if (const auto known = done.find(id); known != done.end()) return known->second;
+    Node node = nodes_[id];
+    bool is_changed = false;
+    const auto renew = [&](NodeId& part) {
+      const NodeId old = std::exchange(part, rewrite(part));
+      is_changed = is_changed || part != old;
+    };
+    if (node.op != Op::Reference) std::ranges::for_each(node.inputs, renew);
+    if (node.op == Op::Call) {
+      Call called = call_of(id);
+      std::ranges::for_each(called.args, renew);
+      renew(called.shown);
+      if (is_changed) calls_.push_back(std::move(called));
+      node.index = calls_.size() - 1;
+    }
+    const NodeId result = replacement(is_changed ? add(std::move(node)) : id);
+    return done[id] = spread(view(result, nodes_[id].shape), nodes_[id].samples);
+  };
+  return rewrite(root);
+}
+
 NodeId Graph::define(Equation equation, NodeId value) {
   const auto id = static_cast<EquationId>(equations.size());
   std::set<NodeId> seen;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -207,6 +208,10 @@ class Graph {
   /// `x` with a value for each of these samples, repeated if it is shared.
   NodeId spread(NodeId x, Samples samples);
   NodeId sum_samples(NodeId x);
+
+  /// The formula at `root` with each node, innermost first, replaced by what `replacement` returns
+  /// for it: itself, or a node of the same size. Named values are not looked into.
+  NodeId rewritten(NodeId root, const std::function<NodeId(NodeId)>& replacement);
 
   /// Adds an equation, whose later uses see `value`: its definition, unless rounded or assumed.
   NodeId define(Equation equation, NodeId value);

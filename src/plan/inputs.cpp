@@ -88,6 +88,7 @@ void Inputs::count_steps() {
     return workshop_.define({name, Role::Setting, node});
   };
   steps_done = workshop_.variable({"step_count", Role::Setting}, graph_.literal(schedule.start));
+  workshop_.steps_done = steps_done;
   step_number = setting("t", graph_.elementwise(Operation::Add, steps_done, graph_.literal(1)));
   workshop_.advance(steps_done, step_number);
   const NodeId batches = graph_.literal(static_cast<std::int64_t>(schedule.batches()));

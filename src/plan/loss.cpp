@@ -98,8 +98,8 @@ NodeId Model::named_loss(const catalog::Loss& loss) {
                  return Lowering(workshop_, scope,
                                  catalog_dialect)(catalog::formula_of(pair->gradient));
                }};
-  // Once yhat is rounded or assumed, the loss has to come from yhat and not from z.
-  if (structure_.carry || output.assumed != none) return value;
+  // Once yhat is rounded, assumed or edited, the loss has to come from yhat and not from z.
+  if (structure_.carry || output.assumed != none || !workshop_.edits.empty()) return value;
   const NodeId stable =
       Lowering(workshop_, scope, catalog_dialect)(catalog::formula_of(pair->stable));
   return graph_.call(graph_.view(stable, graph_[value].shape), {.shown = value});

@@ -37,8 +37,10 @@ std::size_t answer_entries(const Plan& plan) {
 
 }  // namespace
 
-Planner::Planner(const problem::Structure& structure)
-    : plan{.schedule = schedule_of(structure)}, workshop(structure, plan), inputs_(workshop) {
+Planner::Planner(const problem::Structure& structure, Edits edits)
+    : plan{.schedule = schedule_of(structure)},
+      workshop(structure, plan, std::move(edits)),
+      inputs_(workshop) {
   if (structure.optimizer) update_.emplace(workshop, inputs_);
   Model& step = model(Phase::Step);
   if (step.has_loss()) {
@@ -75,7 +77,7 @@ Planner::Planner(const problem::Structure& structure)
                   asked.typed.span, "ask for fewer steps, as in \"loss after every 1000\"");
     }
   }
-  refuse_unused();
+  if (workshop.edits.empty()) refuse_unused();
 }
 
 Question Planner::ask(const problem::Ask& ask) {

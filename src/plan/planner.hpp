@@ -13,7 +13,8 @@ namespace gradstep::plan {
 class Planner {
  public:
   /// Throws a located Error for whatever is wrong with the structure, which must outlive this.
-  explicit Planner(const problem::Structure& structure);
+  /// With edits, it is the one that `edited` gave.
+  explicit Planner(const problem::Structure& structure, Edits edits = {});
   Planner(const Planner&) = delete;
   Planner& operator=(const Planner&) = delete;
   ~Planner() = default;

@@ -86,8 +86,8 @@ NodeId Update::rate(const problem::Value& value, EquationId parameter) {
 }
 
 void Update::add_rates() {
-  if (optimizer_.line_search || !reads(rule_, "learning_rate")) return;
   const problem::PerParameter& rates = optimizer_.learning_rate;
+  if (optimizer_.line_search || (rates.empty() && !reads(rule_, "learning_rate"))) return;
   if (rates.empty()) {
     const formula::Expr* usual = default_of(rule_, "learning_rate");
     if (usual == nullptr) {

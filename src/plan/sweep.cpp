@@ -42,6 +42,7 @@ NodeId Sweep::gradient(EquationId q) {
     if (gradients_.contains(at) || !missing.insert(at).second) continue;
     for (const EquationId user : users_of(at)) pending.push_back(user);
   }
+  const Meanwhile active(workshop_.sweep, this);
   for (const EquationId at : missing) gradients_[at] = total(at);
   return fitted(gradients_[q], graph_.equations[q].reference);
 }

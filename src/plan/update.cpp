@@ -25,6 +25,14 @@ Expr moved_alike(const Expr& formula) {
       Kind::Add, {own, formula::combine(Kind::Subtract, {formula, formula::name("theta")})});
 }
 
+catalog::Rule edited_rule(const Workshop& workshop) {
+  catalog::Rule rule = rule_of(*workshop.structure.optimizer);
+  for (const Edit& edit : workshop.edits) {
+    if (edit.rule) edit.rule(rule);
+  }
+  return rule;
+}
+
 }  // namespace
 
 Update::Update(Workshop& workshop, Inputs& inputs)
@@ -32,7 +40,7 @@ Update::Update(Workshop& workshop, Inputs& inputs)
       graph_(workshop.graph),
       inputs_(inputs),
       optimizer_(*workshop.structure.optimizer),
-      rule_(workshop.plan.rule.emplace(rule_of(optimizer_))),
+      rule_(workshop.plan.rule.emplace(edited_rule(workshop))),
       settings_{.parent = &inputs.givens},
       gradient_point_{.parent = &inputs.parameters} {
   const Meanwhile place(graph_.here, optimizer_.span);

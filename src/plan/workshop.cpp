@@ -3,16 +3,21 @@
 #include "plan/tensors.hpp"
 
 namespace gradstep::plan {
-namespace {
 
-/// What a student writes down and then uses again. Given numbers and rates are never rounded.
 bool is_carried(const Equation& equation) {
   const bool is_working = equation.role >= Role::Lookahead && equation.role <= Role::Update &&
                           equation.role != Role::Rate;
   return is_working && !equation.is_part && !equation.is_supplied;
 }
 
-}  // namespace
+const catalog::Function& Workshop::row_of(const catalog::Function& function) {
+  if (edits.empty()) return function;
+  const auto [row, is_new] = edited_rows_.try_emplace(&function, function);
+  for (const Edit& edit : edits) {
+    if (is_new && edit.function) edit.function(row->second);
+  }
+  return row->second;
+}
 
 NodeId Workshop::variable(Equation equation, NodeId start) {
   const Meanwhile setup(phase, Phase::Setup);
@@ -39,6 +44,9 @@ NodeId Workshop::choose(NodeId condition, NodeId value, NodeId otherwise) {
 
 NodeId Workshop::define(Equation equation) {
   equation.phase = phase;
+  for (const Edit& edit : edits) {
+    if (edit.definition) equation.definition = edit.definition(*this, equation);
+  }
   const Node& definition = graph[equation.definition];
   NodeId value = equation.definition;
   if (structure.carry && is_carried(equation)) {
@@ -53,6 +61,9 @@ NodeId Workshop::define(Equation equation) {
     const NodeId assumed = expanded(graph, equation.assumed, definition.shape);
     value = graph.literal_of(is_first_step) != nullptr ? graph.spread(assumed, definition.samples)
                                                        : choose(is_first_step, assumed, value);
+  }
+  for (const Edit& edit : edits) {
+    if (edit.value) value = edit.value(*this, equation, value);
   }
   return graph.define(std::move(equation), value);
 }

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "plan/edits.hpp"
+
 namespace gradstep::solution {
 
 enum class Detail { Brief, Normal, Full };
@@ -22,6 +24,13 @@ struct Options {
   std::int64_t every = 0;  ///< Steps between the rows of the table; 0 chooses.
   /// Called now and then during a long run with the steps done and the steps to do.
   std::function<void(std::int64_t, std::int64_t)> progress;
+  plan::Edits edits;  ///< How to depart from the problem as it is stated.
 };
+
+/// The same choices for a run of which only `Solution::answers` is wanted.
+inline Options without_working(Options options) {
+  options.working = options.document = options.lines = options.question = false;
+  return options;
+}
 
 }  // namespace gradstep::solution

@@ -9,7 +9,7 @@ namespace gradstep::solution {
 
 struct Solver::State {
   State(std::shared_ptr<const problem::Structure> planned, Options chosen)
-      : structure(std::move(planned)),
+      : structure(plan::edited(std::move(planned), chosen.edits)),
         options(std::move(chosen)),
         study(*structure, options, true) {}
 
@@ -38,7 +38,7 @@ Solution Solver::solve(const problem::Problem& problem) {
     if (!state.bare) state.bare.emplace(*state.structure, state.options, false);
     solution = state.bare->solve(problem);
   }
-  if (state.options.working && state.options.document) {
+  if (state.options.working && state.options.document && state.options.edits.empty()) {
     if (!state.rivals) state.rivals.emplace(*state.structure, state.options);
     const std::string warning = state.rivals->warning(problem, solution);
     if (!warning.empty()) add_note(solution, warning);

@@ -30,7 +30,7 @@ Study::Study(const problem::Structure& structure, const Options& options, bool e
     : structure_(structure),
       options_(options),
       rounding_(rounding_for(structure, options)),
-      planner_(structure),
+      planner_(structure, options.edits),
       arithmetic_(arithmetic_for(planner_.plan, structure, options.certify)),
       outline_(outline_of(planner_, options, extras)),
       notation_(planner_.plan, structure),

@@ -1,0 +1,47 @@
+// Departures from a problem as it is stated. Planning offers each of its decisions to the edits,
+// in their order, and knows nothing of why they are made.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "catalog/optimizers.hpp"
+#include "plan/graph.hpp"
+#include "problem/problem.hpp"
+
+namespace gradstep::plan {
+
+class Workshop;
+
+/// One step of the chain rule: from the gradient of `node` to that of one of its operands.
+struct Link {
+  NodeId node = none;
+  std::size_t operand = 0;
+  NodeId upstream = none;
+  /// Where `node` is a product: what multiplies that operand.
+  NodeId factor = none;
+  /// Set to the operand's gradient to replace the node's own rule.
+  NodeId gradient = none;
+};
+
+/// Any member may be empty.
+struct Edit {
+  std::function<void(problem::Structure&)> structure;
+  std::function<void(catalog::Rule&)> rule;
+  /// Changes the plan's own copy of an element-wise function's row.
+  std::function<void(catalog::Function&)> function;
+  std::function<void(Workshop&, Link&)> link;
+  /// Returns an equation's definition, which is printed and differentiated.
+  std::function<NodeId(Workshop&, const Equation&)> definition;
+  /// Returns what later equations see in place of the equation's value.
+  std::function<NodeId(Workshop&, const Equation&, NodeId value)> value;
+};
+
+using Edits = std::vector<Edit>;
+
+/// The structure to give a Planner together with these edits.
+std::shared_ptr<const problem::Structure> edited(std::shared_ptr<const problem::Structure> stated,
+                                                 const Edits& edits);
+
+}  // namespace gradstep::plan
