@@ -33,6 +33,7 @@ struct Scanner {
   std::string_view text;
   std::size_t at = 0;
   char separator = ',';
+  bool pairs_brackets = false;
 
   bool done() const { return at >= text.size(); }
 
@@ -53,8 +54,21 @@ struct Scanner {
   /// The trimmed text up to the end of the cell.
   std::string_view read_bare() {
     const std::size_t start = at;
-    while (!done() && text[at] != separator && text[at] != '\n' && text[at] != '\r') ++at;
+    while (!done() && text[at] != separator && text[at] != '\n' && text[at] != '\r') {
+      at = pairs_brackets ? past_brackets() : at + 1;
+    }
     return trim(text.substr(start, at - start));
+  }
+
+  /// Past the bracket that closes the one here on the same line, or else past this character.
+  std::size_t past_brackets() const {
+    constexpr std::size_t longest = 4096;
+    int depth = 0;
+    for (std::size_t i = at; i < std::min(text.size(), at + longest) && text[i] != '\n'; ++i) {
+      depth += text[i] == '[' || text[i] == '(' ? 1 : text[i] == ']' || text[i] == ')' ? -1 : 0;
+      if (depth <= 0) return i + 1;
+    }
+    return at + 1;
   }
 
   Span span_of(std::string_view part) const {
@@ -113,7 +127,7 @@ Header try_header(Scanner scanner, const std::vector<Text>& wanted) {
 }
 
 /// The first row that names all the wanted columns, or else the row that comes nearest.
-Header find_header(std::string_view text, const std::vector<Text>& wanted) {
+Header find_header(std::string_view text, const std::vector<Text>& wanted, bool pairs_brackets) {
   std::string separators = ",\t;";
   std::size_t at = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
   Header best;
@@ -123,7 +137,7 @@ Header find_header(std::string_view text, const std::vector<Text>& wanted) {
       separators = line.substr(4);
     } else {
       for (const char separator : separators) {
-        Header header = try_header({text, at, separator}, wanted);
+        Header header = try_header({text, at, separator, pairs_brackets}, wanted);
         if (std::pair(header.found, header.names.size()) >
             std::pair(best.found, best.names.size())) {
           best = std::move(header);
@@ -149,7 +163,7 @@ std::vector<std::size_t> choose_columns(const Header& header, const std::vector<
     }
     chosen.push_back(places.front());
   }
-  for (std::size_t i = 0; keep == CsvTable::Keep::All && i < header.names.size(); ++i) {
+  for (std::size_t i = 0; keep != CsvTable::Keep::Wanted && i < header.names.size(); ++i) {
     if (!header.names[i].empty() && std::ranges::count(chosen, i) == 0) chosen.push_back(i);
   }
   return chosen;
@@ -190,7 +204,7 @@ void CsvTable::read(const std::vector<Text>& wanted, Keep keep) {
   const std::string_view text = source_->text;
   const Text* lacking = nullptr;
   try {
-    const Header header = find_header(text, wanted);
+    const Header header = find_header(text, wanted, keep == Keep::Typed);
     if (header.names.empty() || header.found < wanted.size()) require_utf8(text);
     if (header.names.empty()) throw Error("the file has no header row");
     for (const Text& name : wanted) {
@@ -213,6 +227,10 @@ void CsvTable::read(const std::vector<Text>& wanted, Keep keep) {
             cells.back().span, "close the quote, and write \"\" for a quote inside a cell");
       }
       if (filled_width(cells) == 0) continue;
+      if (keep == Keep::Typed) {
+        if (filled_width(cells) > header.cells.size()) overlong_rows_.push_back(rows());
+        cells.resize(header.cells.size(), {part_of(cells.back().span, 0, 0)});
+      }
       require_width(header, cells, rows() + 1);
       if (cells_.size() + chosen.size() > max_csv_cells) {
         throw Error(fmt::format("a table may have at most {} cells in use", max_csv_cells),
@@ -238,6 +256,10 @@ void CsvTable::note_decimal_marks(char separator) {
     has_decimal_commas_ = has_decimal_commas_ || shows(',', separator == ';');
     has_decimal_points_ = has_decimal_points_ || shows('.', false);
   }
+}
+
+bool CsvTable::is_overlong(std::size_t row) const {
+  return std::ranges::binary_search(overlong_rows_, row);
 }
 
 std::string CsvTable::text(std::size_t row, std::size_t column) const {

@@ -25,7 +25,13 @@ struct CsvCell {
 /// not counted. Rows and columns count from 0 here, and rows from 1 in messages.
 class CsvTable {
  public:
-  enum class Keep { Wanted, All };
+  enum class Keep {
+    Wanted,
+    All,
+    /// All, from a sheet of answers: a separator inside brackets parts nothing, a short row ends in
+    /// empty cells, and an overlong one is only noted.
+    Typed,
+  };
 
   /// The columns are `wanted` in order, then with Keep::All the other named ones. Throws Error; one
   /// about a wanted name that the file lacks is at that name's span if it has one.
@@ -36,6 +42,7 @@ class CsvTable {
   const std::vector<Text>& header() const { return header_; }
   std::size_t rows() const { return cells_.size() / header_.size(); }
 
+  bool is_overlong(std::size_t row) const;
   Span span(std::size_t row, std::size_t column) const { return cell(row, column).span; }
   /// Throws an Error if the cell is not UTF-8.
   std::string text(std::size_t row, std::size_t column) const;
@@ -59,6 +66,7 @@ class CsvTable {
   std::shared_ptr<const Source> source_;
   std::vector<Text> header_;
   std::vector<CsvCell> cells_;
+  std::vector<std::size_t> overlong_rows_;
   bool has_decimal_commas_ = false;
   bool has_decimal_points_ = false;
 };

@@ -67,6 +67,7 @@ struct CommandEntry {
 std::span<const CommandEntry> commands();
 
 std::unique_ptr<Command> solve_command();
+std::unique_ptr<Command> check_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> new_command();
 std::unique_ptr<Command> list_command();

@@ -1,4 +1,5 @@
 // gradstep list: what a problem file can name.
+#include "check/report.hpp"
 #include "cli/command.hpp"
 #include "cli/examples.hpp"
 #include "cli/output.hpp"
@@ -12,6 +13,7 @@ using solution::Document;
 
 std::vector<std::string> topics() {
   std::vector<std::string> names = solution::listing_topics();
+  names.emplace_back("mistakes");
   names.emplace_back("kinds");
   return names;
 }
@@ -27,6 +29,7 @@ Document kinds_listing() {
 }
 
 Document listing_of(const std::string& topic) {
+  if (topic == "mistakes") return check::slips_listing();
   return topic == "kinds" ? kinds_listing() : solution::listing(topic);
 }
 

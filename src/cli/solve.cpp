@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/diagnostic.hpp"
+#include "check/exercise.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/formula_options.hpp"
@@ -26,6 +27,7 @@ struct Job {
   solution::Options solving;
   render::Style style;
   const Output& output;
+  const check::Slip* slip;  ///< To be made on purpose, or null.
   bool numbered = false;
 };
 
@@ -43,7 +45,7 @@ class ChunkSolver {
       const std::size_t kept = result.output.size();
       try {
         if (chunk.failure) std::rethrow_exception(chunk.failure);
-        write(cache_.solve(chunk, piece), number, result.output);
+        write(solution_of(chunk, piece), number, result.output);
       } catch (const std::exception& failure) {
         result.output.resize(kept);
         write_error(explain(failure), chunk.source_of(piece), result);
@@ -56,6 +58,14 @@ class ChunkSolver {
   }
 
  private:
+  solution::Solution solution_of(const Chunk& chunk, const Chunk::Piece& piece) {
+    solution::Solution right = cache_.solve(chunk, piece);
+    if (job_.slip == nullptr) return right;
+    const problem::Problem problem =
+        problem::load(chunk.source_of(piece), chunk.input->folder(), job_.overrides);
+    return check::solve_with(*job_.slip, problem, job_.solving);
+  }
+
   void write(solution::Solution solved, std::size_t number, std::string& out) const {
     if (job_.solving.question) solution::open_with_question(solved);
     if (number == 1 && !job_.numbered && is_for_readers(job_.style.format)) {
@@ -140,6 +150,8 @@ class Solve final : public Command {
         {"--answers-only", "", "Leave out the working", &answers_only_},
         {"--question-only", "", "Write the exam question, without its solution", &question_only_},
         {"--detail", "DEPTH", "How much working to show", &detail_, {"brief", "normal", "full"}},
+        {"--mistake", "NAME", "Make this slip on purpose; gradstep list mistakes names them",
+         &mistake_},
         {"--every", "N", "Give a long run's table a row every N steps", WholeNumber{&every_, 1}}};
     problem_.add_to(options);
     output_.add_to(options);
@@ -161,6 +173,7 @@ class Solve final : public Command {
          "gradstep solve problem.json --set learning_rate=0.5 --ask w --format value"},
         {"As on paper, rounding each line", "gradstep solve problem.json --decimals 3 --carry"},
         {"A folder of problems as one answer key", "gradstep solve homework/ -o key.html"},
+        {"A find-the-error exercise", "gradstep solve problem.json --mistake no-lookahead"},
         {"Answers for a script", "gradstep solve set.jsonl --format json --answers-only"},
     };
   }
@@ -171,8 +184,10 @@ class Solve final : public Command {
     for (const Input& input : inputs) output.protect(input.path);
     const render::Style style = output_.style(output);
     ProblemReader reader(std::move(inputs));
-    return solve_all(reader, {problem_.overrides(), solving(style.format), style, output}, output,
-                     jobs_ ? *jobs_ : usable_cores());
+    return solve_all(reader,
+                     {problem_.overrides(), solving(style.format), style, output,
+                      mistake_.empty() ? nullptr : &check::slip_named(mistake_)},
+                     output, jobs_ ? *jobs_ : usable_cores());
   }
 
  private:
@@ -200,6 +215,7 @@ class Solve final : public Command {
   bool answers_only_ = false;
   bool question_only_ = false;
   std::string detail_;
+  std::string mistake_;
   std::optional<std::int64_t> every_;
   std::optional<std::int64_t> jobs_;
   ProblemOptions problem_;

@@ -85,6 +85,7 @@ void write_json_line(std::string& out, std::string_view source_name,
   append_json_string(out, source_name);
   out += ", \"title\": ";
   append_json_string(out, solution.title);
+  if (!solution.mistake.empty()) append_json_string(out += ", \"mistake\": ", solution.mistake);
   out += solution.certified ? ", \"certified\": true" : ", \"certified\": false";
   out += ", \"answers\": ";
   write_array(out, solution.answers, write_json_answer);

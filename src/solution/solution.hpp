@@ -34,6 +34,8 @@ struct Line {
   formula::Expr formula;
   formula::Expr substitution;  ///< A constant formula.
   std::string text;
+  formula::Expr symbol;
+  bool exact = false;  ///< Of the substitution and the result alike.
 };
 
 struct Solution {
@@ -45,6 +47,7 @@ struct Solution {
   /// The exam question. Its first section is the statement, and its last the list of what to find.
   Document question;
   std::vector<Prose> ask_wordings;  ///< A sentence for each answer: "Find the loss L after step 3."
+  std::string mistake;  ///< The name of the slip that was made on purpose, if any.
 };
 
 }  // namespace gradstep::solution

@@ -1,0 +1,35 @@
+// Marking students' answers.
+#pragma once
+
+#include "check/attempt.hpp"
+#include "check/finding.hpp"
+#include "check/reruns.hpp"
+#include "solution/solver.hpp"
+
+namespace gradstep::check {
+
+/// Serves every problem of one structure, and any number of students.
+class Checker {
+ public:
+  /// `asks` are those that will be answered; none stands for the problem's own. The options
+  /// leave `in_full` on. Throws Error.
+  Checker(const problem::Problem& problem, const std::vector<problem::Ask>& asks,
+          solution::Options options = {}, Tolerance tolerance = {});
+
+  /// `answers` has a text for each ask, empty where it is left blank. The findings point into this
+  /// checker. Throws Error if the problem itself fails.
+  Findings mark(const problem::Problem& problem, const std::vector<std::string>& answers);
+
+  std::size_t asks() const { return asks_; }
+  const Reruns& reruns() const { return reruns_; }
+  const solution::Options& options() const { return options_; }
+
+ private:
+  solution::Options options_;
+  Tolerance tolerance_;
+  Reruns reruns_;
+  std::size_t asks_;
+  solution::Solver solver_;
+};
+
+}  // namespace gradstep::check

@@ -1,0 +1,58 @@
+#include "check/finding.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+
+namespace gradstep::check {
+
+std::string_view name_of(Verdict verdict) {
+  static constexpr std::string_view names[] = {"correct", "rounding", "follow_through", "mistake",
+                                               "wrong",   "blank",    "unreadable"};
+  return names[static_cast<std::size_t>(verdict)];
+}
+
+const Finding* first_wrong(const Findings& findings) {
+  const auto found = std::ranges::find_if(findings, [](const Finding& finding) {
+    return !is_accepted(finding.verdict) && finding.verdict != Verdict::Blank;
+  });
+  return found == findings.end() ? nullptr : &*found;
+}
+
+std::string feedback(const Finding& finding, bool hint) {
+  std::string text;
+  const auto add = [&](std::string_view sentence) {
+    if (!text.empty() && !sentence.empty()) text += ' ';
+    text += sentence;
+  };
+  const std::string earlier = list_words(finding.built_on);
+  if (finding.verdict == Verdict::FollowThrough) {
+    add(fmt::format("It follows correctly from your {}.", earlier));
+  }
+  if (finding.is_pair) add("Two slips together give this number.");
+  std::vector<std::string> others;
+  for (const Mistake* mistake : finding.mistakes) {
+    if (finding.is_pair || mistake == finding.mistakes.front()) {
+      add(hint ? std::string(mistake->slip->hint) : mistake->explanation());
+    } else {
+      others.emplace_back(mistake->slip->name);
+    }
+  }
+  if (!others.empty()) add(fmt::format("The same number comes from {}.", list_words(others, "or")));
+  if (finding.verdict == Verdict::Mistake && !earlier.empty()) {
+    add(fmt::format("This is on top of your wrong {}.", earlier));
+  }
+  // That the sign alone is wrong would give the answer away.
+  if (!hint || finding.verdict != Verdict::Wrong ||
+      finding.entries.size() != finding.expected.entries.size()) {
+    add(finding.remark);
+  }
+  if (text.empty() && finding.verdict == Verdict::Wrong) {
+    add(hint ? "Work this step again." : "No known slip can be told from this number.");
+  }
+  return text;
+}
+
+}  // namespace gradstep::check

@@ -1,0 +1,220 @@
+#include "check/report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/json.hpp"
+#include "base/spelling.hpp"
+#include "base/text.hpp"
+#include "check/contrast.hpp"
+#include "number/certify.hpp"
+#include "solution/values.hpp"
+
+namespace gradstep::check {
+namespace {
+
+using solution::Paragraph;
+using solution::Prose;
+using solution::Section;
+using solution::Tone;
+
+constexpr std::size_t most_entries_in_a_cell = 4;
+constexpr std::size_t most_entries_named = 6;
+
+/// Entry `i` is `text(i)`; lists are nested as the shape says.
+template <class TextOf>
+std::string nested(const number::Shape& shape, const TextOf& text, std::size_t axis = 0,
+                   std::size_t first = 0) {
+  if (axis == shape.size()) return text(first);
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < shape[axis]; ++i) {
+    parts.push_back(nested(shape, text, axis + 1, first * shape[axis] + i));
+  }
+  return fmt::format("[{}]", fmt::join(parts, ", "));
+}
+
+/// The answer's shape, if the student's has as many entries.
+number::Shape given_shape(const Finding& finding) {
+  const std::size_t count = finding.entries.size();
+  if (count == finding.expected.entries.size()) return finding.expected.shape;
+  return count == 1 ? number::Shape{} : number::Shape{count};
+}
+
+std::string as_json(std::string_view text) {
+  std::string out;
+  append_json_string(out, text);
+  return out;
+}
+
+std::string entry_name(const number::Shape& shape, std::size_t entry) {
+  std::vector<std::size_t> indices(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0; entry /= shape[axis]) {
+    indices[axis] = entry % shape[axis] + 1;
+  }
+  return fmt::format("[{}]", fmt::join(indices, ","));
+}
+
+/// The right answer's entries, with enough digits to see where the student's differ.
+std::vector<number::Printed> right_entries(const Checker& checker, const Finding& finding) {
+  const problem::Structure& structure = *checker.reruns().structure();
+  const number::Rounding rounding = rounding_to_show(structure, finding);
+  const bool is_usual =
+      rounding.kind == structure.rounding.kind && rounding.digits == structure.rounding.digits;
+  std::vector<number::Printed> entries;
+  for (const solution::Entry& entry : finding.expected.entries) {
+    number::Printed& shown = entries.emplace_back(entry.printed);
+    if (!is_usual) number::certify([&] { shown = print(entry.number, rounding); });
+  }
+  return entries;
+}
+
+template <class TextOf>
+Prose cell(const number::Shape& shape, const TextOf& text) {
+  return {number::size_of(shape) <= most_entries_in_a_cell ? nested(shape, text)
+                                                           : number::describe(shape)};
+}
+
+solution::Table overview(const Checker& checker, const Findings& findings, bool hint) {
+  solution::Table table{.header = {{"ask"}, {"your answer"}, {"right answer"}, {"verdict"}}};
+  for (const Finding& finding : findings) {
+    if (finding.verdict == Verdict::Blank) continue;
+    const std::vector<number::Printed> right = right_entries(checker, finding);
+    table.rows.push_back(
+        {{finding.expected.ask},
+         cell(given_shape(finding), [&](std::size_t i) { return finding.entries[i].text; }),
+         cell(finding.expected.shape, [&](std::size_t i) { return right[i].text; }),
+         {verdict_in_words(finding)}});
+  }
+  if (hint) {
+    table.header.erase(table.header.begin() + 2);
+    for (std::vector<Prose>& row : table.rows) row.erase(row.begin() + 2);
+  }
+  return table;
+}
+
+Paragraph summary(const Findings& findings) {
+  const auto given = static_cast<std::size_t>(
+      std::ranges::count_if(findings, [](auto& f) { return f.verdict != Verdict::Blank; }));
+  const auto right =
+      std::ranges::count_if(findings, [](auto& f) { return is_accepted(f.verdict); });
+  const Finding* first = first_wrong(findings);
+  if (first == nullptr) {
+    return {{given == 1 ? "The answer is right." : fmt::format("All {} answers are right.", given)},
+            Tone::Good};
+  }
+  return {{given == 1 ? "The answer is not right."
+                      : fmt::format("{} of {} answers {} right. The first wrong value is {}.",
+                                    right, given, right == 1 ? "is" : "are", first->expected.ask)},
+          Tone::Bad};
+}
+
+/// Which entries of a tensor are wrong, unless all are.
+void add_wrong_entries(const Checker& checker, const Finding& finding, bool hint,
+                       Section& section) {
+  const std::vector<std::size_t>& wrong = finding.wrong_entries;
+  const number::Shape& shape = finding.expected.shape;
+  if (shape.empty() || wrong.empty()) return;
+  std::vector<std::string> names;
+  for (const std::size_t entry :
+       std::span(wrong).first(std::min(wrong.size(), most_entries_named))) {
+    names.push_back(entry_name(shape, entry));
+  }
+  if (names.size() < wrong.size())
+    names.push_back(fmt::format("{} more", wrong.size() - names.size()));
+  if (wrong.size() < finding.entries.size()) {
+    section.blocks.emplace_back(Paragraph{
+        {fmt::format("Only {} {} wrong.", list_words(names), wrong.size() == 1 ? "is" : "are")}});
+  }
+  if (hint || finding.entries.size() <= most_entries_in_a_cell ||
+      finding.expected.entries[0].is_label)
+    return;
+  const std::vector<number::Printed> right = right_entries(checker, finding);
+  section.blocks.emplace_back(
+      solution::Facts{"Right",
+                      {{formula::word(finding.expected.ask),
+                        {solution::tensor_term(shape, [&](std::size_t i) { return right[i]; })}}}});
+}
+
+void append_result(std::string& out, const Finding& finding, bool hint) {
+  const auto given = [&](std::size_t i) { return as_json(finding.entries[i].text); };
+  const auto right = [&](std::size_t i) {
+    return as_json(finding.expected.entries[i].printed.text);
+  };
+  std::vector<std::string> names;
+  for (const Mistake* mistake : finding.mistakes) names.push_back(as_json(mistake->slip->name));
+  std::vector<std::string> earlier;
+  for (const std::string& ask : finding.built_on) earlier.push_back(as_json(ask));
+  out += fmt::format(
+      R"({{"ask": {}, "given": {}, )", as_json(finding.expected.ask),
+      finding.entries.empty() ? as_json(finding.given) : nested(given_shape(finding), given));
+  if (!hint) out += fmt::format(R"("expected": {}, )", nested(finding.expected.shape, right));
+  out += fmt::format(
+      R"("verdict": "{}", "mistakes": [{}], "together": {}, "built_on": [{}], "feedback": {}}})",
+      name_of(finding.verdict), fmt::join(names, ", "), finding.is_pair, fmt::join(earlier, ", "),
+      as_json(feedback(finding, hint)));
+}
+
+}  // namespace
+
+std::string verdict_in_words(const Finding& finding) {
+  switch (finding.verdict) {
+    case Verdict::Rounding: return "accepted: rounding";
+    case Verdict::FollowThrough: return "follows through";
+    case Verdict::Mistake:
+      return fmt::format("mistake: {}{}{}", finding.mistakes[0]->slip->name,
+                         finding.is_pair ? " and " : "",
+                         finding.is_pair ? finding.mistakes[1]->slip->name : "");
+    default: return std::string(name_of(finding.verdict));
+  }
+}
+
+Section account_of(const Checker& checker, const problem::Problem& problem, const Finding& finding,
+                   bool hint) {
+  Section section{.heading =
+                      fmt::format("{} ({})", finding.expected.ask, verdict_in_words(finding))};
+  const bool is_own_fault =
+      finding.verdict == Verdict::Mistake || finding.verdict == Verdict::Wrong;
+  Contrast shown = is_own_fault ? contrast(checker, problem, finding) : Contrast{};
+  std::string text = feedback(finding, hint);
+  if (hint && !shown.stage.empty())
+    text = fmt::format("Look at the step \"{}\". {}", shown.stage, text);
+  section.blocks.emplace_back(Paragraph{{std::move(text)}});
+  if (!hint) std::ranges::move(shown.lines, std::back_inserter(section.blocks));
+  if (is_own_fault) add_wrong_entries(checker, finding, hint, section);
+  return section;
+}
+
+solution::Document report(const Checker& checker, const problem::Problem& problem,
+                          const Findings& findings, bool hint) {
+  solution::Document document{
+      problem.title, {Section{.blocks = {summary(findings), overview(checker, findings, hint)}}}};
+  for (const Finding& finding : findings) {
+    if (feedback(finding, hint).empty()) continue;
+    document.sections.push_back(account_of(checker, problem, finding, hint));
+  }
+  return document;
+}
+
+void append_results(std::string& out, const Findings& findings, bool hint) {
+  out += "\"results\": [";
+  for (const Finding& finding : findings) {
+    if (&finding != findings.data()) out += ", ";
+    append_result(out, finding, hint);
+  }
+  const Finding* first = first_wrong(findings);
+  out += "], \"first_wrong\": " + (first != nullptr ? as_json(first->expected.ask) : "null");
+}
+
+solution::Document slips_listing() {
+  solution::Document document{"Mistakes",
+                              {{.why = {"\"gradstep check\" looks for these, and \"gradstep solve "
+                                        "--mistake NAME\" makes one."}}}};
+  for (const Slip* slip : all_slips()) {
+    document.sections.push_back({.heading = std::string(slip->name),
+                                 .blocks = {Paragraph{{std::string(slip->explanation)}}}});
+  }
+  return document;
+}
+
+}  // namespace gradstep::check

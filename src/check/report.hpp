@@ -1,0 +1,25 @@
+// One student's findings, for reading and for scripts.
+#pragma once
+
+#include "check/checker.hpp"
+
+namespace gradstep::check {
+
+/// With `hint`, nothing in it gives an answer away.
+solution::Document report(const Checker& checker, const problem::Problem& problem,
+                          const Findings& findings, bool hint);
+
+/// The part of the report on one answer that is not simply correct.
+solution::Section account_of(const Checker& checker, const problem::Problem& problem,
+                             const Finding& finding, bool hint);
+
+/// "correct", "follows through", "mistake: no-lookahead".
+std::string verdict_in_words(const Finding& finding);
+
+/// Appends the members "results" and "first_wrong" of a JSON object.
+void append_results(std::string& out, const Findings& findings, bool hint);
+
+/// The slips, for `gradstep list`.
+solution::Document slips_listing();
+
+}  // namespace gradstep::check

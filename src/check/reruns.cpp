@@ -1,0 +1,133 @@
+#include "check/reruns.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gradstep::check {
+namespace {
+
+using number::Real;
+using plan::NodeId;
+using plan::Role;
+
+// docs/checking.md states these limits.
+constexpr double most_work_for_repeats = 3e7;
+constexpr double most_work_for_pairs = 3e4;
+constexpr std::size_t most_nodes_for_pairs = 1000;
+
+/// Steps done, then where in the step. What is worked out between steps comes first.
+using Place = std::tuple<std::int64_t, bool, Role, plan::EquationId>;
+
+Place place_of(const plan::Plan& plan, plan::EquationId id, std::int64_t steps_done) {
+  const plan::Equation& equation = plan.graph.equations[id];
+  return {steps_done, equation.phase == plan::Phase::Step, equation.role, id};
+}
+
+/// A formula comes just after the last value that it names.
+Place place_of_formula(const plan::Plan& plan, const plan::Question& question) {
+  const plan::Moment& moment = question.moment;
+  const bool is_late = moment.is_last() || moment.every > 0;
+  const std::int64_t done = (is_late ? plan.schedule.last : moment.step) - (moment.after ? 0 : 1);
+  Place place{done, false, Role::Given, 0};
+  for (const plan::EquationId used : plan.graph.equations[question.equation].uses) {
+    place = std::max(place, place_of(plan, used, done));
+  }
+  return place;
+}
+
+/// The number of digits is the problem's number at `place`.
+plan::Edit rounding(const Carrying& carrying, std::size_t place) {
+  const auto round = [=](plan::Workshop& workshop, const plan::Equation& equation, NodeId value) {
+    if (!plan::is_carried(equation) || equation.role > carrying.last) return value;
+    using enum plan::Operation;
+    return workshop.graph.elementwise(carrying.significant ? RoundSignificant : RoundDecimals,
+                                      value, workshop.graph.input(plan::Op::Numbers, {}, place));
+  };
+  return {.structure = [](problem::Structure& structure) { structure.carry = false; },
+          .value = round};
+}
+
+}  // namespace
+
+Reruns::Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t numbers)
+    : structure_(std::move(structure)),
+      planner_(*structure_),
+      work_(work_of_run(planner_.plan)),
+      numbers_(numbers) {
+  if (affords_repeats()) mistakes_ = mistakes_for({*structure_, plan()});
+  for (const plan::Question& question : plan().questions) {
+    origins_.push_back(plan::origin_of(plan(), question));
+  }
+  put_in_order();
+  // Nothing goes on from the last answer.
+  for (const std::size_t ask : std::span(order_).first(order_.size() - 1)) {
+    const std::optional<plan::Origin>& origin = origins_[ask];
+    if (origin) numbers_ += pins_.try_emplace(ask, plan(), *origin, numbers_).first->second.size();
+  }
+}
+
+void Reruns::put_in_order() {
+  order_.resize(origins_.size());
+  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::stable_sort(order_, {}, [&](std::size_t ask) {
+    const std::optional<plan::Origin>& origin = origins_[ask];
+    return std::pair(origin ? place_of(plan(), origin->equation, origin->steps_done)
+                            : place_of_formula(plan(), plan().questions[ask]),
+                     !origin);
+  });
+}
+
+bool Reruns::affords_repeats() const {
+  return work_ <= most_work_for_repeats;
+}
+
+bool Reruns::affords_pairs() const {
+  return work_ <= most_work_for_pairs && plan().graph.size() <= most_nodes_for_pairs;
+}
+
+bool Reruns::can_pin(std::size_t earlier, std::size_t ask) const {
+  const std::optional<plan::Origin>& from = origins_[earlier];
+  const std::optional<plan::Origin>& to = origins_[ask];
+  return from && pins_.contains(earlier) &&
+         !(to && to->equation == from->equation && to->steps_done == from->steps_done);
+}
+
+std::vector<Real> Reruns::with_room(std::vector<Real> numbers) const {
+  numbers.resize(numbers_);
+  return numbers;
+}
+
+void Reruns::pin(std::size_t ask, std::span<const Real> answer, std::vector<Real>& numbers) const {
+  pins_.at(ask).hold(answer, numbers);
+}
+
+plan::Edits Reruns::edits(std::size_t first, std::size_t second) const {
+  plan::Edits all;
+  for (const std::size_t mistake : {first, second}) {
+    if (mistake != no_mistake) all.push_back(mistakes_[mistake].way.edit);
+  }
+  for (const auto& entry : pins_) all.push_back(entry.second.edit());
+  return all;
+}
+
+std::vector<Figures> Reruns::run(std::span<const Real> numbers, std::size_t first,
+                                 std::size_t second) {
+  auto rerun = mistaken_.find({first, second});
+  if (rerun == mistaken_.end()) {
+    rerun = mistaken_.try_emplace({first, second}, structure_, edits(first, second)).first;
+  }
+  return rerun->second.run(numbers);
+}
+
+std::vector<Figures> Reruns::run(std::vector<Real> numbers, const Carrying& carrying) {
+  Carrying planned = carrying;
+  if (carrying.digits == 0) planned.last = Role::Given;
+  numbers.resize(numbers_);
+  numbers.emplace_back(carrying.digits);
+  return carried_
+      .try_emplace({planned.significant, planned.last}, structure_,
+                   plan::Edits{rounding(planned, numbers_)})
+      .first->second.run(numbers);
+}
+
+}  // namespace gradstep::check

@@ -1,0 +1,67 @@
+// All the ways in which a student might have worked one structure, each planned when first needed.
+#pragma once
+
+#include <map>
+#include <tuple>
+
+#include "check/rerun.hpp"
+#include "check/slip.hpp"
+#include "plan/pins.hpp"
+
+namespace gradstep::check {
+
+/// Rounding each value up to some stage of a step before going on from it.
+struct Carrying {
+  bool significant = false;
+  int digits = 0;
+  plan::Role last = plan::Role::Update;
+};
+
+class Reruns {
+ public:
+  static constexpr std::size_t no_mistake = SIZE_MAX;
+
+  /// The structure's asks are settled, and its problems have `numbers` numbers.
+  Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t numbers);
+
+  const std::shared_ptr<const problem::Structure>& structure() const { return structure_; }
+  const plan::Plan& plan() const { return planner_.plan; }
+  /// Likeliest first. There are none for a run too long to repeat so often.
+  const std::vector<Mistake>& mistakes() const { return mistakes_; }
+  bool affords_repeats() const;
+  bool affords_pairs() const;
+
+  /// The asks' places, in the order in which their values are worked out.
+  const std::vector<std::size_t>& order() const { return order_; }
+  const std::optional<plan::Origin>& origin(std::size_t ask) const { return origins_[ask]; }
+  /// Whether a run can go on from an answer to `earlier` without that just being copied to `ask`.
+  bool can_pin(std::size_t earlier, std::size_t ask) const;
+
+  /// A problem's numbers, with room for pins.
+  std::vector<number::Real> with_room(std::vector<number::Real> numbers) const;
+  void pin(std::size_t ask, std::span<const number::Real> answer,
+           std::vector<number::Real>& numbers) const;
+  /// The edits of up to two of `mistakes()`, and of the pins.
+  plan::Edits edits(std::size_t first = no_mistake, std::size_t second = no_mistake) const;
+
+  std::vector<Figures> run(std::span<const number::Real> numbers, std::size_t first = no_mistake,
+                           std::size_t second = no_mistake);
+  /// Whatever the problem says of carrying is set aside. With 0 digits nothing is rounded.
+  std::vector<Figures> run(std::vector<number::Real> numbers, const Carrying& carrying);
+
+ private:
+  void put_in_order();
+
+  std::shared_ptr<const problem::Structure> structure_;
+  plan::Planner planner_;
+  double work_;
+  std::vector<Mistake> mistakes_;
+  std::vector<std::size_t> order_;
+  std::vector<std::optional<plan::Origin>> origins_;
+  std::map<std::size_t, plan::Pin> pins_;
+  std::size_t numbers_;  ///< The problem's and the pins'.
+  std::map<std::pair<std::size_t, std::size_t>, Rerun> mistaken_;
+  std::map<std::pair<bool, plan::Role>, Rerun> carried_;
+};
+
+}  // namespace gradstep::check

@@ -1,0 +1,137 @@
+#include "check/rewriting.hpp"
+
+#include <algorithm>
+
+#include "catalog/formulas.hpp"
+#include "formula/print.hpp"
+#include "plan/tensors.hpp"
+
+namespace gradstep::check {
+namespace {
+
+Ways if_rule_changes(const Subject& subject, const std::function<void(catalog::Rule&)>& change,
+                     std::string detail) {
+  if (!subject.plan.rule) return {};
+  catalog::Rule rule = *subject.plan.rule;
+  change(rule);
+  const auto text = [](const formula::Definition& line) { return formula::print(line.formula); };
+  return only_if(!std::ranges::equal(rule.equations, subject.plan.rule->equations, {}, text, text),
+                 {{{.rule = change}, std::move(detail)}});
+}
+
+}  // namespace
+
+Ways only_if(bool condition, Ways ways) {
+  return condition ? std::move(ways) : Ways{};
+}
+
+Ways operator+(Ways first, const Ways& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+bool has_equation(const Subject& subject, const std::function<bool(const Equation&)>& holds) {
+  return std::ranges::any_of(subject.plan.graph.equations, holds);
+}
+
+bool differentiates(const Subject& subject) {
+  return has_equation(subject, [](auto& e) { return e.role == Role::Gradient && !e.is_supplied; });
+}
+
+bool calls(const Subject& subject, std::string_view functions) {
+  const Graph& graph = subject.plan.graph;
+  const std::vector<std::string_view> names = catalog::split(functions);
+  for (NodeId id = 0; id < static_cast<NodeId>(graph.size()); ++id) {
+    if (std::ranges::count(names, function_called(graph, id)) > 0) return true;
+  }
+  return false;
+}
+
+bool runs_optimizer(const Subject& subject, std::string_view name) {
+  const std::optional<catalog::Rule>& rule = subject.plan.rule;
+  return rule && rule->optimizer != nullptr && rule->optimizer->name == name;
+}
+
+std::string_view function_called(const Graph& graph, NodeId id) {
+  if (graph[id].op != Op::Call) return {};
+  const Expr& look = graph.call_of(id).look;
+  return look && look->kind == Kind::Call ? std::string_view(look->text) : std::string_view();
+}
+
+const Equation* named_in(const Graph& graph, NodeId id) {
+  const auto is_index = [&] {
+    return graph[id].op == Op::Call && graph.call_of(id).look &&
+           graph.call_of(id).look->kind == Kind::Index;
+  };
+  while (graph[id].op == Op::View || graph[id].is(Primitive::Gather) || is_index()) {
+    id = graph[id].inputs[0];
+  }
+  return graph[id].op == Op::Reference ? &graph.equations[graph.equation_of(id)] : nullptr;
+}
+
+const Equation* parameter_behind(const Graph& graph, const Equation* value) {
+  if (value == nullptr || value->role == Role::Parameter) return value;
+  return value->role == Role::Lookahead ? &graph.equations[value->subject] : nullptr;
+}
+
+bool is_bias(const Graph& graph, const Equation* value) {
+  if (value != nullptr && value->role != Role::Given) value = parameter_behind(graph, value);
+  return value != nullptr &&
+         (value->name.starts_with('b') || value->name == "w0" || value->name == "theta0");
+}
+
+bool is_output(const Equation& equation) {
+  return equation.name == "yhat" || equation.symbol == "yhat";
+}
+
+NodeId latest(const Graph& graph, std::string_view name) {
+  const auto found = std::find_if(graph.equations.rbegin(), graph.equations.rend(),
+                                  [&](const Equation& known) { return known.name == name; });
+  return found == graph.equations.rend() ? none : found->reference;
+}
+
+NodeId filled_like(Graph& graph, NodeId value, NodeId like) {
+  return graph.spread(plan::expanded(graph, value, graph[like].shape), graph[like].samples);
+}
+
+Expr changed(const Expr& formula, const std::function<Expr(const Expr&)>& change) {
+  if (formula->args.empty()) return change(formula);
+  std::vector<Expr> args;
+  for (const Expr& arg : formula->args) args.push_back(changed(arg, change));
+  return change({formula->kind, formula->text, std::move(args), formula->span});
+}
+
+Ways rule_parts(const Subject& subject, const std::function<Expr(const Expr&)>& change,
+                std::string detail) {
+  const auto edit = [change](catalog::Rule& rule) {
+    for (formula::Definition& line : rule.equations) line.formula = changed(line.formula, change);
+  };
+  return if_rule_changes(subject, edit, std::move(detail));
+}
+
+Ways rule_equation(const Subject& subject, std::string_view name,
+                   const std::function<Expr(const Expr&)>& change, std::string detail) {
+  const auto edit = [name, change](catalog::Rule& rule) {
+    for (formula::Definition& line : rule.equations) {
+      if (line.name.text == name) line.formula = change(line.formula);
+    }
+  };
+  return if_rule_changes(subject, edit, std::move(detail));
+}
+
+plan::Edit nodes_of(Role first, Role last, std::function<NodeId(Graph&, NodeId)> replacement) {
+  return {.definition = [first, last, replace = std::move(replacement)](Workshop& workshop,
+                                                                        const Equation& equation) {
+    if (equation.role < first || equation.role > last) return equation.definition;
+    return workshop.graph.rewritten(equation.definition,
+                                    [&](NodeId id) { return replace(workshop.graph, id); });
+  }};
+}
+
+plan::Edit row_of(std::string_view function, void (*change)(catalog::Function&)) {
+  return {.function = [=](catalog::Function& row) {
+    if (row.name() == function) change(row);
+  }};
+}
+
+}  // namespace gradstep::check

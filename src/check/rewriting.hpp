@@ -1,0 +1,64 @@
+// What the rows of slips are written with: questions about a plan, and ways to build an edit.
+#pragma once
+
+#include <functional>
+
+#include "check/slip.hpp"
+#include "plan/workshop.hpp"
+
+namespace gradstep::check {
+
+using formula::Expr;
+using formula::Kind;
+using plan::Equation;
+using plan::Graph;
+using plan::Node;
+using plan::NodeId;
+using plan::none;
+using plan::Op;
+using plan::Operation;
+using plan::Primitive;
+using plan::Role;
+using plan::Workshop;
+
+/// `ways` if the condition holds, else none.
+Ways only_if(bool condition, Ways ways);
+Ways operator+(Ways first, const Ways& second);
+
+bool has_equation(const Subject& subject, const std::function<bool(const Equation&)>& holds);
+/// Whether gradients are worked out by the chain rule.
+bool differentiates(const Subject& subject);
+/// Whether the model or the loss calls one of these functions, which are parted by spaces.
+bool calls(const Subject& subject, std::string_view functions);
+bool runs_optimizer(const Subject& subject, std::string_view name);
+
+/// The name of the function that a node calls, or an empty one.
+std::string_view function_called(const Graph& graph, NodeId id);
+/// The named value that a node holds, perhaps repeated, indexed or transposed; else null.
+const Equation* named_in(const Graph& graph, NodeId id);
+/// The parameter that a value is or looks ahead from; else null.
+const Equation* parameter_behind(const Graph& graph, const Equation* value);
+/// Whether this is a parameter or a given with a bias's name: b, b1, bf, bias, w0.
+bool is_bias(const Graph& graph, const Equation* value);
+bool is_output(const Equation& equation);
+/// The value of this name that was defined last, or none.
+NodeId latest(const Graph& graph, std::string_view name);
+/// `value` for each entry and sample of `like`.
+NodeId filled_like(Graph& graph, NodeId value, NodeId like);
+
+/// A formula with `change` applied to each part, innermost first.
+Expr changed(const Expr& formula, const std::function<Expr(const Expr&)>& change);
+
+/// Changes each part of the optimizer's equations. No way if that leaves them as they are.
+Ways rule_parts(const Subject& subject, const std::function<Expr(const Expr&)>& change,
+                std::string detail = {});
+/// The same for the whole formula of the equations of one name.
+Ways rule_equation(const Subject& subject, std::string_view name,
+                   const std::function<Expr(const Expr&)>& change, std::string detail = {});
+
+/// Replaces nodes inside the equations whose role is from `first` to `last`.
+plan::Edit nodes_of(Role first, Role last, std::function<NodeId(Graph&, NodeId)> replacement);
+/// Changes the row of one function.
+plan::Edit row_of(std::string_view function, void (*change)(catalog::Function&));
+
+}  // namespace gradstep::check

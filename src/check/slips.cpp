@@ -1,0 +1,74 @@
+#include "check/slips.hpp"
+
+#include <algorithm>
+
+#include "check/slip.hpp"
+#include "plan/planner.hpp"
+#include "solution/solver.hpp"
+
+namespace gradstep::check {
+namespace {
+
+using solution::Answer;
+
+bool print_alike(const Answer& ours, const Answer& theirs) {
+  const auto text = [](const solution::Entry& entry) -> auto& {
+    return entry.printed.text;
+  };
+  return std::ranges::equal(ours.entries, theirs.entries, {}, text, text);
+}
+
+}  // namespace
+
+struct SlipTrials::State {
+  struct Trial {
+    std::string name;
+    std::string explanation;
+    solution::Solver solver;
+  };
+
+  solution::Solver right;
+  std::vector<Trial> trials;
+};
+
+SlipTrials::SlipTrials(std::shared_ptr<const problem::Structure> structure,
+                       solution::Options options) {
+  options = solution::without_working(std::move(options));
+  structure = with_settled_asks(*structure);
+  state_ = std::make_unique<State>(State{{structure, options}});
+  const plan::Planner planner(*structure);
+  for (const Mistake& mistake : mistakes_for({*structure, planner.plan})) {
+    options.edits = {mistake.way.edit};
+    try {
+      state_->trials.push_back(
+          {std::string(mistake.slip->name), mistake.explanation(), {structure, options}});
+    } catch (const Error&) {
+      continue;  // The problem makes no sense with this slip.
+    }
+  }
+}
+
+SlipTrials::SlipTrials(SlipTrials&&) noexcept = default;
+SlipTrials& SlipTrials::operator=(SlipTrials&&) noexcept = default;
+SlipTrials::~SlipTrials() = default;
+
+std::vector<SlipOutcome> SlipTrials::run(const problem::Problem& problem) {
+  const std::vector<Answer> right = state_->right.solve(problem).answers;
+  std::vector<SlipOutcome> outcomes;
+  for (State::Trial& trial : state_->trials) {
+    std::vector<Answer> answers;
+    try {
+      answers = trial.solver.solve(problem).answers;
+    } catch (const Error&) {
+      continue;
+    }
+    for (std::size_t i = 0; i < right.size(); ++i) {
+      if (answers[i].shape != right[i].shape) answers[i] = right[i];
+    }
+    if (std::ranges::equal(answers, right, print_alike)) continue;
+    outcomes.push_back({trial.name, trial.explanation, std::move(answers)});
+  }
+  return outcomes;
+}
+
+}  // namespace gradstep::check

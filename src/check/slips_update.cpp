@@ -1,0 +1,234 @@
+// Slips in the optimizer's rule.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "catalog/formulas.hpp"
+#include "check/rewriting.hpp"
+#include "formula/print.hpp"
+#include "plan/rule.hpp"
+#include "solution/listing.hpp"
+
+namespace gradstep::check {
+namespace {
+
+using problem::Structure;
+
+bool is_name(const Expr& part, std::string_view names) {
+  return part->kind == Kind::Name && catalog::lists(names, part->text);
+}
+
+/// "theta - a + b" as "theta + a - b".
+Expr reversed(const Expr& move) {
+  if (move->kind != Kind::Add && move->kind != Kind::Subtract) return move;
+  return formula::combine(move->kind == Kind::Add ? Kind::Subtract : Kind::Add,
+                          {reversed(move[0]), move[1]});
+}
+
+Ways wrong_direction(const Subject& subject) {
+  return rule_equation(subject, "theta", reversed);
+}
+
+Ways no_learning_rate(const Subject& subject) {
+  const auto drop = [](const Expr& part) {
+    return part->kind == Kind::Multiply && is_name(part[0], "learning_rate") ? part[1] : part;
+  };
+  return rule_parts(subject, drop);
+}
+
+Ways no_lookahead(const Subject& subject) {
+  const Ways stays =
+      rule_equation(subject, "lookahead", [](auto&) { return formula::name("theta"); });
+  const auto plain = [](Structure& structure) { structure.optimizer->name.text = "momentum"; };
+  return stays + only_if(stays.empty() && runs_optimizer(subject, "nesterov"),
+                         {{{.structure = plain}, "That is plain momentum."}});
+}
+
+Ways lookahead_sign(const Subject& subject) {
+  return rule_equation(subject, "lookahead", reversed);
+}
+
+Ways update_from_lookahead(const Subject& subject) {
+  if (!subject.plan.rule || !plan::sets(*subject.plan.rule, "lookahead")) return {};
+  return rule_equation(subject, "theta", [](const Expr& update) {
+    return changed(update, [](const Expr& part) {
+      return is_name(part, "theta") ? formula::name("lookahead") : part;
+    });
+  });
+}
+
+Ways other_convention(const Subject& subject) {
+  const std::optional<catalog::Rule>& stated = subject.plan.rule;
+  if (!stated || stated->optimizer == nullptr) return {};
+  // The problem's own form comes first, and is no slip.
+  std::vector<std::vector<std::string>> forms = {solution::in_formulas(*stated)};
+  std::vector<std::vector<std::string>> users(1);
+  problem::Optimizer other = *subject.structure.optimizer;
+  for (const catalog::Convention* convention : conventions_of(*stated->optimizer)) {
+    other.convention = {std::string(convention->name)};
+    try {
+      const std::vector<std::string> form = solution::in_formulas(plan::rule_of(other));
+      const auto place = static_cast<std::size_t>(std::ranges::find(forms, form) - forms.begin());
+      if (place == forms.size()) forms.push_back(form);
+      users.resize(forms.size());
+      users[place].push_back(other.convention.text);
+    } catch (const Error&) {
+      continue;  // It does not read the problem's settings.
+    }
+  }
+  Ways ways;
+  for (std::size_t i = 1; i < users.size(); ++i) {
+    const auto adopt = [name = users[i][0]](Structure& s) { s.optimizer->convention = {name}; };
+    const std::string ours = stated->convention != nullptr
+                                 ? fmt::format("; the problem uses {}", stated->convention->name)
+                                 : "";
+    ways.push_back({{.structure = adopt},
+                    fmt::format("It is the convention {}{}.", list_words(users[i], "or"), ours)});
+  }
+  return ways;
+}
+
+/// Whether this is 1 - beta^t, or its root.
+bool is_correction(const Expr& part) {
+  if (part->kind == Kind::Call && part->text == "sqrt") return is_correction(part[0]);
+  return part->kind == Kind::Subtract && part[1]->kind == Kind::Power && is_name(part[1][1], "t");
+}
+
+Ways no_bias_correction(const Subject& subject) {
+  return rule_parts(subject, [](const Expr& part) {
+    const bool scales = part->kind == Kind::Divide || part->kind == Kind::Multiply;
+    return scales && is_correction(part[1]) ? part[0] : part;
+  });
+}
+
+Ways no_power_of_step(const Subject& subject) {
+  const auto first_power = [](const Expr& part) {
+    return part->kind == Kind::Power && is_name(part[1], "t") ? part[0] : part;
+  };
+  return only_if(subject.plan.schedule.last > 1, rule_parts(subject, first_power));
+}
+
+Ways state_ignored(const Subject& subject) {
+  if (!subject.plan.rule || plan::state_of(*subject.plan.rule).empty()) return {};
+  const auto forget = [](Graph& graph, NodeId id) {
+    const bool is_state = graph[id].op == Op::Reference && named_in(graph, id)->role == Role::State;
+    return is_state ? filled_like(graph, graph.literal(0), id) : id;
+  };
+  const bool is_given = !subject.structure.optimizer->state.empty();
+  const bool runs_on = subject.plan.schedule.steps() > 1;
+  return only_if(is_given || runs_on, {{nodes_of(Role::Lookahead, Role::Update, forget)}}) +
+         only_if(is_given && runs_on,
+                 {{{.structure = [](Structure& s) { s.optimizer->state.clear(); }},
+                   "The starting state that the problem gives was not used."}}) +
+         only_if((is_given || runs_on) && plan::sets(*subject.plan.rule, "lookahead"),
+                 {{nodes_of(Role::Rule, Role::Update, forget), "Only the look-ahead used it."}});
+}
+
+Ways bias_not_updated(const Subject& subject) {
+  const auto keep = [](Workshop& workshop, const Equation& equation) {
+    const Graph& graph = workshop.graph;
+    const bool stays = equation.role == Role::Update && equation.symbol == "theta" &&
+                       is_bias(graph, &graph.equations[equation.subject]);
+    return stays ? graph.equations[equation.subject].reference : equation.definition;
+  };
+  const auto is_one = [&](const Equation& e) {
+    return e.role == Role::Parameter && is_bias(subject.plan.graph, &e);
+  };
+  return only_if(
+      subject.plan.rule && subject.plan.parameters.size() > 1 && has_equation(subject, is_one),
+      {{{.definition = keep}}});
+}
+
+Ways swapped_decay(const Subject& subject) {
+  return rule_parts(subject, [](const Expr& part) {
+    // decay*old + (1 - decay)*new
+    if (part->kind != Kind::Add || part[0]->kind != Kind::Multiply ||
+        part[1]->kind != Kind::Multiply ||
+        formula::print(part[1][0]) != "1 - " + formula::print(part[0][0])) {
+      return part;
+    }
+    return formula::combine(Kind::Add,
+                            {formula::combine(Kind::Multiply, {part[1][0], part[0][1]}),
+                             formula::combine(Kind::Multiply, {part[0][0], part[1][1]})});
+  });
+}
+
+Ways no_square_root(const Subject& subject) {
+  return rule_parts(subject, [](const Expr& part) {
+    return part->kind == Kind::Call && part->text == "sqrt" && !is_correction(part) ? part[0]
+                                                                                    : part;
+  });
+}
+
+Ways stale_state(const Subject& subject) {
+  const auto older = [](Graph& graph, NodeId id) {
+    if (graph[id].op != Op::Reference || named_in(graph, id)->role != Role::Rule) return id;
+    const auto before = std::ranges::find_if(graph.equations, [&](const Equation& known) {
+      return known.role == Role::State && known.name == named_in(graph, id)->name;
+    });
+    return before == graph.equations.end() ? id : before->reference;
+  };
+  return only_if(subject.plan.rule && !subject.structure.optimizer->state.empty(),
+                 {{nodes_of(Role::Update, Role::Update, older)}});
+}
+
+Ways no_clipping(const Subject& subject) {
+  const auto unclipped = [](Workshop& workshop, const Equation& equation) {
+    if (equation.symbol != "clipped" && equation.symbol != "bounded") return equation.definition;
+    return latest(workshop.graph, "grad(" + workshop.graph.equations[equation.subject].name + ")");
+  };
+  return only_if(has_equation(subject, [](auto& e) { return e.symbol == "clipped"; }) &&
+                     !subject.structure.optimizer->maximize,
+                 {{{.definition = unclipped}}});
+}
+
+Ways no_projection(const Subject& subject) {
+  return only_if(subject.plan.rule && !subject.structure.optimizer->project.empty(),
+                 {{{.structure = [](Structure& s) { s.optimizer->project.clear(); }}}});
+}
+
+constexpr Slip table[] = {
+    {"no-lookahead", 95,
+     "The gradient was taken at the current parameters. Nesterov's method takes it at the "
+     "look-ahead point.",
+     "At which point does Nesterov's method take the gradient?", no_lookahead, true},
+    {"lookahead-sign", 50, "The look-ahead went the opposite way to the step that is coming.",
+     "Which way is the old velocity about to move the parameter?", lookahead_sign},
+    {"update-from-lookahead", 52,
+     "The step was taken from the look-ahead point. That point only serves for the gradient.",
+     "From which value does the update start?", update_from_lookahead},
+    {"other-convention", 80, "This follows another course's equations for the optimizer.",
+     "Do your optimizer's equations match the problem's, term by term?", other_convention},
+    {"wrong-direction", 90, "The step was taken in the opposite direction.",
+     "Should the parameter move with its gradient or against it?", wrong_direction},
+    {"no-learning-rate", 78, "The step was not multiplied by the learning rate.",
+     "What sets the length of the step, besides the gradient?", no_learning_rate},
+    {"no-bias-correction", 88, "The running means were not divided by 1 - beta^t.",
+     "The running means start at 0. What makes up for that?", no_bias_correction},
+    {"no-power-of-step", 54, "The correction used 1 - beta, which is right for step 1 alone.",
+     "How does the correction depend on the step's number?", no_power_of_step},
+    {"state-ignored", 79, "What the optimizer keeps from earlier steps was taken as 0.",
+     "What does the optimizer remember from the step before?", state_ignored},
+    {"stale-state", 35, "The update used the optimizer's old state, not the one just worked out.",
+     "Which comes first: the new state or the new parameter?", stale_state},
+    {"bias-not-updated", 68, "The bias was left as it was. It is a parameter, and moves too.",
+     "Which of the model's numbers are parameters?", bias_not_updated, true},
+    {"swapped-decay", 45,
+     "The weights of the old value and the new in a running mean were swapped.",
+     "Does the decay rate multiply the old value or the new one?", swapped_decay},
+    {"no-square-root", 48, "The square root in the step's divisor was left out.",
+     "The optimizer keeps squared gradients. What undoes the square?", no_square_root},
+    {"no-clipping", 71, "The gradient was used without being clipped.",
+     "Is the gradient within the problem's limit?", no_clipping},
+    {"no-projection", 69, "The new value was not brought back into the allowed set.",
+     "Does the new value keep to the problem's constraint?", no_projection},
+};
+
+}  // namespace
+
+std::span<const Slip> update_slips() {
+  return table;
+}
+
+}  // namespace gradstep::check

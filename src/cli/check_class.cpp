@@ -1,0 +1,146 @@
+// gradstep check --class: every student's row against that student's variant.
+#include <fmt/core.h>
+
+#include <charconv>
+#include <list>
+
+#include "base/diagnostic.hpp"
+#include "base/text.hpp"
+#include "check/marks.hpp"
+#include "cli/check_job.hpp"
+#include "cli/console.hpp"
+#include "cli/problem_reader.hpp"
+#include "cli/shared_options.hpp"
+#include "problem/pattern.hpp"
+#include "render/escape.hpp"
+
+namespace gradstep::cli {
+namespace {
+
+/// Variants that differ only in their numbers share one checker, and so its plans.
+class Examiner {
+ public:
+  Examiner(const CheckJob& job, const std::vector<Source>& variants, const check::ClassSheet& sheet)
+      : job_(job), variants_(variants), sheet_(sheet) {}
+
+  check::Paper mark(const check::Student& student) {
+    if (!student.fault.empty()) return {&student, {}, student.fault};
+    try {
+      problem::Problem problem;
+      check::Checker& checker = checker_for(variant_of(student), problem);
+      return {&student, checker.mark(problem, student.answers)};
+    } catch (const Error& error) {
+      return {&student, {}, error.what()};
+    }
+  }
+
+ private:
+  struct Family {
+    Family(problem::Pattern loaded, const CheckJob& job, const check::ClassSheet& sheet)
+        : pattern(std::move(loaded)),
+          checker(pattern.problem(), sheet.asks, job.solving, job.tolerance) {}
+
+    problem::Pattern pattern;
+    check::Checker checker;
+  };
+
+  const Source& variant_of(const check::Student& student) const {
+    const std::string& text = student.variant;
+    if (text.empty() && variants_.size() == 1) return variants_[0];
+    std::size_t number = 0;
+    const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    const std::string_view rest(end, text.data() + text.size());
+    if (number < 1 || number > variants_.size() || !(rest.empty() || rest == ".0")) {
+      throw Error(fmt::format("the variant is {}, but the problem file has {}",
+                              text.empty() ? "blank" : in_quotes(text),
+                              count_of(variants_.size(), "variant")));
+    }
+    return variants_[number - 1];
+  }
+
+  check::Checker& checker_for(const Source& source, problem::Problem& problem) {
+    for (Family& family : families_) {
+      if (family.pattern.match(source.text, problem)) return family.checker;
+    }
+    Family& family = families_.emplace_front(
+        problem::Pattern::load(source, job_.input.folder(), job_.overrides), job_, sheet_);
+    problem = family.pattern.problem();
+    return family.checker;
+  }
+
+  const CheckJob& job_;
+  const std::vector<Source>& variants_;
+  const check::ClassSheet& sheet_;
+  std::list<Family> families_;
+};
+
+std::string as_csv(const check::Marks& marks) {
+  std::string out;
+  for (const std::vector<std::string>& row : check::class_rows(marks)) {
+    for (const std::string& cell : row) {
+      render::append_csv(out, cell);
+      out += &cell == &row.back() ? '\n' : ',';
+    }
+  }
+  return out;
+}
+
+}  // namespace
+
+std::vector<Source> read_variants(const Input& input) {
+  constexpr std::size_t at_a_time = 1024;
+  std::vector<Source> variants;
+  ProblemReader reader({input});
+  for (Chunk chunk; reader.read(chunk, at_a_time);) {
+    if (chunk.failure) std::rethrow_exception(chunk.failure);
+    for (const Chunk::Piece& piece : chunk.pieces) variants.push_back(chunk.source_of(piece));
+  }
+  if (variants.empty()) throw Error(fmt::format("{} holds no problem", in_quotes(input.name())));
+  return variants;
+}
+
+Status mark_class(const CheckJob& job, const std::string& path, double follow_through) {
+  const std::vector<Source> variants = read_variants(job.input);
+  const auto answers = std::make_shared<const Source>(read_answers_file(path));
+  problem::Problem first;
+  check::ClassSheet sheet;
+  try {
+    first = problem::load(variants[0], job.input.folder(), job.overrides);
+    sheet = check::read_class_sheet(answers, *first.structure);
+  } catch (const Error& error) {
+    report(error, variants[0]);
+    return BadInput;
+  }
+  protect_dataset(job.output, *first.structure, job.input);
+  if (variants.size() > 1 && !sheet.has_variants) {
+    throw Error(
+        fmt::format("there are {} variants, but no column says who had which", variants.size()), {},
+        "add a column \"variant\" with each student's number, from 1");
+  }
+  for (const std::string& column : sheet.ignored_columns) {
+    tell(fmt::format("gradstep: the column {} is no ask, and is left out\n",
+                     harmless(in_quotes(column))));
+  }
+
+  Examiner examiner(job, variants, sheet);
+  check::Marks marks{sheet, {}, follow_through, job.hint};
+  bool is_all_right = true;
+  for (const check::Student& student : sheet.students) {
+    const check::Paper& paper = marks.papers.emplace_back(examiner.mark(student));
+    is_all_right = is_all_right && paper.fault.empty();
+    for (const check::Finding& finding : paper.findings) {
+      is_all_right = is_all_right && check::is_accepted(finding.verdict);
+    }
+    show_problems_done(marks.papers.size());
+  }
+  wipe_progress();
+  switch (job.style.format) {
+    case render::Format::Json: job.output.write(check::class_json(marks)); break;
+    case render::Format::Csv: job.output.write(as_csv(marks)); break;
+    default: job.output.write(render_page(check::class_report(marks, first.title), job.style));
+  }
+  job.output.commit();
+  return is_all_right ? Done : WrongAnswer;
+}
+
+}  // namespace gradstep::cli

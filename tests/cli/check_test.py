@@ -1,0 +1,160 @@
+"""Verdicts and reports for one student. Circulated keys supply some of the wrong numbers."""
+import os
+import pty
+
+from check_support import NESTEROV, CheckTest, descent
+from support import main, parabola
+
+KEY = {"b": "-0.06631", "w": "2.43369", "velocity(w)": "0.6631", "grad(w)": "-0.0569"}
+
+
+def constant(formula, **more):
+    return {"given": {"k": 1}, "equations": [f"q = {formula}"], "ask": ["q"], **more}
+
+
+class PublishedKeys(CheckTest):
+    def test_a_cut_off_gradient_is_accepted(self):
+        self.assertEqual(self.verdicts(NESTEROV, {"grad(w)": "-0.056"}, status=0), ["rounding"])
+
+    def test_a_wrong_digit_is_followed_through_and_a_slip_found_on_top(self):
+        report = self.check(NESTEROV, KEY)
+        self.assertEqual(report["first_wrong"], "grad(w)")
+        self.assertEqual([(r["ask"], r["verdict"]) for r in report["results"]],
+                         [("grad(w)", "wrong"), ("velocity(w)", "follow_through"),
+                          ("w", "follow_through"), ("b", "mistake")])
+        self.assertIn("last digit", report["results"][0]["feedback"])
+        bias = report["results"][3]
+        self.assertEqual((bias["given"], bias["expected"], bias["mistakes"], bias["built_on"]),
+                         ("-0.06631", "-0.06064", ["weight-gradient-for-bias"], ["grad(w)"]))
+
+    def test_house_prices_with_the_error_reversed(self):
+        houses = {"neuron": "identity", "data": {"x": [100, 200, 300], "y": [11000, 23000, 35000]},
+                  "parameters": {"w": 20, "b": 2000}, "loss": "squared_error", "steps": 3,
+                  "optimizer": descent(1e-7)}
+        self.assertEqual(self.verdicts(houses, {"grad(w) in 1": 8133333, "w after 1": 20.86667}),
+                         ["swapped-error", "wrong"])
+
+    def test_a_loss_that_differs_in_its_seventh_digit(self):
+        network = {"layers": ["sigmoid", "sigmoid"], "loss": "half_squared_error",
+                   "given": {"x": [0.05, 0.1], "y": [0.01, 0.99], "b1": 0.35, "b2": 0.6},
+                   "parameters": {"W1": [[0.15, 0.2], [0.25, 0.3]],
+                                  "W2": [[0.4, 0.45], [0.5, 0.55]]}, "optimizer": descent(0.5)}
+        self.assertEqual(self.verdicts(network, {"loss after": 0.291027924}),
+                         ["updated-weights-in-backprop"])
+
+    def test_predictions_from_the_update_before_the_last(self):
+        line = {"neuron": "identity", "data": {"x": [1, 2, 4, 3, 5], "y": [1, 3, 3, 2, 5]},
+                "test": {"x": [1, 5]}, "parameters": {"w": 0, "b": 0}, "batch_size": 1,
+                "loss": "half_squared_error", "optimizer": descent(0.01), "epochs": 4}
+        self.assertEqual(self.verdicts(line, {"test_yhat": [0.9551001992, 3.8960683]}),
+                         ["off-by-one-step"])
+
+
+class Digits(CheckTest):
+    def test_spellings_of_a_right_answer(self):
+        for text in ["-0.05679", "-0.057", "−0,05679", "–.0568", "-5.679e-2", "-5.679×10⁻²",
+                     "-5.679 x 10^-2", "-5.679*10^(-2)", "≈ -0.0568", "-0.056788968017009216"]:
+            with self.subTest(text):
+                self.assertEqual(self.verdicts(NESTEROV, {"dL/dw": text}, status=0), ["correct"])
+
+    def test_too_few_digits_are_no_answer(self):
+        for text in ["0", "-0.1", "-0.06", "0.00"]:
+            with self.subTest(text):
+                self.assertEqual(self.verdicts(NESTEROV, {"grad(w)": text}), ["wrong"])
+
+    def test_digits_that_the_problem_asks_for_are_needed(self):
+        third = constant("1/3", round={"decimals": 3})
+        self.assertEqual(self.verdicts(third, {"q": "0.33"}), ["wrong"])
+        self.assertEqual(self.verdicts(third, {"q": "0.33333"}, status=0), ["correct"])
+
+    def test_fractions_formulas_and_thousands(self):
+        for formula, text in [("2/3", "4/6"), ("1/sqrt(2)", "sqrt(2)/2"), ("1234567", "1,234,567"),
+                              ("[0.5, 1.25]", "(0,5; 1,25)"), ("[[1, 2], [3, 4]]", "1 2; 3 4")]:
+            with self.subTest(text):
+                self.assertEqual(self.verdicts(constant(formula), {"q": text}, status=0),
+                                 ["correct"])
+
+    def test_labels_and_percentages(self):
+        sorter = {"neuron": "sigmoid", "parameters": {"w": 1}, "classes": ["cat", "sea lion"],
+                  "data": {"x": [-1, 2, 3, -4], "y": ["cat", "sea lion", "cat", "cat"]}}
+        answers = {"accuracy": "75 %", "prediction": "Cat, sea lion, sea lion, cat"}
+        self.assertEqual(self.verdicts(sorter, answers, status=0), ["correct", "correct"])
+
+    def test_plain_differences_are_said(self):
+        for formula, text, words in [("1/7", "-0.1429", "sign"), ("1/7", "1.429", "decimal point"),
+                                     ("1/7", "0.1426", "last digit"), ("[1, 2]", "1", "1 entry"),
+                                     ("[[1, 2], [3, 4]]", "1 3; 2 4", "swapped")]:
+            with self.subTest(text):
+                [result] = self.check(constant(formula), {"q": text})["results"]
+                self.assertEqual(result["verdict"], "wrong")
+                self.assertIn(words, result["feedback"])
+
+    def test_rounded_values_may_be_carried(self):
+        # 0.54 in place of 0.5424 gives -0.46*0.54*0.46*0.5 = -0.05713.
+        self.assertEqual(self.verdicts(NESTEROV, {"grad(w)": "-0.05713"}, status=0), ["rounding"])
+        self.assertEqual(self.verdicts(NESTEROV, {"grad(w)": "-0.057", "velocity(w)": "0.6630"},
+                                       status=0), ["correct", "rounding"])
+
+    def test_tolerance(self):
+        for margin, status in [("0.01", 0), ("0.001", 1), ("0.5%", 0), ("0.1%", 1)]:
+            self.check(NESTEROV, {"w": "2.4412"}, "--tolerance", margin, status=status)
+
+    def test_made_up_values_earn_no_follow_through(self):
+        for first in [{"grad(w)": "0"}, {"grad(w)": "1.23e-9"}, {"yhat": "1.000"}]:
+            with self.subTest(first):
+                self.assertNotIn("follow_through", self.verdicts(
+                    NESTEROV, {**first, "velocity(w)": "0.72"}))
+
+    def test_a_value_does_not_follow_from_itself(self):
+        self.assertEqual(self.verdicts(NESTEROV, {"grad(w)": "0.4321", "dL/dw": "0.4321"}),
+                         ["wrong", "wrong"])
+
+    def test_follow_through_across_steps_and_samples(self):
+        self.assertEqual(self.verdicts(parabola(steps=3), {"w after 1": "0.75", "w after 2": "1.2"}),
+                         ["wrong", "follow_through"])
+        line = {"neuron": "identity", "data": {"x": [1, 2], "y": [0, 0]}, "parameters": {"w": 1},
+                "loss": "squared_error"}
+        self.assertEqual(self.verdicts(line, {"yhat[2]": "2.3", "loss": "3.145"}),
+                         ["wrong", "follow_through"])
+
+
+class Reports(CheckTest):
+    def report(self, *options):
+        return self.gradstep("check", self.write("p.json", NESTEROV), "--answer", "w=2.4299",
+                             "--answer", "z=1.25", *options, status=1).stdout
+
+    def test_the_likely_line_stands_beside_the_right_one(self):
+        text = self.report("--ascii")
+        for words in ["first wrong value is z", "no-lookahead", "Likely", "1.78", "2.4337"]:
+            self.assertIn(words, text)
+
+    def test_a_hint_gives_no_answer_away(self):
+        for name in ["text", "markdown", "latex", "html", "json"]:
+            text = self.report("--hint", "--format", name)
+            self.assertIn("At which point", text)
+            for secret in ["0.17", "1.78", "2.4337"]:
+                self.assertNotIn(secret, text)
+
+    def test_bad_usage(self):
+        name = self.write("p.json", NESTEROV)
+        for options, words in [([], "no answers"), (["--answer", "w"], "ASK=VALUE"),
+                               (["--answer", "yhta=1"], "yhat"), (["--answer", "w=two"], "number"),
+                               (["--answer", "w=2,434"], "2.434 or 2434"),
+                               (["--answer", "w=5%"], "percentage"),
+                               (["--answer", "w=1", "--answer", "w=2"], "twice"),
+                               (["--answer", "w=1", "--tolerance", "-1"], "tolerance")]:
+            with self.subTest(options):
+                self.assert_refused(["check", name, *options], words)
+
+    def test_the_tutor_hints_and_then_tells(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        os.write(ours, b"1.25\n0.17\nhm\n-0.0568\n9.9\n9.8\nq\n")
+        text = self.gradstep("check", self.write("p.json", NESTEROV), stdin=theirs, status=1).stdout
+        for words in ["At which point", "not a number", "Go on from w = 2.4337", "2 of 4"]:
+            self.assertIn(words, text)
+
+
+if __name__ == "__main__":
+    main()
