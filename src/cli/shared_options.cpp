@@ -4,6 +4,7 @@
 
 #include "base/spelling.hpp"
 #include "cli/console.hpp"
+#include "cli/pictures.hpp"
 #include "problem/limits.hpp"
 
 namespace gradstep::cli {
@@ -69,6 +70,7 @@ render::Style OutputOptions::style(const Output& output) const {
   render::Style style{.ascii = ascii_, .fragment = fragment_};
   style.format = format_named(format_name());
   style.colour = style.format == Format::Text && output.wants_colour();
+  if (style.format == Format::Markdown) style.save_picture = picture_saver(path_);
   return style;
 }
 

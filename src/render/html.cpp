@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "render/aligned.hpp"
+#include "render/drawing.hpp"
 #include "render/embed.hpp"
 #include "render/escape.hpp"
 #include "render/math.hpp"
@@ -127,25 +128,25 @@ class HtmlWriter {
                                   : calculation.nested ? "<div class=\"line nested\">#</div>\n"
                                                        : "<div class=\"line\">#</div>\n";
     spell(out_, line, [&] {
+      if (!calculation.letter.empty()) out_ += "<b>" + calculation.letter + "</b> ";
       equation(calculation);
       remark(calculation.remark);
     });
   }
 
   void write(const solution::Facts& facts) {
-    out_ += styled_ ? "<div class=\"facts\">" : "<p>";
-    if (!facts.label.empty()) spell(out_, "<b>#</b>", [&] { text(facts.label); });
+    out_ += !styled_              ? "<p>"
+            : is_list_item(facts) ? "<div class=\"facts item\">"
+                                  : "<div class=\"facts\">";
+    if (!facts.label.empty()) spell(out_, "<b>#</b> ", [&] { text(facts.label); });
     out_ += "<span class=\"items\">";
     for (const Calculation& item : facts.items) {
       out_ += styled_ ? "\n" : "&#8195; ";
       equation(item);
       remark(item.remark);
     }
-    if (facts.items.empty()) {
-      spell(out_, " <span>#</span>", [&] { prose(facts.remark); });
-    } else {
-      remark(facts.remark);
-    }
+    facts.items.empty() ? spell(out_, "<span>#</span>", [&] { prose(facts.remark); })
+                        : remark(facts.remark);
     out_ += styled_ ? "</span></div>\n" : "</span></p>\n";
   }
 
@@ -157,6 +158,12 @@ class HtmlWriter {
     if (!table.header.empty()) spell(out_, "<thead>#</thead>\n", [&] { table_row(layout, 0); });
     for (std::size_t row = 1; row < layout.rows(); ++row) table_row(layout, row);
     out_ += "</table></div>\n";
+  }
+
+  void write(const solution::Figure& figure) {
+    spell(
+        out_, "<figure><div>#</div><figcaption>#</figcaption></figure>\n",
+        [&] { write_svg(out_, figure, !styled_); }, [&] { prose(figure.caption); });
   }
 
   void table_row(const TableLayout& layout, std::size_t row) {

@@ -16,6 +16,9 @@ constexpr std::string_view head = R"(<!DOCTYPE html>
 @media screen and (prefers-color-scheme: dark) {
   :root { --paper: #15191e; --ink: #e3e8ee; --faint: #9ba6b2; --rule: #39424d;
     --accent: #86bdf2; --tint: #1b2836; --good: #74d494; --bad: #ff9a91; }
+  .ink0 { color: var(--ink); } .ink1 { color: var(--faint); } .ink2 { color: var(--paper); }
+  .ink3 { color: var(--accent); } .ink4 { color: #ffa06b; } .ink5 { color: #5fd3a8; }
+  .ink6 { color: #e0a3e2; } .ink7 { color: #e8c95a; } .ink8 { color: #8ff0f5; }
 }
 body { max-width: 50rem; margin: 0 auto; padding: 1rem; background: var(--paper); color: var(--ink);
   font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
@@ -40,6 +43,15 @@ p, .line, .facts, .table { overflow: auto hidden; }
 .line { padding: .15em 0 .15em min(1.2em, 2vw); }
 .nested { margin-left: min(1.5em, 4vw); }
 .facts > b { min-width: 4.5em; }
+.facts > .items:first-child { padding-left: min(1.2em, 2vw); }
+.item { flex-wrap: nowrap; gap: 0 .3em; }
+.line:has(> b) { padding-left: 0; }
+.line > b { margin-right: -.9em; }
+.item > b, .line > b { min-width: 1.8em; }
+figure { margin: 1.2rem 0; break-inside: avoid; }
+figure > div { overflow: auto hidden; }
+svg { display: block; max-width: 100%; height: auto; margin: auto; }
+figcaption { margin-top: .3em; color: var(--faint); font-size: .9em; text-align: center; }
 .items { flex: 1 1 15em; gap: 0 1.8em; min-width: 0; }
 .calculation { max-width: 100%; }
 .terms { flex: 1 1 0; min-width: min-content; }

@@ -6,6 +6,7 @@
 
 #include "render/aligned.hpp"
 #include "render/columns.hpp"
+#include "render/drawing.hpp"
 #include "render/escape.hpp"
 #include "render/math.hpp"
 #include "render/table.hpp"
@@ -21,19 +22,23 @@ constexpr std::string_view preamble = R"(\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
 \usepackage[a4paper, margin=24mm]{geometry}
-\usepackage{amsmath, amssymb, array, booktabs, graphicx, xcolor}
+\usepackage{amsmath, amssymb, array, booktabs, graphicx, xcolor, tikz}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.45em}
 )";
 
 constexpr std::string_view macros =
-    R"(% These need the packages amsmath, amssymb, array, booktabs, graphicx and xcolor.
+    R"(% These need the packages amsmath, amssymb, array, booktabs, graphicx, xcolor and tikz.
 % \gsfit shrinks what is wider than the line or taller than the page.
 \providecommand{\gsfit}[1]{\leavevmode\begingroup\sbox0{#1}%
   \ifdim\dimexpr\ht0+\dp0\relax>0.85\textheight\sbox0{\resizebox*{!}{0.85\textheight}{\usebox0}}\fi
   \ifdim\wd0>\linewidth\resizebox{0.99\linewidth}{!}{\usebox0}\else\usebox0\fi\endgroup\allowbreak}
 \providecommand{\gsmath}[1]{\gsfit{$\displaystyle #1$}}
 \providecommand{\gsremark}[1]{\hskip1.5em{\small\color{black!60}(#1)}}
+% \gslabel{width}{text} keeps a figure's label in the room that was left for it.
+\providecommand{\gslabel}[2]{{\linewidth=#1\gsfit{#2}}}
+\providecommand{\gsfigure}[2]{\par\smallskip\begin{minipage}{\linewidth}\centering
+  \gsfit{#1}\par\smallskip\small\color{black!70}#2\end{minipage}\par\smallskip}
 % \gsline[indent]{label}{content}
 \providecommand{\gsline}[3][1.5em]{\begin{list}{}{\leftmargin=#1\labelwidth=#1\labelsep=0pt
   \topsep=1pt\partopsep=0pt}\item[\bfseries#2\hfill]\lineskiplimit=3pt\lineskip=5pt #3\end{list}}
@@ -121,14 +126,20 @@ class LatexWriter {
   }
 
   void write(const Calculation& calculation) {
-    spell(out_, calculation.nested ? "\\gsline[3.5em]{}{#}\n" : "\\gsline{}{#}\n",
-          [&] { boxes(calculation, typeset_room); });
+    spell(
+        out_,
+        calculation.nested ? "\\gsline[3.5em]{#}{#}\n"
+        : is_answer_       ? "\\gsline[2.2em]{#}{#}\n"
+                           : "\\gsline{#}{#}\n",
+        [&] { out_ += calculation.letter; }, [&] { boxes(calculation, typeset_room); });
   }
 
   void write(const solution::Facts& facts) {
     const bool in_margin = facts.label.size() <= longest_margin_label;
     if (!in_margin) heading("\\textbf{#}\\par\\nopagebreak\n", facts.label);
-    out_ += in_margin && !facts.label.empty() ? "\\gsline[5.5em]{" : "\\gsline{";
+    out_ += is_list_item(facts)                 ? "\\gsline[2.2em]{"
+            : in_margin && !facts.label.empty() ? "\\gsline[5.5em]{"
+                                                : "\\gsline{";
     if (in_margin) heading("\\gsfit{#}", facts.label);
     out_ += "}{";
     for (const Calculation& item : facts.items) {
@@ -157,6 +168,12 @@ class LatexWriter {
         out_ += "\\bottomrule\n\\end{tabular}}}\n";
       } while (row < layout.rows());
     }
+  }
+
+  void write(const solution::Figure& figure) {
+    spell(
+        out_, "\\gsfigure{#}{#}\n", [&] { write_tikz(out_, figure); },
+        [&] { prose(figure.caption); });
   }
 
   void begin_tabular(const TableLayout& layout, const std::vector<std::size_t>& group) {
@@ -202,11 +219,16 @@ class LatexWriter {
 }  // namespace
 
 void write_latex_opening(std::string& out) {
-  ((out += preamble) += macros) += "\\begin{document}\n";
+  out += preamble;
+  write_latex_macros(out);
+  out += "\\begin{document}\n";
 }
 
 void write_latex_macros(std::string& out) {
   out += macros;
+  for (std::size_t ink = 0; ink < std::size(ink_colours); ++ink) {
+    out += fmt::format("\\providecolor{{gs{}}}{{HTML}}{{{}}}\n", ink, ink_colours[ink]);
+  }
 }
 
 void write_latex(std::string& out, const solution::Document& document, std::size_t number) {

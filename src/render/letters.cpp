@@ -16,13 +16,6 @@ bool is_alphanumeric(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c); });
 }
 
-/// Scripts hold characters of two or three bytes.
-void append_utf8(std::string& out, char32_t code) {
-  if (code >= 0x800) out += static_cast<char>(0xE0 | code >> 12);
-  out += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 0x3F) : 0xC0 | code >> 6);
-  out += static_cast<char>(0x80 | (code & 0x3F));
-}
-
 /// Appends `text` in small characters, or returns false if some of it is better left full size.
 bool append_small(std::string& out, std::string_view text, Script script) {
   char previous = 0;
@@ -61,9 +54,19 @@ bool is_one_piece(std::string_view text) {
 
 }  // namespace
 
+void append_utf8(std::string& out, char32_t code) {
+  if (code < 0x80) return out.push_back(static_cast<char>(code));
+  if (code >= 0x800) out += static_cast<char>(0xE0 | code >> 12);
+  out += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 0x3F) : 0xC0 | code >> 6);
+  out += static_cast<char>(0x80 | (code & 0x3F));
+}
+
 void append_name(std::string& out, std::string_view name, Notation notation) {
   const auto greek = formula::greek_letter(name);
-  if (is_linear(notation)) {
+  if (notation == Notation::Svg && (name.size() == 1 || (!greek.empty() && name[0] >= 'a'))) {
+    spell(out, "<tspan font-style=\"italic\">#</tspan>",
+          [&] { append_html(out, greek.empty() ? name : greek); });
+  } else if (is_linear(notation)) {
     if (greek.empty() || notation == Notation::Ascii) return append_word(out, name, notation);
     out += greek;
   } else if (name.empty() || !is_alphanumeric(name)) {
@@ -86,6 +89,7 @@ void append_word(std::string& out, std::string_view word, Notation notation) {
     case Notation::Unicode: return append_plain(out, word);
     case Notation::Ascii:
       return is_alphanumeric(word) ? append_plain(out, word) : append_ascii(out, word);
+    case Notation::Svg: return append_html(out, word);
     case Notation::WebLatex: return append_web_latex(out, word);
     case Notation::MathML: return spell(out, "<mtext>#</mtext>", [&] { append_html(out, word); });
     case Notation::Latex:
@@ -97,6 +101,14 @@ void append_word(std::string& out, std::string_view word, Notation notation) {
 void finish_script(std::string& out, std::size_t start, Script script, Notation notation) {
   const std::string text = out.substr(start);
   out.resize(start);
+  if (notation == Notation::Svg) {
+    // Not every browser has baseline-shift, so a space without width steps back to the line.
+    return spell(out,
+                 script == Script::Index
+                     ? "<tspan dy=\"2\" font-size=\"75%\">#</tspan><tspan dy=\"-2\">\u200B</tspan>"
+                     : "<tspan dy=\"-3\" font-size=\"75%\">#</tspan><tspan dy=\"3\">\u200B</tspan>",
+                 [&] { out += text; });
+  }
   if (notation == Notation::Unicode && append_small(out, text, script)) return;
   out.resize(start);
   out += script == Script::Index ? '_' : '^';

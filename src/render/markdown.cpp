@@ -1,7 +1,10 @@
 // A document as Markdown, with the $ mathematics that GitHub, Jupyter and Obsidian all read.
+#include <fmt/core.h>
+
 #include "base/text.hpp"
 #include "formula/characters.hpp"
 #include "render/aligned.hpp"
+#include "render/drawing.hpp"
 #include "render/embed.hpp"
 #include "render/escape.hpp"
 #include "render/table.hpp"
@@ -48,10 +51,11 @@ std::string remark_as_latex(const Prose& remark) {
 
 class MarkdownWriter {
  public:
-  explicit MarkdownWriter(std::string& out) : out_(out) {}
+  MarkdownWriter(std::string& out, const Style& style, std::size_t number)
+      : out_(out), style_(style), number_(number) {}
 
-  void write(const solution::Document& document, std::size_t number) {
-    heading(1, title_of(document, number));
+  void write(const solution::Document& document) {
+    heading(1, title_of(document, number_));
     Headings headings;
     for (const auto& section : document.sections) {
       const std::string text = headings.next(section);
@@ -123,8 +127,11 @@ class MarkdownWriter {
   /// Calculations that follow one another share a display, and so line up.
   void write(const Calculation& calculation) {
     auto rows = aligned_rows(calculation, Notation::WebLatex, typeset_room);
-    if (is_answer_ && rows.size() == 1) {
-      begin();
+    const bool is_inline = is_answer_ && rows.size() == 1;
+    if (is_inline || !calculation.letter.empty()) begin();
+    if (!calculation.letter.empty())
+      out_ += "**" + calculation.letter + (is_inline ? "**" : "**\n");
+    if (is_inline) {
       inline_math("\\displaystyle " + join_rows(rows, Notation::WebLatex, true));
       remark(calculation.remark);
       out_ += '\n';
@@ -182,6 +189,20 @@ class MarkdownWriter {
     }
   }
 
+  /// GitHub shows neither inline SVG nor a data address, so a picture is a file of its own.
+  void write(const solution::Figure& figure) {
+    if (!style_.save_picture) return;
+    std::string svg;
+    write_svg(svg, figure, true);
+    const std::string name =
+        fmt::format("{}-{}.svg", std::max<std::size_t>(number_, 1), ++figures_);
+    begin();
+    spell(
+        out_, "![#](#)\n", [&] { append_markdown(out_, figure.description); },
+        [&] { out_ += style_.save_picture(name, svg); });
+    write(solution::Paragraph{figure.caption});
+  }
+
   /// Decimals stay plain text, since a long table of formulas is slow to typeset.
   void cell(const TableLayout& layout, std::size_t row, std::size_t column) {
     const auto decimal = layout.decimal(row, column);
@@ -190,6 +211,9 @@ class MarkdownWriter {
   }
 
   std::string& out_;
+  const Style& style_;
+  std::size_t number_;
+  std::size_t figures_ = 0;
   std::vector<AlignedRow> display_;  ///< The rows that wait for the end of their display.
   bool started_ = false;
   bool is_answer_ = false;
@@ -197,8 +221,9 @@ class MarkdownWriter {
 
 }  // namespace
 
-void write_markdown(std::string& out, const solution::Document& document, std::size_t number) {
-  MarkdownWriter(out).write(document, number);
+void write_markdown(std::string& out, const solution::Document& document, const Style& style,
+                    std::size_t number) {
+  MarkdownWriter(out, style, number).write(document);
 }
 
 }  // namespace gradstep::render

@@ -12,11 +12,12 @@ enum class Notation {
   Latex,
   WebLatex,  ///< For MathJax and KaTeX, which differ from LaTeX in how they take plain words.
   MathML,
+  Svg,  ///< As Unicode, with italics and scripts in tspan elements. For short labels.
 };
 
-/// Whether a notation is drawn on one line of a terminal, without stacked fractions.
+/// Whether a notation is drawn on one line, without stacked fractions.
 constexpr bool is_linear(Notation notation) {
-  return notation == Notation::Unicode || notation == Notation::Ascii;
+  return notation == Notation::Unicode || notation == Notation::Ascii || notation == Notation::Svg;
 }
 
 /// Markdown may take the usual two backslashes for an escaped one.
@@ -28,7 +29,7 @@ struct Pattern {
   std::string_view unicode, ascii, latex, mathml;
 
   constexpr std::string_view in(Notation notation) const {
-    if (notation == Notation::Unicode) return unicode;
+    if (notation == Notation::Unicode || notation == Notation::Svg) return unicode;
     if (notation == Notation::Ascii) return ascii;
     return notation == Notation::MathML ? mathml : latex;
   }

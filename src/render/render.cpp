@@ -27,6 +27,11 @@ const Pattern& relation_before(const solution::Calculation& calculation, std::si
   return calculation.terms[term].exact ? pattern::equal : pattern::about;
 }
 
+bool draws_figures(const Style& style) {
+  return style.format == Format::Latex || style.format == Format::Html ||
+         (style.format == Format::Markdown && style.save_picture);
+}
+
 void write_opening(std::string& out, const Style& style, std::string_view title) {
   if (style.fragment) return;
   if (style.format == Format::Latex) write_latex_opening(out);
@@ -44,7 +49,7 @@ void write_document(std::string& out, const solution::Document& document, const 
                     std::size_t number) {
   if (number > 1) out += '\n';
   switch (style.format) {
-    case Format::Markdown: return write_markdown(out, document, number);
+    case Format::Markdown: return write_markdown(out, document, style, number);
     case Format::Html: return write_html(out, document, number);
     case Format::Latex:
       if (style.fragment && number <= 1) write_latex_macros(out);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -18,7 +19,13 @@ struct Style {
   bool colour = false;     ///< Text: with terminal colours.
   bool fragment = false;   ///< Leave out the opening and the closing.
   std::size_t width = 80;  ///< Text: the most columns in a line.
+  /// Markdown: keeps a picture under this file name and returns its address. Without this,
+  /// figures are left out.
+  std::function<std::string(const std::string& name, std::string_view svg)> save_picture;
 };
+
+/// Whether it is worth making a document's figures.
+bool draws_figures(const Style& style);
 
 /// What stands once before all documents: the LaTeX preamble, the HTML head or the CSV header.
 void write_opening(std::string& out, const Style& style, std::string_view title);

@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.hpp"
 #include "render/columns.hpp"
+#include "render/drawing.hpp"
 #include "render/escape.hpp"
 #include "render/page.hpp"
 #include "render/table.hpp"
@@ -225,7 +226,7 @@ class TextWriter {
   }
 
   void write(const solution::Facts& facts) {
-    const std::size_t column = indent_ + (facts.label.empty() ? 0 : label_width_ + step);
+    const std::size_t column = indent_ + (facts.label.empty() ? 0 : label_width_) + step;
     line_.append(indent_, ' ');
     paint(ink::heading, [&] { append_plain(line_, facts.label); });
     if (!facts.label.empty() && display_width(line_) + step > column) page_.end_line(indent_);
@@ -245,6 +246,15 @@ class TextWriter {
     }
     facts.items.empty() ? prose(facts.remark) : remark(facts.remark, column);
     page_.end_line(column);
+  }
+
+  void write(const solution::Figure& figure) {
+    if (figure.width > static_cast<double>(width_) * solution::character_cell.x) return;
+    write(solution::Paragraph{figure.caption});
+    for (std::string& row : sketch_rows(figure, style_.ascii)) {
+      line_ = std::move(row);
+      page_.end_line();
+    }
   }
 
   void write(const solution::Table& table) {

@@ -13,7 +13,8 @@ namespace gradstep::render {
 void write_text(std::string& out, const solution::Document& document, const Style& style,
                 std::size_t number);
 
-void write_markdown(std::string& out, const solution::Document& document, std::size_t number);
+void write_markdown(std::string& out, const solution::Document& document, const Style& style,
+                    std::size_t number);
 
 void write_latex_opening(std::string& out);
 void write_latex_macros(std::string& out);
@@ -49,6 +50,11 @@ class Headings {
   int level_ = 2;
   bool in_part_ = false;
 };
+
+/// Whether these are one entry of a lettered list, whose label needs only a narrow margin.
+inline bool is_list_item(const solution::Facts& facts) {
+  return facts.label.starts_with('(');
+}
 
 /// "=" or "≈" before a term; nothing before the first where there is no subject.
 const Pattern& relation_before(const solution::Calculation& calculation, std::size_t term);

@@ -5,7 +5,7 @@
 
 #include "catalog/formulas.hpp"
 #include "plan/tensors.hpp"
-#include "solution/sheet.hpp"
+#include "solution/question.hpp"
 #include "solution/tensor_formula.hpp"
 #include "solution/values.hpp"
 
@@ -47,32 +47,6 @@ number::Shape shape_of(const Sheet& sheet, const Question& question,
   return number::size_of(shape) == entries ? shape : number::Shape{entries};
 }
 
-std::string moment_in_words(const Sheet& sheet, const Question& question, std::int64_t step) {
-  const plan::Plan& plan = sheet.plan;
-  const plan::Equation& asked = plan.graph.equations[question.equation];
-  const bool is_of_a_step = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
-    return plan.graph.equations[used].phase == plan::Phase::Step;
-  });
-  if (!plan.rule ||
-      (plan.graph[asked.reference].constant && !is_of_a_step && plan.schedule.steps() == 1))
-    return {};
-  if (plan.graph[asked.reference].constant && question.moment.is_last() && !is_of_a_step) return {};
-  const bool is_only_step = plan.schedule.steps() == 1;
-  if (question.moment.after) {
-    if (step == plan.schedule.start) return "at the start";
-    return is_only_step && step == 1 ? "after the update" : fmt::format("after step {}", step);
-  }
-  const bool is_of_model = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
-    const plan::Role role = plan.graph.equations[used].role;
-    return role >= plan::Role::Forward && role <= plan::Role::Gradient;
-  });
-  const bool looks_ahead = std::ranges::any_of(
-      plan.rule->equations, [](const auto& equation) { return equation.name.text == "lookahead"; });
-  if (!is_of_model) return fmt::format("in step {}", step);
-  if (looks_ahead) return fmt::format("in step {}, at the look-ahead point", step);
-  return is_only_step ? "before the update" : fmt::format("in step {}, before its update", step);
-}
-
 /// The named value and the entry of it that an ask such as grad(W)[1,2] picks, if it does.
 std::optional<std::pair<plan::EquationId, std::size_t>> entry_asked(const plan::Graph& graph,
                                                                     plan::NodeId id) {
@@ -89,24 +63,6 @@ std::optional<std::pair<plan::EquationId, std::size_t>> entry_asked(const plan::
     }
   }
   return std::pair(graph.equation_of(call.args[0]), entry);
-}
-
-Expr subject_of(const Sheet& sheet, const Question& question, Time time) {
-  const plan::Graph& graph = sheet.plan.graph;
-  const auto symbol = [&](plan::EquationId id, Part part) {
-    const plan::Equation& named = graph.equations[id];
-    if (named.name == "sample_loss") part.sample = Part::any_sample;
-    const Expr look = sheet.notation.symbol(
-        id, named.role == plan::Role::Gradient ? std::nullopt : std::optional(time), part);
-    if (named.phase != plan::Phase::Test) return look;
-    if (look[0]->kind == Kind::Word) return formula::word("test " + look[0]->text);
-    return as_symbol(formula::combine(Kind::Subscript, {look[0], formula::word("test")}));
-  };
-  const plan::NodeId asked = graph.equations[question.equation].definition;
-  if (const auto picked = entry_asked(graph, asked)) return symbol(picked->first, {picked->second});
-  const Expr written =
-      TensorWriter{sheet.plan, [&](plan::EquationId id, bool) { return symbol(id, {}); }}(asked);
-  return written ? written : question.formula;
 }
 
 Term value_of(const Sheet& sheet, std::span<const Entry> entries, const number::Shape& shape,
@@ -138,6 +94,50 @@ bool is_by_class(const Sheet& sheet, const Question& question, const Answer& ans
 
 }  // namespace
 
+std::string moment_in_words(const Sheet& sheet, const Question& question, std::int64_t step) {
+  const plan::Plan& plan = sheet.plan;
+  const plan::Equation& asked = plan.graph.equations[question.equation];
+  const bool is_of_a_step = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
+    return plan.graph.equations[used].phase == plan::Phase::Step;
+  });
+  if (!plan.rule ||
+      (plan.graph[asked.reference].constant && !is_of_a_step && plan.schedule.steps() == 1))
+    return {};
+  if (plan.graph[asked.reference].constant && question.moment.is_last() && !is_of_a_step) return {};
+  const bool is_only_step = plan.schedule.steps() == 1;
+  if (question.moment.after) {
+    if (step == plan.schedule.start) return "at the start";
+    return is_only_step && step == 1 ? "after the update" : fmt::format("after step {}", step);
+  }
+  const bool is_of_model = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
+    const plan::Role role = plan.graph.equations[used].role;
+    return role >= plan::Role::Forward && role <= plan::Role::Gradient;
+  });
+  const bool looks_ahead = std::ranges::any_of(
+      plan.rule->equations, [](const auto& equation) { return equation.name.text == "lookahead"; });
+  if (!is_of_model) return fmt::format("in step {}", step);
+  if (looks_ahead) return fmt::format("in step {}, at the look-ahead point", step);
+  return is_only_step ? "before the update" : fmt::format("in step {}, before its update", step);
+}
+
+Expr subject_of(const Sheet& sheet, const Question& question, std::optional<Time> time) {
+  const plan::Graph& graph = sheet.plan.graph;
+  const auto symbol = [&](plan::EquationId id, Part part) {
+    const plan::Equation& named = graph.equations[id];
+    if (named.name == "sample_loss") part.sample = Part::any_sample;
+    const Expr look =
+        sheet.notation.symbol(id, named.role == plan::Role::Gradient ? std::nullopt : time, part);
+    if (named.phase != plan::Phase::Test) return look;
+    if (look[0]->kind == Kind::Word) return formula::word("test " + look[0]->text);
+    return as_symbol(formula::combine(Kind::Subscript, {look[0], formula::word("test")}));
+  };
+  const plan::NodeId asked = graph.equations[question.equation].definition;
+  if (const auto picked = entry_asked(graph, asked)) return symbol(picked->first, {picked->second});
+  const Expr written =
+      TensorWriter{sheet.plan, [&](plan::EquationId id, bool) { return symbol(id, {}); }}(asked);
+  return written ? written : question.formula;
+}
+
 void read_answers(const Sheet& sheet) {
   const std::vector<Question>& questions = sheet.plan.questions;
   sheet.solution.answers.reserve(questions.size());
@@ -162,6 +162,7 @@ void read_answers(const Sheet& sheet) {
 void write_answers(const Sheet& sheet) {
   Section& section = sheet.add_section(Section::Kind::Answers,
                                        sheet.solution.answers.size() == 1 ? "Answer" : "Answers");
+  const bool has_letters = sheet.options.question && sheet.solution.answers.size() > 1;
   for (std::size_t i = 0; i < sheet.solution.answers.size(); ++i) {
     const Question& question = sheet.plan.questions[i];
     const Answer& answer = sheet.solution.answers[i];
@@ -180,6 +181,9 @@ void write_answers(const Sheet& sheet) {
                                    "step sign round floor",
                                    question.formula->text))},
           remark.empty() ? Prose{} : Prose{std::move(remark)}});
+      if (has_letters && rest.size() == answer.entries.size()) {
+        std::get<Calculation>(section.blocks.back()).letter = letter_of_ask(i);
+      }
       rest = rest.subspan(reading.count);
     }
   }

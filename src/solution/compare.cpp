@@ -7,6 +7,7 @@
 #include "base/spelling.hpp"
 #include "plan/rule.hpp"
 #include "solution/doubts.hpp"
+#include "solution/figures/illustrator.hpp"
 #include "solution/listing.hpp"
 
 namespace gradstep::solution {
@@ -24,6 +25,7 @@ Options answers_only(Options options, bool document) {
   options.lines = false;
   options.question = false;
   options.document = document;
+  options.figures = options.figures && document;
   return options;
 }
 
@@ -126,6 +128,20 @@ std::vector<Trial> try_conventions(const problem::Problem& problem, const Option
   return trials;
 }
 
+/// One path for each group of conventions that has answers.
+std::optional<Figure> paths_of(const problem::Problem& problem,
+                               const std::vector<std::vector<const Trial*>>& groups) {
+  problem::Problem working = problem;
+  std::vector<Route> routes;
+  for (std::size_t g = 0; g < groups.size(); ++g) {
+    const Trial& trial = *groups[g][0];
+    if (!trial.error.empty()) continue;
+    if (routes.empty()) working.structure = under(*problem.structure, trial.convention);
+    routes.push_back({fmt::format("{}. {}", g + 1, trial.convention), trial.solution.trail});
+  }
+  return draw_conventions(working, routes);
+}
+
 }  // namespace
 
 Comparison compare_conventions(const problem::Problem& problem, const Options& options) {
@@ -153,6 +169,9 @@ Comparison compare_conventions(const problem::Problem& problem, const Options& o
                                     "\"convention\"."}}}};
   if (Table table = side_by_side(comparison.groups); !agree && !table.rows.empty()) {
     opening.blocks.emplace_back(std::move(table));
+  }
+  if (std::optional<Figure> paths = paths_of(problem, members)) {
+    opening.blocks.emplace_back(std::move(*paths));
   }
   comparison.document.sections.push_back(std::move(opening));
   for (std::size_t g = 0; g < members.size(); ++g) {

@@ -6,11 +6,10 @@
 #include <vector>
 
 #include "formula/expr.hpp"
+#include "solution/figure.hpp"
+#include "solution/prose.hpp"
 
 namespace gradstep::solution {
-
-/// A run of plain text and inline mathematics.
-using Prose = std::vector<std::variant<std::string, formula::Expr>>;
 
 enum class Tone { Plain, Good, Bad, Note };
 
@@ -30,13 +29,14 @@ struct Calculation {
   std::vector<Term> terms;
   Prose remark;         ///< A few words after it: "after step 3".
   bool nested = false;  ///< It works out one entry or one sample of the calculation above it.
+  std::string letter;   ///< Of the part of the question that it answers: "(a)".
 };
 
 /// Short statements side by side under one label: "Given   x = 0.5   y = 1".
 struct Facts {
   std::string label;
   std::vector<Calculation> items;
-  Prose remark;
+  Prose remark;  ///< In brackets after the items; without any, it is the plain text of the line.
 };
 
 struct Table {
@@ -45,7 +45,7 @@ struct Table {
   std::vector<std::vector<Prose>> rows;
 };
 
-using Block = std::variant<Paragraph, Calculation, Facts, Table>;
+using Block = std::variant<Paragraph, Calculation, Facts, Table, Figure>;
 
 struct Section {
   enum class Kind {

@@ -181,6 +181,12 @@ void write_rule(const Sheet& sheet, Section& section) {
 
 }  // namespace
 
+Calculation function_defined(const problem::UserFunction& function) {
+  std::vector<Expr> parameters;
+  for (const std::string& name : function.parameters) parameters.push_back(formula::name(name));
+  return {formula::call(function.name.text, parameters), {{function.body}}};
+}
+
 void write_givens(const Sheet& sheet, Section& section) {
   const problem::Structure& structure = sheet.structure;
   const Frame frame(sheet.plan, sheet.outline.scenes[0], sheet.recording);
@@ -189,9 +195,7 @@ void write_givens(const Sheet& sheet, Section& section) {
   write_equations(sheet, frame, section);
   Facts functions{"Define"};
   for (const problem::UserFunction& function : structure.functions) {
-    std::vector<Expr> parameters;
-    for (const std::string& name : function.parameters) parameters.push_back(formula::name(name));
-    functions.items.push_back({formula::call(function.name.text, parameters), {{function.body}}});
+    functions.items.push_back(function_defined(function));
   }
   add_facts(section, std::move(functions));
   if (structure.data.count > 0) {

@@ -5,7 +5,6 @@
 
 #include "catalog/formulas.hpp"
 #include "solution/question.hpp"
-#include "solution/tensor_formula.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -47,38 +46,6 @@ constexpr Noun nouns[] = {
     {"test_accuracy", "the share of test samples classified correctly", false},
     {"test_loss", "the loss on the test samples", false},
 };
-
-std::string moment_in_words(const Sheet& sheet, const Question& question, std::int64_t step) {
-  const plan::Plan& plan = sheet.plan;
-  const plan::Equation& asked = plan.graph.equations[question.equation];
-  if (!plan.rule || plan.graph[asked.reference].constant) return {};
-  const bool is_only_step = plan.schedule.steps() == 1;
-  if (question.moment.after) {
-    if (step == plan.schedule.start) return "at the start";
-    return is_only_step && step == 1 ? "after the update" : fmt::format("after step {}", step);
-  }
-  const bool is_of_model = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
-    const plan::Role role = plan.graph.equations[used].role;
-    return role >= plan::Role::Forward && role <= plan::Role::Gradient;
-  });
-  const bool looks_ahead = std::ranges::any_of(
-      plan.rule->equations, [](const auto& equation) { return equation.name.text == "lookahead"; });
-  if (!is_of_model) return fmt::format("in step {}", step);
-  if (looks_ahead) return fmt::format("in step {}, at the look-ahead point", step);
-  return is_only_step ? "before the update" : fmt::format("in step {}, before its update", step);
-}
-
-Expr subject_of(const Sheet& sheet, const Question& question, std::optional<Time> time) {
-  const plan::Graph& graph = sheet.plan.graph;
-  const TensorWriter writer{
-      sheet.plan, [&](plan::EquationId named, bool) {
-        const Expr symbol = sheet.notation.symbol(named, time);
-        if (graph.equations[named].phase != plan::Phase::Test) return symbol;
-        return as_symbol(formula::combine(Kind::Subscript, {symbol[0], formula::word("test")}));
-      }};
-  const Expr written = writer(graph.equations[question.equation].definition);
-  return written ? written : question.formula;
-}
 
 /// An ask about an `architecture`, or "".
 std::string count_in_words(const Expr& ask) {

@@ -105,9 +105,7 @@ void state_architecture(Statement& statement, const problem::Architecture& netwo
 std::vector<Calculation> functions_used(const Statement& statement) {
   std::vector<Calculation> functions;
   for (const problem::UserFunction& function : statement.structure.functions) {
-    std::vector<Expr> parameters;
-    for (const std::string& name : function.parameters) parameters.push_back(formula::name(name));
-    functions.push_back({formula::call(function.name.text, parameters), {{function.body}}});
+    functions.push_back(function_defined(function));
   }
   for (const catalog::Function* function : called_functions(statement.sheet.plan.graph)) {
     if (!catalog::lists("sigmoid softplus silu elu leaky_relu", function->name())) continue;

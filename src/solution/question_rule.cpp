@@ -12,7 +12,6 @@ namespace gradstep::solution {
 namespace {
 
 using formula::Expr;
-using formula::Kind;
 using plan::Equation;
 using plan::Role;
 
@@ -180,9 +179,12 @@ void state_kinks(Statement& statement) {
 
 void state_training(Statement& statement) {
   const Sheet& sheet = statement.sheet;
+  const catalog::Optimizer* named = sheet.plan.rule->optimizer;
+  const bool is_each = sheet.plan.parameters.size() > 1 &&
+                       (named == nullptr || named->direction != catalog::Direction::Newton);
   statement.say({fmt::format("Take {} of {}{}:", length_in_words(statement),
                              rule_name(*sheet.plan.rule, *statement.structure.optimizer),
-                             sheet.plan.parameters.size() > 1 ? ", for each parameter" : "")});
+                             is_each ? ", for each parameter" : "")});
   statement.show(sheet.notation.rule());
   state_settings(statement);
   state_adjustments(statement);

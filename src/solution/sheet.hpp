@@ -25,6 +25,7 @@ struct Sheet {
 
 /// givens.cpp: the data, the model, the starting values and the rule.
 void write_givens(const Sheet& sheet, Section& section);
+Calculation function_defined(const problem::UserFunction& function);
 /// rule_facts.cpp: an optimizer's equations in the course's symbols.
 std::vector<Calculation> rule_equations(
     const catalog::Rule& rule, const std::function<formula::Expr(std::string_view)>& letter,
@@ -42,5 +43,9 @@ void write_counts(const Sheet& sheet);
 /// answers.cpp: fills `Solution::answers`; then, given those, the closing section.
 void read_answers(const Sheet& sheet);
 void write_answers(const Sheet& sheet);
+/// What is asked, in symbols; and when: "after step 3", or "" where that makes no difference.
+formula::Expr subject_of(const Sheet& sheet, const plan::Question& question,
+                         std::optional<Time> time);
+std::string moment_in_words(const Sheet& sheet, const plan::Question& question, std::int64_t step);
 
 }  // namespace gradstep::solution

@@ -48,6 +48,7 @@ struct Solution {
   Document question;
   std::vector<Prose> ask_wordings;  ///< A sentence for each answer: "Find the loss L after step 3."
   std::string mistake;  ///< The name of the slip that was made on purpose, if any.
+  Trail trail;                      ///< Only with `Options::figures`.
 };
 
 }  // namespace gradstep::solution

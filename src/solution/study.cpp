@@ -33,6 +33,7 @@ Study::Study(const problem::Structure& structure, const Options& options, bool e
       planner_(structure, options.edits),
       arithmetic_(arithmetic_for(planner_.plan, structure, options.certify)),
       outline_(outline_of(planner_, options, extras)),
+      illustrator_(planner_, options, outline_),
       notation_(planner_.plan, structure),
       working_(planner_.plan, structure, notation_, options, rounding_) {}
 
@@ -55,6 +56,7 @@ Solution Study::written(const problem::Problem& problem, const engine::Recording
     if (structure_.architecture) write_counts(sheet);
     for (const Scene& scene : outline_.scenes) {
       if (!scene.moment.after) write_scene(sheet, scene);
+      if (&scene == outline_.scenes.data()) illustrator_.draw_model(sheet);
     }
     const bool is_one_step = planner_.plan.schedule.steps() == 1;
     if (options_.document && !is_one_step) write_history(sheet);
@@ -63,6 +65,7 @@ Solution Study::written(const problem::Problem& problem, const engine::Recording
     }
     if (options_.document && is_one_step) write_history(sheet);
   }
+  illustrator_.draw_run(sheet, problem);
   if (!options_.document) {
     solution.document = {};
     return solution;

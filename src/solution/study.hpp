@@ -5,6 +5,7 @@
 
 #include "engine/runner.hpp"
 #include "solution/arithmetic.hpp"
+#include "solution/figures/illustrator.hpp"
 #include "solution/sheet.hpp"
 
 namespace gradstep::solution {
@@ -33,6 +34,7 @@ class Study {
   plan::Planner planner_;
   Arithmetic arithmetic_;
   Outline outline_;
+  Illustrator illustrator_;
   Notation notation_;
   Working working_;
   std::optional<engine::Runner<number::Real>> certified_;

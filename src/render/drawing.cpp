@@ -1,0 +1,34 @@
+#include "render/drawing.hpp"
+
+#include <cmath>
+
+namespace gradstep::render {
+
+using solution::Point;
+using solution::Shape;
+
+void append_length(std::string& out, double points) {
+  const long tenths = std::lround(points * 10);
+  if (tenths < 0) out += '-';
+  out += std::to_string(std::labs(tenths) / 10);
+  if (tenths % 10 != 0) (out += '.') += static_cast<char>('0' + std::labs(tenths) % 10);
+}
+
+std::pair<Shape, Shape> parts_of_arrow(const Shape& arrow) {
+  const double length = 3.6 + 1.6 * arrow.weight;
+  const double half_width = 0.4 * length;
+  Shape shaft = arrow;
+  shaft.kind = Shape::Kind::Line;
+  solution::Path& path = shaft.paths[0];
+  const Point tip = path.back();
+  const Point from = path[path.size() - 2];
+  const double angle = std::atan2(tip.y - from.y, tip.x - from.x);
+  const Point base{tip.x - length * std::cos(angle), tip.y - length * std::sin(angle)};
+  const Point side{-half_width * std::sin(angle), half_width * std::cos(angle)};
+  path.back() = base;
+  const solution::Path head = {
+      tip, {base.x + side.x, base.y + side.y}, {base.x - side.x, base.y - side.y}};
+  return {shaft, {Shape::Kind::Area, {head}, arrow.ink, 0, 1}};
+}
+
+}  // namespace gradstep::render

@@ -1,0 +1,151 @@
+#include "solution/figures/illustrator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/rule.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+using plan::NodeId;
+
+// In steps: a run is long from here on, on paper and in the terminal; and short up to there.
+constexpr std::int64_t long_run = 8, long_run_in_text = 20, short_run = 30;
+constexpr std::int64_t points_on_paper = 300, points_in_text = 48;
+
+std::size_t add_watch(Outline& outline, plan::Moment moment, std::vector<NodeId> nodes) {
+  outline.watches.push_back({moment, std::move(nodes)});
+  return outline.watches.size() - 1;
+}
+
+std::size_t watch_run(Outline& outline, const plan::Plan& plan, std::int64_t points,
+                      const std::vector<NodeId>& nodes) {
+  // `until` may stop the run far short of its cap, so more points are kept.
+  if (plan.until) points *= 40;
+  const std::int64_t every = (plan.schedule.steps() + points - 1) / points;
+  const std::size_t first = add_watch(outline, {true, plan.schedule.start}, nodes);
+  add_watch(outline, {.after = true, .every = std::max<std::int64_t>(every, 1)}, nodes);
+  add_watch(outline, {.after = true}, nodes);
+  return first;
+}
+
+std::vector<engine::Reading> readings_of_run(const engine::Recording& recording,
+                                             std::size_t first) {
+  std::vector<engine::Reading> all;
+  for (const auto& readings : std::span(recording.readings).subspan(first, 3)) {
+    for (const engine::Reading& reading : readings) {
+      if (all.empty() || reading.step > all.back().step) all.push_back(reading);
+    }
+  }
+  return all;
+}
+
+Point point_of(const engine::Recording& recording, const engine::Reading& reading) {
+  const auto values = recording.values_of(reading);
+  return {values[0].approximate(), values.size() > 1 ? values[1].approximate() : 0};
+}
+
+std::vector<NodeId> parameter_nodes(const plan::Plan& plan) {
+  std::vector<NodeId> nodes;
+  nodes.reserve(plan.parameters.size());
+  for (const plan::EquationId id : plan.parameters)
+    nodes.push_back(plan.graph.equations[id].reference);
+  return nodes;
+}
+
+std::vector<NodeId> lookahead_nodes(const plan::Plan& plan) {
+  std::vector<NodeId> nodes;
+  for (const plan::Equation& equation : plan.graph.equations) {
+    if (equation.role == plan::Role::Lookahead) nodes.push_back(equation.reference);
+  }
+  return nodes;
+}
+
+void add_figure(const Sheet& sheet, std::optional<Figure> figure) {
+  if (figure) sheet.add_section(Section::Kind::Plain).blocks.emplace_back(std::move(*figure));
+}
+
+}  // namespace
+
+Illustrator::Illustrator(plan::Planner& planner, const Options& options, Outline& outline) {
+  const plan::Plan& plan = planner.plan;
+  const problem::Structure& structure = planner.workshop.structure;
+  const std::int64_t steps = plan.schedule.steps();
+  const bool has_history = outline.history && outline.history->has_loss;
+  if (has_history &&
+      (options.figures ? steps >= long_run
+                       : options.document && !options.question && steps >= long_run_in_text)) {
+    losses_ = watch_run(outline, plan, options.figures ? points_on_paper : points_in_text,
+                        {outline.history->columns.back().node});
+  }
+  if (!options.figures) return;
+  if (options.working && is_plane_classifier(plan, structure)) {
+    final_parameters_ = add_watch(outline, {.after = true}, parameter_nodes(plan));
+  }
+  if (!plan.rule || parameter_entries(plan) > 2 || !structure.gradients.empty()) return;
+  loss_ = node_for(planner, "loss after");
+  if (!loss_) return;
+  parameters_ = watch_run(outline, plan, points_on_paper, parameter_nodes(plan));
+  if (plan::sets(*plan.rule, "lookahead") && steps <= short_run) {
+    ahead_ = add_watch(outline, {.every = 1}, lookahead_nodes(plan));
+  }
+}
+
+void Illustrator::draw_model(const Sheet& sheet) const {
+  if (!sheet.options.figures || sheet.recording.readings[sheet.outline.scenes[0].watch].empty())
+    return;
+  const problem::Structure& structure = sheet.structure;
+  const Frame frame(sheet.plan, sheet.outline.scenes[0], sheet.recording);
+  if (structure.architecture) add_figure(sheet, draw_architecture(*structure.architecture));
+  if (!structure.activations.empty()) add_figure(sheet, draw_network(sheet, frame));
+  if (!structure.equations.empty()) add_figure(sheet, draw_computation_graph(sheet, frame));
+}
+
+void Illustrator::draw_run(const Sheet& sheet, const problem::Problem& problem) const {
+  const engine::Recording& recording = sheet.recording;
+  if (losses_) {
+    Path losses;
+    for (const engine::Reading& reading : readings_of_run(recording, *losses_)) {
+      losses.push_back({static_cast<double>(reading.step), point_of(recording, reading).x});
+    }
+    add_figure(sheet, sheet.options.figures
+                          ? draw_loss_curve(losses, as_symbol(sheet.notation.loss()))
+                          : sketch_loss_curve(losses));
+  }
+  if (parameters_ && loss_) {
+    Trail& trail = sheet.solution.trail;
+    for (const engine::Reading& reading : readings_of_run(recording, *parameters_)) {
+      trail.points.push_back(point_of(recording, reading));
+      trail.steps.push_back(reading.step);
+    }
+    for (std::size_t i = 0; ahead_ && i < recording.readings[*ahead_].size(); ++i) {
+      trail.ahead.push_back(point_of(recording, recording.readings[*ahead_][i]));
+    }
+    if (sheet.options.working) {
+      Probe loss(sheet.plan, *loss_, problem.numbers);
+      add_figure(sheet, draw_descent(sheet.plan, sheet.notation, loss, {{"", trail}}));
+    }
+  }
+  if (final_parameters_) {
+    std::vector<double> parameters;
+    for (const number::Real& value :
+         recording.values_of(recording.readings[*final_parameters_].back())) {
+      parameters.push_back(value.approximate());
+    }
+    add_figure(sheet, draw_regions(problem, sheet.notation, parameters));
+  }
+}
+
+std::optional<Figure> draw_conventions(const problem::Problem& problem,
+                                       const std::vector<Route>& routes) {
+  if (routes.empty() || routes[0].trail.points.empty()) return std::nullopt;
+  plan::Planner planner(*problem.structure);
+  const std::optional<NodeId> node = node_for(planner, "loss after");
+  if (!node) return std::nullopt;
+  Probe loss(planner.plan, *node, problem.numbers);
+  return draw_descent(planner.plan, Notation(planner.plan, *problem.structure), loss, routes);
+}
+
+}  // namespace gradstep::solution

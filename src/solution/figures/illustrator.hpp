@@ -1,0 +1,33 @@
+// Chooses a solution's pictures, and has the run record what they need.
+#pragma once
+
+#include <optional>
+
+#include "solution/figures/pictures.hpp"
+
+namespace gradstep::solution {
+
+class Illustrator {
+ public:
+  /// Adds its watches to the outline. It adds none unless the options ask for pictures.
+  Illustrator(plan::Planner& planner, const Options& options, Outline& outline);
+
+  /// The diagram of the model, which follows the working of the first step.
+  void draw_model(const Sheet& sheet) const;
+  /// The pictures of the whole run. Also fills `Solution::trail`, even without working.
+  void draw_run(const Sheet& sheet, const problem::Problem& problem) const;
+
+ private:
+  /// The first of three watches on the same nodes: at the start, at regular steps, and at the end.
+  std::optional<std::size_t> losses_;
+  std::optional<std::size_t> parameters_;
+  std::optional<std::size_t> ahead_;             ///< During every step.
+  std::optional<std::size_t> final_parameters_;  ///< Of a classifier.
+  std::optional<plan::NodeId> loss_;
+};
+
+/// The paths of several conventions in one picture. `problem` is under any one of them.
+std::optional<Figure> draw_conventions(const problem::Problem& problem,
+                                       const std::vector<Route>& routes);
+
+}  // namespace gradstep::solution

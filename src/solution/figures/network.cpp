@@ -1,0 +1,235 @@
+// A network with its weights, activations and gradients; a big one as a row of blocks.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "solution/figures/flow.hpp"
+#include "solution/figures/measure.hpp"
+#include "solution/figures/pictures.hpp"
+#include "solution/figures/readout.hpp"
+#include "solution/values.hpp"
+
+namespace gradstep::solution {
+namespace {
+
+using formula::Expr;
+using plan::EquationId;
+using plan::none;
+
+constexpr std::size_t most_units = 5, most_weights_in_layer = 12, most_blocks = 36;
+constexpr double widest = 580;
+
+struct Layer {
+  std::string activation;
+  EquationId weights;
+  EquationId bias;
+  EquationId sum;  ///< None where there is no activation to follow it.
+  EquationId output;
+};
+
+class Network {
+ public:
+  Network(const Sheet& sheet, const Frame& frame)
+      : sheet_(sheet), values_(sheet, frame), input_(values_.find("x")) {
+    const problem::Structure& structure = sheet.structure;
+    const bool is_neuron = structure.model == problem::Structure::Model::Neuron;
+    for (const Text& activation : structure.activations) {
+      const std::string number =
+          is_neuron ? "" : std::to_string(structure.first_layer + std::ssize(layers_));
+      layers_.push_back({shortened(activation.text), values_.find(is_neuron ? "w" : "W" + number),
+                         values_.find("b" + number), values_.find("z" + number),
+                         values_.find(is_neuron ? "yhat" : "a" + number)});
+    }
+  }
+
+  std::optional<Figure> draw() {
+    if (input_ == none || layers_.size() >= most_blocks) return std::nullopt;
+    // Labels that find no room get more of it, for as long as the page has any.
+    for (int stretch = 0; is_small() && stretch < 5; ++stretch) {
+      if (std::optional<Canvas> canvas = draw_units(1 + 0.25 * stretch)) {
+        return std::move(*canvas).finish(caption(),
+                                         "A diagram of the network's units and weights.");
+      }
+    }
+    return draw_blocks();
+  }
+
+ private:
+  bool is_small() const {
+    std::size_t inputs = values_.size(input_);
+    for (const Layer& layer : layers_) {
+      const std::size_t units = values_.size(layer.output);
+      if (std::max(inputs, units) > most_units || inputs * units > most_weights_in_layer ||
+          values_.size(layer.weights) != inputs * units) {
+        return false;
+      }
+      inputs = units;
+    }
+    return true;
+  }
+
+  Expr letter(std::string_view name) const { return as_symbol(sheet_.notation.letter(name)); }
+
+  Prose value_line(EquationId id, std::size_t unit) const {
+    return values_.statement({sheet_.notation.symbol(id, {}, {.entry = unit})}, id, unit);
+  }
+
+  TextLines unit_lines(const Layer& layer, std::size_t unit) {
+    TextLines lines;
+    if (layer.bias != none) {
+      lines.push_back(
+          {values_.statement({letter("b")}, layer.bias, values_.size(layer.bias) > 1 ? unit : 0)});
+    }
+    if (values_.number(layer.sum, unit)) {
+      lines.push_back({values_.statement({letter("z")}, layer.sum, unit), Ink::Forward});
+    }
+    lines.push_back({value_line(layer.output, unit), Ink::Forward});
+    const EquationId delta = values_.gradient_of(layer.sum != none ? layer.sum : layer.output);
+    if (delta != none) {
+      lines.push_back({values_.statement({letter("delta")}, delta, unit), Ink::Backward});
+      has_deltas_ = true;
+    }
+    return lines;
+  }
+
+  TextLines weight_lines(const Layer& layer, std::size_t from, std::size_t to) {
+    const std::size_t units = values_.size(layer.output);
+    const std::size_t entry = sheet_.structure.column_layout
+                                  ? from * units + to
+                                  : to * (values_.size(layer.weights) / units) + from;
+    TextLines lines;
+    if (const Expr weight = values_.number(layer.weights, entry)) lines.push_back({{weight}});
+    if (const Expr gradient = values_.number(values_.gradient_of(layer.weights), entry)) {
+      lines.push_back({{gradient}, Ink::Backward});
+      has_gradients_ = true;
+    }
+    return lines;
+  }
+
+  /// A column of cards of one size, from `left` on and centred on the axis of the picture.
+  static std::vector<Box> draw_column(Canvas& canvas, const std::vector<TextLines>& units,
+                                      double left, double pitch, Ink ink) {
+    Box box;
+    for (const TextLines& lines : units) {
+      box.width = std::max(box.width, card_box(lines).width);
+      box.height = std::max(box.height, card_box(lines).height);
+    }
+    std::vector<Box> boxes;
+    box.centre = {left + box.width / 2, -pitch * static_cast<double>(units.size() - 1) / 2};
+    for (const TextLines& lines : units) {
+      canvas.card(boxes.emplace_back(box), lines, ink);
+      box.centre.y += pitch;
+    }
+    return boxes;
+  }
+
+  /// Each label lies on its own arrow, where it hides no other. False if one finds no place.
+  static bool draw_weights(Canvas& canvas, const std::vector<Box>& from, const std::vector<Box>& to,
+                           const std::vector<TextLines>& labels) {
+    std::vector<Path> arrows;
+    for (const Box& start : from) {
+      for (const Box& end : to) {
+        const double lean =
+            std::clamp((start.centre.y - end.centre.y) / 8, -end.height / 3, end.height / 3);
+        arrows.push_back({{start.right(), start.centre.y}, {end.left(), end.centre.y + lean}});
+        canvas.draw({Shape::Kind::Arrow, {arrows.back()}, Ink::Faint, 0.7});
+      }
+    }
+    for (std::size_t i = 0; i < arrows.size(); ++i) {
+      std::vector<Point> centres;
+      for (int step = 0; step <= 30; ++step) {
+        const double off_middle = (step % 2 == 0 ? -0.011 : 0.011) * step;
+        centres.push_back(between(arrows[i][0], arrows[i][1], 0.48 + off_middle));
+      }
+      if (!labels[i].empty() && !canvas.write_on_line(labels[i], centres)) return false;
+    }
+    return true;
+  }
+
+  std::optional<Canvas> draw_units(double stretch) {
+    const double pitch = 72 * stretch;
+    Canvas canvas;
+    std::vector<TextLines> units;
+    for (std::size_t i = 0; i < values_.size(input_); ++i)
+      units.push_back({{value_line(input_, i)}});
+    std::vector<Box> before = draw_column(canvas, units, 0, pitch, Ink::Faint);
+    for (const Layer& layer : layers_) {
+      units.clear();
+      for (std::size_t i = 0; i < values_.size(layer.output); ++i)
+        units.push_back(unit_lines(layer, i));
+      std::vector<TextLines> labels;
+      double label_width = 0;
+      for (std::size_t i = 0; i < before.size() * units.size(); ++i) {
+        labels.push_back(weight_lines(layer, i / units.size(), i % units.size()));
+        label_width = std::max(label_width, box_of(labels.back()).width);
+      }
+      const bool cross = before.size() > 1 && units.size() > 1;
+      const double gap = cross ? (2.2 * label_width + 30) * stretch : label_width + 40;
+      std::vector<Box> boxes =
+          draw_column(canvas, units, before[0].right() + gap, pitch, Ink::Forward);
+      canvas.write({{{layer.activation}, Ink::Faint}},
+                   {boxes[0].centre.x, boxes[0].top() - 0.7 * Label::line_height});
+      if (boxes[0].right() > widest || !draw_weights(canvas, before, boxes, labels))
+        return std::nullopt;
+      before = std::move(boxes);
+    }
+    return canvas;
+  }
+
+  Prose caption() const {
+    Prose words = {has_gradients_
+                       ? "Each arrow has its weight and, below it, that weight's gradient."
+                       : "Each arrow has its weight."};
+    if (has_deltas_) {
+      const Expr delta = formula::combine(formula::Kind::Partial,
+                                          {as_symbol(sheet_.notation.loss()), letter("z")});
+      words.insert(words.end(), {" A unit's ", letter("delta"), " is ", delta, "."});
+    }
+    words.emplace_back(values_.circumstances());
+    return words;
+  }
+
+  Figure draw_blocks() const {
+    std::vector<FlowNode> blocks = {
+        {{{{sheet_.notation.symbol(input_, {})}}, {{counted(values_.size(input_), "input")}}},
+         {},
+         Ink::Faint}};
+    for (const Layer& layer : layers_) {
+      const std::string sizes = fmt::format(": {}", fmt::join(values_.shape(layer.weights), " × "));
+      blocks.push_back({{{{counted(values_.size(layer.output), "unit")}},
+                         {{layer.activation}, Ink::Faint},
+                         {{sheet_.notation.symbol(layer.weights, {}), sizes}, Ink::Forward}}});
+    }
+    return draw_chain(blocks).finish({"The network, layer by layer."},
+                                     "A block diagram of the network's layers.");
+  }
+
+  const Sheet& sheet_;
+  const Readout values_;
+  const EquationId input_;
+  std::vector<Layer> layers_;
+  bool has_deltas_ = false;
+  bool has_gradients_ = false;
+};
+
+}  // namespace
+
+std::optional<Figure> draw_network(const Sheet& sheet, const Frame& frame) {
+  return Network(sheet, frame).draw();
+}
+
+std::optional<Figure> draw_architecture(const problem::Architecture& network) {
+  if (network.layers.size() >= most_blocks) return std::nullopt;
+  const auto sizes = [](const std::vector<std::int64_t>& shape) {
+    return TextLine{{fmt::format("{}", fmt::join(shape, " × "))}, Ink::Forward};
+  };
+  std::vector<FlowNode> blocks = {{{{{"input"}}, sizes(network.input)}, {}, Ink::Faint}};
+  for (const problem::CountedLayer& layer : network.layers) {
+    const std::string kind = shortened(layer.description.substr(0, layer.description.find(',')));
+    blocks.push_back({{{{fmt::format("{}. {}", blocks.size(), kind)}}, sizes(layer.shape)}});
+  }
+  return draw_chain(blocks).finish({"Each layer with the shape of its output."},
+                                   "A block diagram of the network's layers.");
+}
+
+}  // namespace gradstep::solution

@@ -1,0 +1,36 @@
+// The first step's values as the labels of a diagram, with the digits that the working shows.
+#pragma once
+
+#include "solution/sheet.hpp"
+
+namespace gradstep::solution {
+
+class Readout {
+ public:
+  Readout(const Sheet& sheet, const Frame& frame);
+
+  /// The value of this name that the step uses, or none. For a parameter that is its look-ahead.
+  plan::EquationId find(const std::string& name) const;
+  /// The derivative of the loss by a value, or none if the working does not reach it.
+  plan::EquationId gradient_of(plan::EquationId id) const;
+  const number::Shape& shape(plan::EquationId id) const;
+  std::size_t size(plan::EquationId id) const { return number::size_of(shape(id)); }
+
+  /// One entry, for the step's first sample; empty if the working does not have the value.
+  formula::Expr number(plan::EquationId id, std::size_t entry) const;
+  /// "name = 0.5", "name ≈ 0.5424", or the name alone.
+  Prose statement(Prose name, plan::EquationId id, std::size_t entry) const;
+
+  /// Sentences on when the values hold, each after a space; empty where that is plain.
+  std::string circumstances() const;
+
+ private:
+  std::optional<number::Printed> printed(plan::EquationId id, std::size_t entry) const;
+
+  const Sheet& sheet_;
+  const plan::Graph& graph_;
+  const Frame& frame_;
+  number::Rounding rounding_;
+};
+
+}  // namespace gradstep::solution
