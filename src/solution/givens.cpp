@@ -157,6 +157,12 @@ std::string rule_in_words(const catalog::Rule& rule, const problem::Optimizer& o
     words += fmt::format(", {}", rule.convention->title);
   }
   if (optimizer.line_search) words += ", with exact line search";
+  if (problem::find(optimizer.settings, "clip_norm") != nullptr ||
+      problem::find(optimizer.settings, "clip_value") != nullptr) {
+    words += ", on the clipped gradient";
+  }
+  if (problem::find(optimizer.settings, "weight_decay") != nullptr && !rule.decoupled_decay)
+    words += ", with weight decay";
   if (optimizer.maximize) words += ", on minus the loss, so that it climbs";
   if (!optimizer.project.empty()) words += ", then projected";
   return words;

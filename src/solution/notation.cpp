@@ -41,7 +41,8 @@ std::vector<std::size_t> indices_of(const number::Shape& shape, std::size_t entr
 }
 
 bool has_free_subscript(const Expr& look) {
-  if (look->kind == Kind::Accent) return has_free_subscript(look[0]);
+  if (look->kind == Kind::Accent || look->kind == Kind::Superscript)
+    return has_free_subscript(look[0]);
   return look->kind == Kind::Name &&
          (look->text.size() == 1 || !formula::greek_letter(look->text).empty());
 }

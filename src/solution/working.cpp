@@ -236,8 +236,11 @@ void Working::write_tensor(EquationId id, std::optional<std::size_t> sample, con
     Calculation line{.nested = true};
     extra_digits = std::max(extra_digits, write_entry(id, {worked, sample}, page,
                                                       is_listed ? &line : nullptr, !whole.formula));
-    used += wording(id, page.frame, {worked, sample}).entry.operands.size();
-    if (line.terms.size() > 1) entries.emplace_back(std::move(line));
+    const std::size_t length = wording(id, page.frame, {worked, sample}).entry.operands.size();
+    used += length;
+    // A second derivative has no named steps to shorten it, and a long one teaches nothing.
+    const bool is_a_tangle = equation.role == Role::Curvature && length > depth.operands / 2;
+    if (line.terms.size() > 1 && !is_a_tangle) entries.emplace_back(std::move(line));
   }
   if (!options_.document) return;
   if (worked < size && !entries.empty()) {

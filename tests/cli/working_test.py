@@ -85,7 +85,8 @@ class Working(CliTest):
     def test_a_long_run_has_a_row_every_so_many_steps_and_the_last(self):
         text = self.gradstep("solve", PROBLEMS / "and-neuron.json", "--every", "1000").stdout
         table = text[text.index("The whole run"):text.index("The loss fell")]
-        self.assertEqual(re.findall(r"^ *(\d+) ", table, re.M), ["0", "1000", "2000", "3000", "3001"])
+        steps = re.findall(r"^ *(\d+) +\[", table, re.M)
+        self.assertEqual(steps, ["0", "1000", "2000", "3000", "3001"])
         self.assertIn("floating point", text)
 
     def test_a_convention_is_pointed_out_only_where_it_matters(self):
