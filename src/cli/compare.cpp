@@ -99,7 +99,9 @@ class Compare final : public Command {
     Comparison comparison;
     try {
       loaded = problem::load(source, input.folder(), overrides);
-      comparison = solution::compare_conventions(loaded, problem_.solving());
+      solution::Options options = problem_.solving();
+      options.figures = render::draws_figures(style);
+      comparison = solution::compare_conventions(loaded, options);
     } catch (const Error& error) {
       report(error, source);
       return BadInput;

@@ -149,6 +149,7 @@ class Solve final : public Command {
          &paths_},
         {"--answers-only", "", "Leave out the working", &answers_only_},
         {"--question-only", "", "Write the exam question, without its solution", &question_only_},
+        {"--no-figures", "", "Leave out the pictures", &no_figures_},
         {"--detail", "DEPTH", "How much working to show", &detail_, {"brief", "normal", "full"}},
         {"--mistake", "NAME", "Make this slip on purpose; gradstep list mistakes names them",
          &mistake_},
@@ -185,13 +186,14 @@ class Solve final : public Command {
     const render::Style style = output_.style(output);
     ProblemReader reader(std::move(inputs));
     return solve_all(reader,
-                     {problem_.overrides(), solving(style.format), style, output,
+                     {problem_.overrides(), solving(style), style, output,
                       mistake_.empty() ? nullptr : &check::slip_named(mistake_)},
                      output, jobs_ ? *jobs_ : usable_cores());
   }
 
  private:
-  solution::Options solving(Format format) const {
+  solution::Options solving(const render::Style& style) const {
+    const Format format = style.format;
     solution::Options options = problem_.solving();
     if (question_only_ && answers_only_) {
       throw Error("give --question-only or --answers-only, not both");
@@ -200,8 +202,10 @@ class Solve final : public Command {
       throw Error("a question is written as text, markdown, latex or html");
     }
     options.document = is_for_readers(format) && !question_only_;
-    options.figures = options.document && format != Format::Text && !answers_only_;
-    options.question = options.figures || question_only_;
+    const bool is_worked = options.document && !answers_only_;
+    options.question = question_only_ || (is_worked && format != Format::Text);
+    options.figures = is_worked && !no_figures_ && render::draws_figures(style);
+    options.sketch = is_worked && !no_figures_ && format == Format::Text;
     options.in_full = format == Format::Json || format == Format::Csv;
     options.lines = format == Format::Json && !answers_only_;
     options.working = (options.document || options.lines) && !answers_only_;
@@ -214,6 +218,7 @@ class Solve final : public Command {
   std::vector<std::string> paths_;
   bool answers_only_ = false;
   bool question_only_ = false;
+  bool no_figures_ = false;
   std::string detail_;
   std::string mistake_;
   std::optional<std::int64_t> every_;

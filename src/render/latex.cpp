@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "render/aligned.hpp"
 #include "render/columns.hpp"
@@ -37,8 +38,10 @@ constexpr std::string_view macros =
 \providecommand{\gsremark}[1]{\hskip1.5em{\small\color{black!60}(#1)}}
 % \gslabel{width}{text} keeps a figure's label in the room that was left for it.
 \providecommand{\gslabel}[2]{{\linewidth=#1\gsfit{#2}}}
-\providecommand{\gsfigure}[2]{\par\smallskip\begin{minipage}{\linewidth}\centering
-  \gsfit{#1}\par\smallskip\small\color{black!70}#2\end{minipage}\par\smallskip}
+\providecommand{\gsfigure}[2]{\par\medskip\begin{minipage}{\linewidth}\centering
+  \gsfit{#1}\par\smallskip\small\color{black!70}#2\end{minipage}\par\medskip}
+% \gskeep holds the next \gsline on the page of the sentence that leads up to it.
+\providecommand{\gskeep}{\nopagebreak\csname @nobreaktrue\endcsname}
 % \gsline[indent]{label}{content}
 \providecommand{\gsline}[3][1.5em]{\begin{list}{}{\leftmargin=#1\labelwidth=#1\labelsep=0pt
   \topsep=1pt\partopsep=0pt}\item[\bfseries#2\hfill]\lineskiplimit=3pt\lineskip=5pt #3\end{list}}
@@ -65,10 +68,14 @@ class LatexWriter {
       out_ += '\n';
       heading(is_stage ? "\\subsubsection*{#}\n" : "\\subsection*{#}\n", headings.next(section));
       write(solution::Paragraph{section.why});
-      if (!section.why.empty()) out_ += "\\nopagebreak\n";
       is_answer_ = section.kind == solution::Section::Kind::Answers;
-      for (const auto& block : section.blocks)
+      bool follows_words = !section.why.empty();
+      for (const auto& block : section.blocks) {
+        const bool is_words = std::holds_alternative<solution::Paragraph>(block);
+        const bool is_line = !is_words && !std::holds_alternative<solution::Figure>(block);
+        if (std::exchange(follows_words, is_words) && is_line) out_ += "\\gskeep\n";
         std::visit([&](const auto& item) { write(item); }, block);
+      }
     }
     out_ += "\\par\\endgroup\n";
   }
@@ -152,7 +159,7 @@ class LatexWriter {
 
   void write(const solution::Table& table) {
     write(solution::Paragraph{table.caption});
-    if (!table.caption.empty()) out_ += "\\nopagebreak\n";
+    if (!table.caption.empty()) out_ += "\\gskeep\n";
     const TableLayout layout(table, Notation::Unicode, table_room);
     for (const auto& group : layout.groups) {
       std::size_t row = 1;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "solution/values.hpp"
 
 namespace gradstep::solution {
@@ -29,6 +30,28 @@ void Statement::show(Table table) {
   section.blocks.emplace_back(std::move(table));
 }
 
+void Statement::tell(std::string opening, std::vector<Calculation> values) {
+  constexpr std::size_t most_in_line = 6;
+  const auto is_short = [](const Calculation& value) {
+    const Expr& expr = value.terms[0].expr;
+    return expr->kind != Kind::List ||
+           (expr->args.size() <= most_in_line && expr[0]->kind != Kind::List);
+  };
+  Prose sentence = {std::move(opening)};
+  if (values.size() > most_in_line || !std::ranges::all_of(values, is_short)) {
+    say(std::move(sentence));
+    return show(std::move(values));
+  }
+  for (const Calculation& value : values) {
+    sentence.emplace_back(&value == values.data()    ? " "
+                          : &value == &values.back() ? " and "
+                                                     : ", ");
+    sentence.emplace_back(Expr(Kind::Compare, "==", {value.subject, value.terms[0].expr}));
+  }
+  sentence.emplace_back(".");
+  say(std::move(sentence));
+}
+
 Expr Statement::typed(const problem::Value& value, std::optional<std::size_t> sample) const {
   if (value.formula) {
     if (!sample) return in_symbols(value.formula);
@@ -42,7 +65,10 @@ Expr Statement::typed(const problem::Value& value, std::optional<std::size_t> sa
   if (value.labels) return formula::word(structure.classes[entries[0].whole().value_or(1) - 1]);
   constexpr int typed_digits = 32;
   constexpr std::size_t most_in_full = 400;
-  const auto print = [&](std::size_t i) { return print_operand(entries[i], {}, typed_digits); };
+  const auto print = [&](std::size_t i) {
+    const number::Printed usual = print_operand(entries[i], {}, 0);
+    return usual.exact ? usual : print_operand(entries[i], {}, typed_digits);
+  };
   return tensor_term(shape, print, size <= most_in_full ? SIZE_MAX : longest_axis_shown).expr;
 }
 
@@ -80,7 +106,9 @@ void write_question(const Sheet& sheet, const problem::Problem& problem) {
 void open_with_question(Solution& solution) {
   std::vector<Section>& sections = solution.document.sections;
   std::vector<Section> all = std::exchange(solution.question.sections, {});
-  if (!sections.empty() && sections[0].kind == Section::Kind::Stage) {
+  if (!sections.empty() && sections[0].kind == Section::Kind::Part) {
+    sections[0].heading = "Solution: " + to_lower(sections[0].heading);
+  } else if (!sections.empty() && sections[0].kind != Section::Kind::Answers) {
     all.push_back({Section::Kind::Part, "Solution"});
   }
   std::ranges::move(sections, std::back_inserter(all));

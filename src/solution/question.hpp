@@ -23,6 +23,8 @@ class Statement {
   /// Closes the paragraph, and sets off these equations below it.
   void show(std::vector<Calculation> equations);
   void show(Table table);
+  /// Ends a sentence with these values: in the line if they are few and short, else set off.
+  void tell(std::string opening, std::vector<Calculation> values);
 
   /// A value as the file gives it, in full. With `sample`, that entry of its first axis.
   formula::Expr typed(const problem::Value& value, std::optional<std::size_t> sample = {}) const;
@@ -43,6 +45,8 @@ class Statement {
 /// question_model.cpp: the model with its functions, and the loss.
 void state_model(Statement& statement);
 void state_loss(Statement& statement);
+/// "ReLU" for relu, and "linear" for identity.
+std::string activation_in_words(const Text& typed);
 /// The catalog's functions that the model, the loss and the asks name.
 std::vector<const catalog::Function*> called_functions(const plan::Graph& graph);
 /// question_values.cpp: the samples; then the givens, the parameters and what is supplied.

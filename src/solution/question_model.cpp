@@ -54,13 +54,6 @@ std::vector<Calculation> equations_of(const Statement& statement, Role role) {
   return found;
 }
 
-std::string activation_in_words(const Text& typed) {
-  const catalog::Function* known = catalog::find_activation(typed.text);
-  if (known == nullptr) return typed.text;
-  if (known->name() == "identity") return "linear";
-  return slope_of(known->name(), {})[0]->text;
-}
-
 /// "2 sigmoid units" for each layer.
 std::vector<std::string> layers_in_words(const Statement& statement) {
   const plan::Graph& graph = statement.sheet.plan.graph;
@@ -117,6 +110,13 @@ std::vector<Calculation> functions_used(const Statement& statement) {
 
 }  // namespace
 
+std::string activation_in_words(const Text& typed) {
+  const catalog::Function* known = catalog::find_activation(typed.text);
+  if (known == nullptr) return typed.text;
+  if (known->name() == "identity") return "linear";
+  return slope_of(known->name(), {})[0]->text;
+}
+
 std::vector<const catalog::Function*> called_functions(const plan::Graph& graph) {
   std::vector<const catalog::Function*> functions;
   std::vector<plan::NodeId> pending;
@@ -154,8 +154,7 @@ void state_model(Statement& statement) {
     statement.show(std::move(equations));
   }
   if (std::vector<Calculation> functions = functions_used(statement); !functions.empty()) {
-    statement.say({has_model ? "where" : "Let"});
-    statement.show(std::move(functions));
+    statement.tell(has_model ? "where" : "Let", std::move(functions));
   }
 }
 

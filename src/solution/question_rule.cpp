@@ -84,8 +84,7 @@ void state_settings(Statement& statement) {
   const bool lists_zeros = zeros.size() <= 2;
   if (lists_zeros) settings.insert(settings.end(), zeros.begin(), zeros.end());
   if (settings.empty()) return;
-  statement.say({"with"});
-  statement.show(std::move(settings));
+  statement.tell("with", std::move(settings));
   if (!lists_zeros) {
     statement.say({has_state ? "The rest of the optimizer's state starts at 0."
                              : "The optimizer's state starts at 0."});

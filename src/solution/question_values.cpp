@@ -69,6 +69,17 @@ std::vector<Calculation> listed(const Statement& statement, const problem::Named
   return equations;
 }
 
+std::string parameters_in_words(const problem::Structure& structure) {
+  const bool is_one = structure.parameters.size() == 1;
+  if (structure.steps_done > 0) {
+    return fmt::format("After {} the {}",
+                       counted(static_cast<std::size_t>(structure.steps_done), "step"),
+                       is_one ? "parameter is" : "parameters are");
+  }
+  if (structure.optimizer) return is_one ? "The parameter starts at" : "The parameters start at";
+  return is_one ? "The parameter is" : "The parameters are";
+}
+
 void state_gradients(Statement& statement) {
   const problem::Structure& structure = statement.structure;
   std::int64_t step = statement.sheet.plan.schedule.start;
@@ -81,9 +92,9 @@ void state_gradients(Statement& statement) {
            {{statement.typed(value)}}});
     }
     const char* verb = gradients.size() == 1 ? "gradient is" : "gradients are";
-    statement.say({structure.gradients_by_step ? fmt::format("In step {} the {}", ++step, verb)
-                                               : fmt::format("The {} given as", verb)});
-    statement.show(std::move(equations));
+    statement.tell(structure.gradients_by_step ? fmt::format("In step {} the {}", ++step, verb)
+                                               : fmt::format("The {} given as", verb),
+                   std::move(equations));
   }
 }
 
@@ -117,28 +128,15 @@ void state_samples(Statement& statement) {
 
 void state_values(Statement& statement) {
   const problem::Structure& structure = statement.structure;
-  if (!structure.given.empty()) {
-    statement.say({"You are given"});
-    statement.show(listed(statement, structure.given));
-  }
+  if (!structure.given.empty()) statement.tell("You are given", listed(statement, structure.given));
   if (!structure.parameters.empty()) {
-    const bool is_one = structure.parameters.size() == 1;
-    const std::int64_t done = structure.steps_done;
-    if (done > 0) {
-      statement.say({fmt::format("After {} the {}", counted(static_cast<std::size_t>(done), "step"),
-                                 is_one ? "parameter is" : "parameters are")});
-    } else if (structure.optimizer) {
-      statement.say({is_one ? "The parameter starts at" : "The parameters start at"});
-    } else {
-      statement.say({is_one ? "The parameter is" : "The parameters are"});
-    }
-    statement.show(listed(statement, structure.parameters));
+    statement.tell(parameters_in_words(structure), listed(statement, structure.parameters));
   }
   if (!structure.assume.empty()) {
-    statement.say({statement.sheet.plan.schedule.steps() > 1
-                       ? "In the first step, use these values in place of the computed ones:"
-                       : "Use these values in place of the computed ones:"});
-    statement.show(listed(statement, structure.assume));
+    statement.tell(statement.sheet.plan.schedule.steps() > 1
+                       ? "In the first step, whatever the model gives, go on with"
+                       : "Whatever the model gives, go on with",
+                   listed(statement, structure.assume));
   }
   state_gradients(statement);
 }

@@ -46,6 +46,7 @@ Solution Study::written(const problem::Problem& problem, const engine::Recording
   // A tie that only the working meets later leaves the answers proved.
   solution.certified = certified && !number::has_assumed_tie();
   if (options_.question) write_question(sheet, problem);
+  illustrator_.read_trail(sheet);
   if (options_.working) {
     if (options_.document && !options_.question) {
       Section opening;
@@ -60,12 +61,12 @@ Solution Study::written(const problem::Problem& problem, const engine::Recording
     }
     const bool is_one_step = planner_.plan.schedule.steps() == 1;
     if (options_.document && !is_one_step) write_history(sheet);
+    illustrator_.draw_run(sheet, problem);
     for (const Scene& scene : outline_.scenes) {
       if (scene.moment.after) write_scene(sheet, scene);
     }
     if (options_.document && is_one_step) write_history(sheet);
   }
-  illustrator_.draw_run(sheet, problem);
   if (!options_.document) {
     solution.document = {};
     return solution;

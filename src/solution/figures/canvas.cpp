@@ -8,7 +8,7 @@
 namespace gradstep::solution {
 namespace {
 
-constexpr Point card_padding{4, 3};
+constexpr Point card_padding{5, 3};
 constexpr double card_radius = 4, margin = 4;
 
 bool meet(const Box& a, const Box& b) {
@@ -78,7 +78,8 @@ std::optional<Box> Canvas::free_place(Box box, std::span<const Point> centres, i
   const auto crosses_box = [&](const auto& it) { return crosses(box, it.first, it.second); };
   for (const Point centre : centres) {
     box.centre = centre;
-    if (!meets_label(box) && std::ranges::none_of(solids_, meets_box) &&
+    if (!meets_label({centre, box.width + 2 * margin, box.height + margin / 2}) &&
+        std::ranges::none_of(solids_, meets_box) &&
         std::ranges::count_if(segments_, crosses_box) <= lines) {
       return box;
     }

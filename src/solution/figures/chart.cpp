@@ -100,7 +100,7 @@ void Chart::mark(Point place, Ink ink, std::size_t number, bool hollow) {
 }
 
 bool Chart::holds(const Box& box) const {
-  return box.left() > 1 && box.right() < area.width - 1 && box.top() > 1 &&
+  return box.left() > gap && box.right() < area.width - gap && box.top() > 1 &&
          box.bottom() < area.height - 1;
 }
 

@@ -20,7 +20,7 @@ using plan::EquationId;
 using plan::Role;
 
 constexpr std::size_t most_nodes = 18, most_entries = 3;
-constexpr double widest_formula = 105;
+constexpr double widest_formula = 125;
 
 class ComputationGraph {
  public:
@@ -119,7 +119,7 @@ class ComputationGraph {
                    : first_role == Role::Parameter ? "The computation graph, without the givens."
                                                    : "The computation graph, without its inputs."};
     if (has_gradients_) {
-      words.insert(words.end(), {" Below a value is the derivative of ",
+      words.insert(words.end(), {" Under a value, in orange, is the derivative of ",
                                  as_symbol(sheet_.notation.loss()), " by it."});
     }
     words.emplace_back(values_.circumstances());

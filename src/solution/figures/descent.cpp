@@ -45,10 +45,10 @@ class Descent {
     name_points(*chart);
     name_levels(*chart);
     const std::string words = fmt::format(
-        "{} on the {} of the loss.", routes_.size() > 1 ? "Each convention's path" : "The path",
+        "{} on the {} of the loss.", routes_.size() > 1 ? "Each convention's path" : "The steps",
         is_curve() ? "curve" : "contours");
-    return std::move(*chart).finish({words + (is_curve() ? "" : " Stronger colour is lower.")},
-                                    words);
+    return std::move(*chart).finish(
+        {words + (is_curve() ? "" : " The stronger the colour, the lower the loss.")}, words);
   }
 
  private:
@@ -233,13 +233,20 @@ class Descent {
 
   void name_points(Chart& chart) {
     constexpr std::size_t most_named = 6;
+    constexpr double crowded = 14;
     const Trail& trail = routes_[0].trail;
     const Path places = placed(chart, trail.points);
     if (places.size() != trail.points.size()) return;
     chart.annotate(places[0], {{"start"}});
-    for (std::size_t i = places.size() - 1; i > 0 && routes_.size() == 1; --i) {
+    const auto name = [&](std::size_t i) {
       chart.annotate(places[i], {{fmt::format("step {}", trail.steps[i])}, Ink::Backward});
-      if (places.size() > most_named) break;
+    };
+    if (routes_.size() > 1) return;
+    name(places.size() - 1);
+    // In a crowd, nobody could tell which dot a name belongs to.
+    for (std::size_t i = 1; i + 1 < places.size() && places.size() <= most_named; ++i) {
+      const auto is_near = [&](Point other) { return distance(other, places[i]) < crowded; };
+      if (std::ranges::count_if(places, is_near) == 1) name(i);
     }
   }
 

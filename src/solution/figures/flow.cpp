@@ -10,7 +10,7 @@
 namespace gradstep::solution {
 namespace {
 
-constexpr double layer_gap = 24, card_gap = 9, widest = 520, tallest = 560, row_width = 420;
+constexpr double layer_gap = 24, card_gap = 9, widest = 520, tallest = 680, row_width = 420;
 
 /// A card, or the place where an arrow passes through a layer. `box.centre.x` runs with the flow.
 struct Slot {

@@ -75,8 +75,7 @@ Illustrator::Illustrator(plan::Planner& planner, const Options& options, Outline
   const std::int64_t steps = plan.schedule.steps();
   const bool has_history = outline.history && outline.history->has_loss;
   if (has_history &&
-      (options.figures ? steps >= long_run
-                       : options.document && !options.question && steps >= long_run_in_text)) {
+      (options.figures ? steps >= long_run : options.sketch && steps >= long_run_in_text)) {
     losses_ = watch_run(outline, plan, options.figures ? points_on_paper : points_in_text,
                         {outline.history->columns.back().node});
   }
@@ -103,6 +102,19 @@ void Illustrator::draw_model(const Sheet& sheet) const {
   if (!structure.equations.empty()) add_figure(sheet, draw_computation_graph(sheet, frame));
 }
 
+void Illustrator::read_trail(const Sheet& sheet) const {
+  if (!parameters_) return;
+  const engine::Recording& recording = sheet.recording;
+  Trail& trail = sheet.solution.trail;
+  for (const engine::Reading& reading : readings_of_run(recording, *parameters_)) {
+    trail.points.push_back(point_of(recording, reading));
+    trail.steps.push_back(reading.step);
+  }
+  for (std::size_t i = 0; ahead_ && i < recording.readings[*ahead_].size(); ++i) {
+    trail.ahead.push_back(point_of(recording, recording.readings[*ahead_][i]));
+  }
+}
+
 void Illustrator::draw_run(const Sheet& sheet, const problem::Problem& problem) const {
   const engine::Recording& recording = sheet.recording;
   if (losses_) {
@@ -114,19 +126,9 @@ void Illustrator::draw_run(const Sheet& sheet, const problem::Problem& problem) 
                           ? draw_loss_curve(losses, as_symbol(sheet.notation.loss()))
                           : sketch_loss_curve(losses));
   }
-  if (parameters_ && loss_) {
-    Trail& trail = sheet.solution.trail;
-    for (const engine::Reading& reading : readings_of_run(recording, *parameters_)) {
-      trail.points.push_back(point_of(recording, reading));
-      trail.steps.push_back(reading.step);
-    }
-    for (std::size_t i = 0; ahead_ && i < recording.readings[*ahead_].size(); ++i) {
-      trail.ahead.push_back(point_of(recording, recording.readings[*ahead_][i]));
-    }
-    if (sheet.options.working) {
-      Probe loss(sheet.plan, *loss_, problem.numbers);
-      add_figure(sheet, draw_descent(sheet.plan, sheet.notation, loss, {{"", trail}}));
-    }
+  if (loss_) {
+    Probe loss(sheet.plan, *loss_, problem.numbers);
+    add_figure(sheet, draw_descent(sheet.plan, sheet.notation, loss, {{"", sheet.solution.trail}}));
   }
   if (final_parameters_) {
     std::vector<double> parameters;

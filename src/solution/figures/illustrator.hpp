@@ -14,7 +14,8 @@ class Illustrator {
 
   /// The diagram of the model, which follows the working of the first step.
   void draw_model(const Sheet& sheet) const;
-  /// The pictures of the whole run. Also fills `Solution::trail`, even without working.
+  /// Fills `Solution::trail`, and given that draws the pictures of the whole run.
+  void read_trail(const Sheet& sheet) const;
   void draw_run(const Sheet& sheet, const problem::Problem& problem) const;
 
  private:

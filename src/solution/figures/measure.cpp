@@ -14,11 +14,11 @@ using formula::Expr;
 using formula::Kind;
 
 // In ems: the larger of Helvetica's and Latin Modern's widths, by groups of characters.
-constexpr double operator_width = 1.25, bracket_pair = 0.8, script_scale = 0.78;
+constexpr double operator_width = 1.35, bracket_pair = 0.8, script_scale = 0.78;
 
 double character_width(char32_t code) {
   if (code >= 0x2E80) return 1;
-  if (code >= 0x80) return code == U'×' || code == U'≈' || code == U'−' ? 0.9 : 0.66;
+  if (code >= 0x80) return code == U'×' || code == U'≈' || code == U'−' ? 0.85 : 0.66;
   const auto is_in = [&](std::string_view group) {
     return group.find(static_cast<char>(code)) != std::string_view::npos;
   };
@@ -76,7 +76,7 @@ double formula_width(const Expr& expr, bool in_look) {
         return arg->kind == Kind::Add || arg->kind == Kind::Subtract;
       };
       const auto brackets = static_cast<double>(std::ranges::count_if(expr->args, is_sum));
-      return sum(0, in_look) + (expr->kind == Kind::Hadamard ? operator_width : 0.75) +
+      return sum(0, in_look) + (expr->kind == Kind::Hadamard ? 1.6 : 0.75) +
              brackets * bracket_pair;
     }
   }

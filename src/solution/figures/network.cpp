@@ -7,6 +7,7 @@
 #include "solution/figures/measure.hpp"
 #include "solution/figures/pictures.hpp"
 #include "solution/figures/readout.hpp"
+#include "solution/question.hpp"
 #include "solution/values.hpp"
 
 namespace gradstep::solution {
@@ -36,14 +37,18 @@ class Network {
     for (const Text& activation : structure.activations) {
       const std::string number =
           is_neuron ? "" : std::to_string(structure.first_layer + std::ssize(layers_));
-      layers_.push_back({shortened(activation.text), values_.find(is_neuron ? "w" : "W" + number),
-                         values_.find("b" + number), values_.find("z" + number),
+      layers_.push_back({shortened(activation_in_words(activation)),
+                         values_.find(is_neuron ? "w" : "W" + number), values_.find("b" + number),
+                         values_.find("z" + number),
                          values_.find(is_neuron ? "yhat" : "a" + number)});
     }
   }
 
   std::optional<Figure> draw() {
     if (input_ == none || layers_.size() >= most_blocks) return std::nullopt;
+    // One arrow says nothing about a batch that its table has not said.
+    const bool is_one_arrow = layers_.size() == 1 && values_.size(layers_[0].weights) == 1;
+    if (is_one_arrow && sheet_.plan.schedule.samples > 1) return std::nullopt;
     // Labels that find no room get more of it, for as long as the page has any.
     for (int stretch = 0; is_small() && stretch < 5; ++stretch) {
       if (std::optional<Canvas> canvas = draw_units(1 + 0.25 * stretch)) {
@@ -130,16 +135,19 @@ class Network {
     for (const Box& start : from) {
       for (const Box& end : to) {
         const double lean =
-            std::clamp((start.centre.y - end.centre.y) / 8, -end.height / 3, end.height / 3);
+            std::clamp((start.centre.y - end.centre.y) / 5, -end.height / 3, end.height / 3);
         arrows.push_back({{start.right(), start.centre.y}, {end.left(), end.centre.y + lean}});
         canvas.draw({Shape::Kind::Arrow, {arrows.back()}, Ink::Faint, 0.7});
       }
     }
     for (std::size_t i = 0; i < arrows.size(); ++i) {
+      // Arrows that cross are farthest apart near their ends.
+      const double best = from.size() > 1 && to.size() > 1 ? 0.74 : 0.46;
       std::vector<Point> centres;
-      for (int step = 0; step <= 30; ++step) {
-        const double off_middle = (step % 2 == 0 ? -0.011 : 0.011) * step;
-        centres.push_back(between(arrows[i][0], arrows[i][1], 0.48 + off_middle));
+      for (int step = 0; step <= 60; ++step) {
+        const double share = best + (step % 2 == 0 ? -0.01 : 0.01) * step;
+        if (share > 0.1 && share < 0.82)
+          centres.push_back(between(arrows[i][0], arrows[i][1], share));
       }
       if (!labels[i].empty() && !canvas.write_on_line(labels[i], centres)) return false;
     }
@@ -147,7 +155,8 @@ class Network {
   }
 
   std::optional<Canvas> draw_units(double stretch) {
-    const double pitch = 72 * stretch;
+    const double pitch =
+        (layers_.size() == 1 && values_.size(layers_[0].output) == 1 ? 48 : 88) * stretch;
     Canvas canvas;
     std::vector<TextLines> units;
     for (std::size_t i = 0; i < values_.size(input_); ++i)
@@ -164,7 +173,7 @@ class Network {
         label_width = std::max(label_width, box_of(labels.back()).width);
       }
       const bool cross = before.size() > 1 && units.size() > 1;
-      const double gap = cross ? (2.2 * label_width + 30) * stretch : label_width + 40;
+      const double gap = cross ? (2 * label_width + 36) * stretch : (label_width + 44) * stretch;
       std::vector<Box> boxes =
           draw_column(canvas, units, before[0].right() + gap, pitch, Ink::Forward);
       canvas.write({{{layer.activation}, Ink::Faint}},
