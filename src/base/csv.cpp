@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
@@ -102,17 +103,14 @@ struct Header {
   Scanner below;
   std::vector<CsvCell> cells;
   std::vector<std::string> names;
+  std::multimap<std::string, std::size_t> places;  ///< By folded name.
   std::size_t found = 0;
 
   /// The places of the columns spelt just so, or failing that of those spelt loosely so.
   std::vector<std::size_t> places_of(std::string_view wanted) const {
     std::vector<std::size_t> exact, loose;
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      if (names[i] == wanted) {
-        exact.push_back(i);
-      } else if (!names[i].empty() && same_name(names[i], wanted)) {
-        loose.push_back(i);
-      }
+    for (auto [at, end] = places.equal_range(folded(wanted)); at != end; ++at) {
+      (names[at->second] == wanted ? exact : loose).push_back(at->second);
     }
     return exact.empty() ? loose : exact;
   }
@@ -121,7 +119,10 @@ struct Header {
 Header try_header(Scanner scanner, const std::vector<Text>& wanted) {
   Header header{scanner};
   if (!header.below.read_row(header.cells) || filled_width(header.cells) == 0) return {};
-  for (const CsvCell& cell : header.cells) header.names.push_back(text_of(scanner.text, cell));
+  for (const CsvCell& cell : header.cells) {
+    const std::string& name = header.names.emplace_back(text_of(scanner.text, cell));
+    if (!name.empty()) header.places.emplace(folded(name), header.names.size() - 1);
+  }
   for (const Text& name : wanted) header.found += header.places_of(name.text).empty() ? 0 : 1;
   return header;
 }

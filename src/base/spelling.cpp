@@ -12,14 +12,6 @@ bool is_separator(char c) {
   return c == ' ' || c == '-' || c == '_';
 }
 
-std::string folded(std::string_view name) {
-  std::string letters;
-  for (const char c : name) {
-    if (!is_separator(c)) letters += to_lower(c);
-  }
-  return letters;
-}
-
 /// The fewest insertions, deletions, replacements and swaps of neighbours that turn a into b.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> older(b.size() + 1), previous(b.size() + 1), row(b.size() + 1);
@@ -55,6 +47,14 @@ std::size_t remoteness(std::string_view typed, std::string_view known) {
 }
 
 }  // namespace
+
+std::string folded(std::string_view name) {
+  std::string letters;
+  for (const char c : name) {
+    if (!is_separator(c)) letters += to_lower(c);
+  }
+  return letters;
+}
 
 bool same_name(std::string_view typed, std::string_view known) {
   for (std::size_t i = 0, j = 0;; ++i, ++j) {

@@ -10,6 +10,9 @@ namespace gradstep {
 /// Whether two catalog names are the same apart from letter case, spaces, hyphens and underscores.
 bool same_name(std::string_view typed, std::string_view known);
 
+/// What is left of a name for `same_name` to compare.
+std::string folded(std::string_view name);
+
 /// `did you mean "beta"?` for the nearest known name, or an empty string if none is near.
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& known);
 

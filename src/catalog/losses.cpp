@@ -15,7 +15,7 @@ constexpr Loss table[] = {
     {"absolute_error", "absolute error", "sum(abs(yhat - y))"},
     {"huber", "Huber loss", "sum(huber(yhat - y))"},
     {"binary_cross_entropy", "binary cross-entropy",
-     "-sum(times_ln(y, yhat) + times_ln(1 - y, 1 - yhat))", Any, "bce"},
+     "-sum(times_ln(y, yhat) + times_ln(1 - y, 1 - yhat))", ZeroToOne, "bce"},
     {"cross_entropy", "cross-entropy", "-sum(times_ln(y, yhat))", Distribution,
      "categorical_cross_entropy"},
     {"hinge", "hinge loss", "sum(max(0, 1 - y*yhat))", PlusOrMinusOne},

@@ -10,6 +10,7 @@ struct Loss {
   enum class Target {
     Any,
     Distribution,  ///< One entry a class, so at least two.
+    ZeroToOne,
     PlusOrMinusOne,
   };
 

@@ -6,6 +6,7 @@
 #include "base/spelling.hpp"
 #include "catalog/formulas.hpp"
 #include "plan/builtins.hpp"
+#include "plan/limits.hpp"
 #include "plan/lower.hpp"
 #include "plan/tensors.hpp"
 
@@ -103,7 +104,7 @@ NodeId Lowering::user_function(const Expr& expr, const problem::UserFunction& fu
                             fmt::join(function.parameters, ", ")),
                 graph.here);
   }
-  Scope inner{.parent = &scope_};
+  Scope inner{.parent = scope_.holds_arguments ? scope_.parent : &scope_, .holds_arguments = true};
   Call written{written_call(expr->text, expr->args.size())};
   for (std::size_t i = 0; i < expr->args.size(); ++i) {
     written.args.push_back(short_operand((*this)(expr[i])));
@@ -112,7 +113,13 @@ NodeId Lowering::user_function(const Expr& expr, const problem::UserFunction& fu
   // A function of one argument is an activation: z*sigmoid(z) works on each unit alone.
   Dialect rules = dialect;
   rules.entrywise = dialect.entrywise || function.parameters.size() == 1;
+  const std::size_t size_before = graph.size();
   const NodeId body = Lowering(workshop, inner, rules, depth_)(function.body);
+  if (graph.size() - size_before > max_expansion) {
+    throw Error(fmt::format("{} expands to more than the limit of {} operations", expr->text,
+                            max_expansion),
+                graph.here, "name the values that it repeats in \"equations\"");
+  }
   return graph.call(body, std::move(written));
 }
 

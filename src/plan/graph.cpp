@@ -37,13 +37,6 @@ EquationId Graph::equation_of(NodeId id) const {
   return nodes_[id].op == Op::Reference ? static_cast<EquationId>(nodes_[id].index) : none;
 }
 
-NodeId Graph::holder_of(NodeId id) const {
-  while (nodes_[id].op == Op::Reference || nodes_[id].op == Op::Call || nodes_[id].op == Op::View) {
-    id = nodes_[id].inputs[0];
-  }
-  return id;
-}
-
 std::vector<NodeId> Graph::operands(NodeId id) const {
   const Node& node = nodes_[id];
   if (node.op == Op::Reference) return {};
@@ -85,6 +78,8 @@ NodeId Graph::add(Node node) {
   }
   node.constant = node.constant && node.samples == Samples::None;
   node.span = here;
+  const bool stands_in = node.op == Op::Reference || node.op == Op::Call || node.op == Op::View;
+  node.holder = stands_in ? holder_of(node.inputs[0]) : static_cast<NodeId>(nodes_.size());
   nodes_.push_back(std::move(node));
   return static_cast<NodeId>(nodes_.size() - 1);
 }
@@ -261,6 +256,11 @@ NodeId Graph::define(Equation equation, NodeId value) {
                             .owner = id});
   equations.push_back(std::move(equation));
   return equations.back().reference;
+}
+
+NodeId Graph::between(NodeId x, const std::string& least, const std::string& most) {
+  return elementwise(Operation::Multiply, elementwise(Operation::LessEqual, literal(least), x),
+                     elementwise(Operation::LessEqual, x, literal(most)));
 }
 
 NodeId Graph::require(NodeId condition, Error error) {

@@ -57,6 +57,7 @@ struct Node {
   Samples samples = Samples::None;
   bool constant = true;  ///< The same at every step, and for every sample.
   Span span;
+  NodeId holder = none;     ///< See `Graph::holder_of`.
   EquationId owner = none;  ///< The equation to name if computing this fails.
 
   std::size_t size() const { return number::size_of(shape); }
@@ -174,7 +175,7 @@ class Graph {
   /// The equation that a node refers to, through any views, or none.
   EquationId equation_of(NodeId id) const;
   /// The node that holds a node's numbers: references, calls and views only stand for one.
-  NodeId holder_of(NodeId id) const;
+  NodeId holder_of(NodeId id) const { return nodes_[id].holder; }
   /// The inputs through which a node is printed and differentiated. A Reference has none.
   std::vector<NodeId> operands(NodeId id) const;
   /// The value of a scalar literal.
@@ -215,6 +216,8 @@ class Graph {
 
   /// Adds an equation, whose later uses see `value`: its definition, unless rounded or assumed.
   NodeId define(Equation equation, NodeId value);
+  /// 1 for each entry that lies from `least` to `most`, else 0.
+  NodeId between(NodeId x, const std::string& least, const std::string& most);
   /// A node whose computation fails with `error` unless every entry of `condition` is non-zero.
   NodeId require(NodeId condition, Error error);
 

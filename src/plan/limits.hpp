@@ -12,6 +12,8 @@ inline constexpr std::size_t max_total_entries = 40'000'000;
 inline constexpr std::size_t max_jacobian_rows = 500;
 /// How deeply formulas may nest once `functions` are expanded.
 inline constexpr int max_formula_depth = 2'000;
+/// The nodes that one call of a problem's own function may expand to.
+inline constexpr std::size_t max_expansion = 20'000;
 /// The numbers that all answers together may hold.
 inline constexpr std::size_t max_answer_entries = 1'000'000;
 

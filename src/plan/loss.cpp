@@ -24,11 +24,32 @@ void refuse_as_name(const Text& typed, bool has_model) {
               guess.empty() ? "write a formula, or one of " + list_words(names, "or") : guess);
 }
 
+std::string in_brief(std::vector<std::string> labels) {
+  constexpr std::size_t most_listed = 12;
+  if (labels.size() > most_listed) {
+    labels.resize(most_listed);
+    labels.emplace_back("more");
+  }
+  return list_words(labels);
+}
+
 void require_number(const Graph& graph, NodeId value, const char* what, Span span) {
   if (graph.size(value) == 1) return;
   throw Error(fmt::format("the {} must be one number, but it is {}", what,
                           number::describe(graph[value].shape)),
               span, "put sum(...) or mean(...) round it");
+}
+
+/// ln gives a number for any output above 0, and a term whose y is 0 drops out, so scores in
+/// place of probabilities would go unnoticed. The slack is for rounding.
+NodeId probability_check(Graph& graph, const catalog::Loss& loss, NodeId yhat) {
+  const NodeId check = graph.require(
+      graph.between(yhat, "-1e-9", "1.000000001"),
+      Error(
+          fmt::format("{} needs probabilities, but yhat is not from 0 to 1", loss.name), graph.here,
+          fmt::format("end the model with {}",
+                      loss.target == catalog::Loss::Target::Distribution ? "softmax" : "sigmoid")));
+  return graph[check].samples == Samples::None ? check : graph.sum_samples(check);
 }
 
 }  // namespace
@@ -50,21 +71,31 @@ void Model::check_target(const catalog::Loss& loss, NodeId yhat, NodeId y) {
     throw Error(fmt::format("y is {}, but yhat is {}", number::describe(graph_[y].shape),
                             number::describe(graph_[yhat].shape)),
                 graph_.here,
-                label_ != none       ? "the model needs one output for each of the classes"
+                label_ != none
+                    ? "the model needs one output for each class: " + in_brief(structure_.classes)
                 : graph_.size(y) > 1 ? "the target needs one entry for each output"
                                      : "if y is a class, list the labels in \"classes\"");
   }
   if (loss.target == PlusOrMinusOne) require_signs(loss.name);
+  if (loss.target == ZeroToOne && label_ == none && graph_[targets()].constant) {
+    workshop_.plan.setup_checks.push_back(graph_.require(
+        graph_.between(targets(), "0", "1"),
+        Error(fmt::format("{} needs every y to be from 0 to 1", loss.name), graph_.here,
+              "write the two classes as 0 and 1, or list them in \"classes\"")));
+  }
+}
+
+NodeId Model::targets() {
+  const NodeId column = (phase_ == Phase::Test ? inputs_.test : inputs_.train).find("y");
+  return column != none ? column : find("y");
 }
 
 void Model::require_signs(std::string_view needer) {
-  const NodeId column = (phase_ == Phase::Test ? inputs_.test : inputs_.train).find("y");
-  const NodeId targets = column != none && label_ == none ? column : find("y");
   const Error refusal(fmt::format("{} needs every y to be 1 or -1", needer), graph_.here,
                       "write the negative class as -1, not as 0 or a label");
   if (label_ != none) throw Error(refusal);
-  if (!graph_[targets].constant) return;
-  const NodeId sizes = graph_.elementwise(Operation::Abs, targets);
+  if (!graph_[targets()].constant) return;
+  const NodeId sizes = graph_.elementwise(Operation::Abs, targets());
   workshop_.plan.setup_checks.push_back(
       graph_.require(graph_.elementwise(Operation::Equal, sizes, graph_.literal(1)), refusal));
 }
@@ -87,12 +118,18 @@ NodeId Model::named_loss(const catalog::Loss& loss) {
   }
 
   const Equation& output = graph_.equations[graph_.equation_of(yhat)];
-  if (graph_[output.definition].op != Op::Call) return value;
-  const Call& activation = graph_.call_of(output.definition);
+  const Call activation =
+      graph_[output.definition].op == Op::Call ? graph_.call_of(output.definition) : Call{};
   const catalog::LossPair* pair = activation.function != nullptr && activation.args.size() == 1
                                       ? catalog::find_pair(activation.function->name(), loss.name)
                                       : nullptr;
-  if (pair == nullptr) return value;
+  if (pair == nullptr) {
+    if (phase_ == Phase::Step && workshop_.edits.empty() &&
+        loss.definition.find("ln") != std::string_view::npos) {
+      workshop_.plan.step_checks.push_back(probability_check(graph_, loss, yhat));
+    }
+    return value;
+  }
   scope.names["z"] = activation.args[0];
   shortcut_ = {none, graph_.equation_of(yhat), activation.args[0], [this, scope, pair] {
                  return Lowering(workshop_, scope,

@@ -18,6 +18,8 @@ struct Scope {
   std::function<NodeId(const formula::Expr&)> special;
   /// Names that only `special` knows, for suggestions.
   std::function<std::vector<std::string>()> special_names;
+  /// The names are a function's arguments, which the functions that it calls cannot see.
+  bool holds_arguments = false;
 
   NodeId find(std::string_view name) const;
   /// Every name here and in the parents, for suggestions.

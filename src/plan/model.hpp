@@ -67,6 +67,8 @@ class Model {
   NodeId named_loss(const catalog::Loss& loss);
   NodeId formula_loss();
   NodeId penalty();
+  /// Every sample's y at once, as the problem states it.
+  NodeId targets();
   void check_target(const catalog::Loss& loss, NodeId yhat, NodeId y);
   // In derivatives.cpp.
   Sweep& backward_pass();

@@ -44,7 +44,8 @@ Schedule schedule_of(const problem::Structure& structure) {
     throw Error(fmt::format("a run may have at most {} steps", max_steps), structure.steps_span);
   }
   if (!structure.optimizer && (steps > 1 || structure.until)) {
-    throw Error("several steps need an optimizer to make them", structure.steps_span,
+    throw Error("several steps need an optimizer to make them",
+                is_stated ? structure.steps_span : structure.gradients[1][0].name.span,
                 R"(add "optimizer": {"name": "gd", "learning_rate": 0.1})");
   }
   if (structure.gradients_by_step && steps > listed) {

@@ -36,6 +36,28 @@ Error ambiguous_velocity(Span where) {
       "or a source such as \"pytorch\" or \"iitm\"; gradstep compare shows them all");
 }
 
+/// Outside these ranges an average is no average, or a clip turns the gradient round.
+void guard_setting(Workshop& workshop, const problem::NamedValue& setting, NodeId value) {
+  Graph& graph = workshop.graph;
+  const std::string& name = setting.name.text;
+  const auto require = [&](NodeId condition, const char* range) {
+    (graph[value].constant ? workshop.plan.setup_checks : workshop.plan.step_checks)
+        .push_back(graph.require(
+            condition, Error(fmt::format("{} must be {}", name, range), setting.value.span)));
+  };
+  const bool is_built_in = workshop.structure.optimizer->rule.empty();
+  const bool is_moment_decay = is_built_in && (name == "beta1" || name == "beta2");
+  if (is_moment_decay || (is_built_in && name == "rho")) {
+    require(graph.between(value, "0", "1"), "from 0 to 1, such as 0.9");
+  }
+  if (is_moment_decay) {
+    require(graph.elementwise(Operation::Less, value, graph.literal(1)), "below 1, such as 0.9");
+  }
+  if (name == "clip_norm" || name == "clip_value" || (is_built_in && name == "epsilon")) {
+    require(graph.elementwise(Operation::LessEqual, graph.literal(0), value), "0 or more");
+  }
+}
+
 }  // namespace
 
 void Update::add_settings() {
@@ -45,6 +67,7 @@ void Update::add_settings() {
     if (graph_.size(node) != 1) {
       throw Error(fmt::format("{} must be one number", name.text), value.span);
     }
+    guard_setting(workshop_, {name, value}, node);
     const Meanwhile phase(workshop_.phase, graph_[node].constant ? Phase::Setup : Phase::Step);
     settings_.names[name.text] = workshop_.define(
         {name.text, graph_[node].constant ? Role::Setting : Role::Rate, node, name.span});

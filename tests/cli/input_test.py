@@ -81,6 +81,30 @@ class InputTest(CliTest):
         samples = {"given": {}, "data": {"x": [[1, 2]], "y": [1]}, "test": {"x": [3, 4]}}
         self.assert_points_at({**NEURON, **samples}, "[3, 4]", "[[1, 2]]")
 
+    def test_settings_outside_their_ranges(self):
+        self.assert_points_at(descent(name="adam", beta2=99), "99", "beta2 must be from 0 to 1")
+        self.assert_points_at(descent(name="adam", beta1="2/2"), '"2/2"', "below 1")
+        self.assert_points_at(descent(name="rmsprop", rho=90), "90", "from 0 to 1")
+        self.assert_points_at(descent(clip_norm=-1), "-1", "0 or more")
+
+    def test_cross_entropy_takes_neither_scores_nor_signs(self):
+        scores = {"neuron": "identity", "parameters": {"w": [1, 1], "b": 0}}
+        samples = {"given": {}, "data": {"x": [[0.2, 0.2], [1, 2]], "y": [1, 1]}}
+        for problem in ({**NEURON, **scores}, {**NEURON, **scores, **samples}):
+            self.assert_points_at(problem, "binary_cross_entropy", "probabilities", "sigmoid")
+        self.assert_points_at({**NEURON, "given": {"x": [1, 2], "y": -1}},
+                              "binary_cross_entropy", "every y")
+
+    def test_a_misspelt_label_shows_among_the_classes(self):
+        data = {"x": [[0, 0]] * 3, "y": ["cat", "dog", "dog."]}
+        self.assert_points_at({**NEURON, "given": {}, "data": data}, "binary_cross_entropy",
+                              "cat, dog and dog.")
+
+    def test_a_function_does_not_see_the_arguments_of_its_caller(self):
+        problem = {"given": {"a": 2}, "functions": {"f(z)": "a*z", "g(a)": "f(1) + a"},
+                   "ask": "g(10)"}
+        self.assertEqual(self.answers("-", stdin=json.dumps(problem)), {"g(10)": 12})
+
 
 if __name__ == "__main__":
     main()
