@@ -67,17 +67,24 @@ bool are_same(std::span<const Figure> a, std::span<const Figure> b) {
                             [](Figure x, Figure y) { return fit_to(x, 0, y) == Fit::Rounded; });
 }
 
-/// Where the problem asks for no digits, two significant ones or four decimals are enough.
-Fit Attempt::fit_of(std::size_t entry, Figure value, Figure largest) const {
+/// Where the problem asks for no digits, two significant ones or four decimals are enough. So is
+/// one that is rightly rounded, if it stands at the second decimal or, in a tensor, at the first.
+Figure Attempt::unit_wanted(const Typed& typed, Figure value, Figure largest, Fit as_typed) const {
   using enum number::Rounding::Kind;
+  if (asked_.kind == Decimals) return std::pow(10.0L, -asked_.digits);
+  if (asked_.kind == Significant) return unit_of(value, asked_.digits);
+  if (typed.unit <= fourth_decimal) return typed.unit;
+  const bool is_fine = typed.unit <= fourth_decimal * (entries_.size() > 1 ? 1000 : 100);
+  return unit_of(largest, is_fine && as_typed == Fit::Rounded ? 1 : 2);
+}
+
+Fit Attempt::fit_of(std::size_t entry, Figure value, Figure largest) const {
   const Typed& typed = entries_[entry];
   const Fit as_typed = fit_to(typed.value, typed.unit, value);
   if (as_typed == Fit::None) return as_typed;
-  const Figure wanted = asked_.kind == Decimals        ? std::pow(10.0L, -asked_.digits)
-                        : asked_.kind == Significant   ? unit_of(value, asked_.digits)
-                        : typed.unit <= fourth_decimal ? typed.unit
-                                                       : unit_of(largest, 2);
-  return wanted < typed.unit ? fit_to(typed.value, wanted, value) : as_typed;
+  const Figure wanted = unit_wanted(typed, value, largest, as_typed);
+  if (2 * wanted >= typed.unit) return as_typed;
+  return fit_to(typed.value, wanted, value) == Fit::Rounded ? Fit::Rounded : Fit::None;
 }
 
 Fit Attempt::fit(std::span<const Figure> values) const {

@@ -50,6 +50,7 @@ class Attempt {
   std::string difference(const Figures& right, const number::Shape& shape) const;
 
  private:
+  Figure unit_wanted(const Typed& typed, Figure value, Figure largest, Fit as_typed) const;
   Fit fit_of(std::size_t entry, Figure value, Figure largest) const;
 
   std::vector<Typed> entries_;

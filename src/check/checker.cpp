@@ -35,25 +35,30 @@ Figures figures_of(const solution::Answer& answer) {
   return values;
 }
 
-/// The ways of rounding along the way that suit an answer with these digits.
-std::vector<Carrying> carryings_for(const Attempt& attempt, const number::Rounding& asked) {
+/// The ways of rounding along the way that suit an answer with these digits, to a value of `role`.
+std::vector<Carrying> carryings_for(const Attempt& attempt, const number::Rounding& asked,
+                                    Role role) {
   int decimals = 0;
   int digits = 0;
   for (const Typed& typed : attempt.entries()) {
     if (typed.unit == 0) return {};
     decimals = std::max(decimals, static_cast<int>(std::lround(-std::log10(typed.unit))));
-    digits = std::max(digits, typed.digits);
+    const Figure units = std::round(std::abs(typed.value) / typed.unit);
+    if (units > 0) digits = std::max(digits, static_cast<int>(std::log10(units + 0.5L)) + 1);
   }
   std::vector<Carrying> ways;
   for (const bool significant : {false, true}) {
     const bool is_asked =
         asked.kind == (significant ? RoundingKind::Significant : RoundingKind::Decimals);
     const int fewest = is_asked ? std::max(asked.digits, 1) : significant ? 3 : 2;
-    const int most = std::min((significant ? digits : decimals) + 1, most_carried_digits);
+    const int typed = significant ? digits : decimals;
+    const int most = std::min(typed + 1, most_carried_digits);
     for (int kept = most; kept >= fewest; --kept) {
       for (const Role last : {Role::Update, Role::Rule, Role::Gradient, Role::Forward}) {
-        ways.push_back({significant, kept, last});
+        // Whoever rounds the answer itself writes no more digits than are left.
+        if (kept >= typed || last < role) ways.push_back({significant, kept, last});
       }
+      ways.push_back({significant, kept, Role::Given, true});
     }
   }
   return ways;
@@ -123,7 +128,10 @@ class Marker {
             most_drift *
                 std::abs(std::ranges::max(line_.right, {}, [](Figure v) { return std::abs(v); }));
     if (!is_close || attempt_.is_zero()) return false;
-    for (const Carrying& way : carryings_for(attempt_, structure_.rounding)) {
+    const std::optional<plan::Origin>& origin = script_.reruns.origin(ask_);
+    const Role role =
+        origin ? script_.reruns.plan().graph.equations[origin->equation].role : Role::Ask;
+    for (const Carrying& way : carryings_for(attempt_, structure_.rounding, role)) {
       if (attempt_.fit(script_.reruns.run(script_.numbers(), way)[ask_]) != Fit::Rounded) continue;
       return conclude(
           Verdict::Rounding,

@@ -20,6 +20,9 @@ class Checker {
   /// checker. Throws Error if the problem itself fails.
   Findings mark(const problem::Problem& problem, const std::vector<std::string>& answers);
 
+  /// Frees memory, at the cost of planning again. Findings stay valid.
+  void rest() { reruns_.forget(); }
+
   std::size_t asks() const { return asks_; }
   const Reruns& reruns() const { return reruns_; }
   const solution::Options& options() const { return options_; }

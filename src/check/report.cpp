@@ -19,7 +19,7 @@ using solution::Prose;
 using solution::Section;
 using solution::Tone;
 
-constexpr std::size_t most_entries_in_a_cell = 4;
+constexpr std::size_t most_entries_in_a_cell = 2;
 constexpr std::size_t most_entries_named = 6;
 
 /// Entry `i` is `text(i)`; lists are nested as the shape says.
@@ -103,9 +103,14 @@ Paragraph summary(const Findings& findings) {
     return {{given == 1 ? "The answer is right." : fmt::format("All {} answers are right.", given)},
             Tone::Good};
   }
-  return {{given == 1 ? "The answer is not right."
-                      : fmt::format("{} of {} answers {} right. The first wrong value is {}.",
-                                    right, given, right == 1 ? "is" : "are", first->expected.ask)},
+  if (given == 1) return {{"The answer is not right."}, Tone::Bad};
+  const auto follow = std::ranges::count(findings, Verdict::FollowThrough, &Finding::verdict);
+  return {{fmt::format("{} of {} answers {} right{}. The first wrong value is {}.", right, given,
+                       right == 1 ? "is" : "are",
+                       follow == 0 ? ""
+                                   : fmt::format(", and {} {} from an earlier wrong one", follow,
+                                                 follow == 1 ? "follows" : "follow"),
+                       first->expected.ask)},
           Tone::Bad};
 }
 
@@ -134,6 +139,14 @@ void add_wrong_entries(const Checker& checker, const Finding& finding, bool hint
       solution::Facts{"Right",
                       {{formula::word(finding.expected.ask),
                         {solution::tensor_term(shape, [&](std::size_t i) { return right[i]; })}}}});
+}
+
+std::string heading_of(const Finding& finding) {
+  const std::string& ask = finding.expected.ask;
+  if (is_accepted(finding.verdict)) return ask + " is accepted";
+  if (finding.verdict == Verdict::Wrong) return ask + " is wrong";
+  return ask + (finding.verdict == Verdict::Mistake ? " shows a " : " ") +
+         verdict_in_words(finding);
 }
 
 void append_result(std::string& out, const Finding& finding, bool hint) {
@@ -171,8 +184,7 @@ std::string verdict_in_words(const Finding& finding) {
 
 Section account_of(const Checker& checker, const problem::Problem& problem, const Finding& finding,
                    bool hint) {
-  Section section{.heading =
-                      fmt::format("{} ({})", finding.expected.ask, verdict_in_words(finding))};
+  Section section{.heading = heading_of(finding)};
   const bool is_own_fault =
       finding.verdict == Verdict::Mistake || finding.verdict == Verdict::Wrong;
   Contrast shown = is_own_fault ? contrast(checker, problem, finding) : Contrast{};

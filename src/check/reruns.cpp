@@ -11,7 +11,8 @@ using plan::NodeId;
 using plan::Role;
 
 // docs/checking.md states these limits.
-constexpr double most_work_for_repeats = 3e7;
+constexpr double most_work_for_repeats = 5e6;
+constexpr double most_work_for_all_asks = 3e7;
 constexpr double most_work_for_pairs = 3e4;
 constexpr std::size_t most_nodes_for_pairs = 1000;
 
@@ -38,10 +39,18 @@ Place place_of_formula(const plan::Plan& plan, const plan::Question& question) {
 /// The number of digits is the problem's number at `place`.
 plan::Edit rounding(const Carrying& carrying, std::size_t place) {
   const auto round = [=](plan::Workshop& workshop, const plan::Equation& equation, NodeId value) {
-    if (!plan::is_carried(equation) || equation.role > carrying.last) return value;
     using enum plan::Operation;
-    return workshop.graph.elementwise(carrying.significant ? RoundSignificant : RoundDecimals,
-                                      value, workshop.graph.input(plan::Op::Numbers, {}, place));
+    plan::Graph& graph = workshop.graph;
+    const auto rounded = [&](NodeId x) {
+      return graph.elementwise(carrying.significant ? RoundSignificant : RoundDecimals, x,
+                               graph.input(plan::Op::Numbers, {}, place));
+    };
+    if (!plan::is_carried(equation)) return value;
+    if (carrying.exponentials && graph[value].op == plan::Op::Call) {
+      value = graph.rewritten(graph.call_of(value).shown,
+                              [&](NodeId id) { return graph[id].is(Exp) ? rounded(id) : id; });
+    }
+    return equation.role <= carrying.last ? rounded(value) : value;
   };
   return {.structure = [](problem::Structure& structure) { structure.carry = false; },
           .value = round};
@@ -77,8 +86,14 @@ void Reruns::put_in_order() {
   });
 }
 
+void Reruns::forget() {
+  mistaken_.clear();
+  carried_.clear();
+}
+
 bool Reruns::affords_repeats() const {
-  return work_ <= most_work_for_repeats;
+  return work_ <= most_work_for_repeats &&
+         work_ * static_cast<double>(plan().questions.size()) <= most_work_for_all_asks;
 }
 
 bool Reruns::affords_pairs() const {
@@ -125,7 +140,7 @@ std::vector<Figures> Reruns::run(std::vector<Real> numbers, const Carrying& carr
   numbers.resize(numbers_);
   numbers.emplace_back(carrying.digits);
   return carried_
-      .try_emplace({planned.significant, planned.last}, structure_,
+      .try_emplace({planned.significant, planned.last, planned.exponentials}, structure_,
                    plan::Edits{rounding(planned, numbers_)})
       .first->second.run(numbers);
 }

@@ -15,6 +15,7 @@ struct Carrying {
   bool significant = false;
   int digits = 0;
   plan::Role last = plan::Role::Update;
+  bool exponentials = false;  ///< Those inside sigmoid and softmax are rounded too.
 };
 
 class Reruns {
@@ -49,6 +50,9 @@ class Reruns {
   /// Whatever the problem says of carrying is set aside. With 0 digits nothing is rounded.
   std::vector<Figures> run(std::vector<number::Real> numbers, const Carrying& carrying);
 
+  /// Frees the plans that runs have made.
+  void forget();
+
  private:
   void put_in_order();
 
@@ -61,7 +65,7 @@ class Reruns {
   std::map<std::size_t, plan::Pin> pins_;
   std::size_t numbers_;  ///< The problem's and the pins'.
   std::map<std::pair<std::size_t, std::size_t>, Rerun> mistaken_;
-  std::map<std::pair<bool, plan::Role>, Rerun> carried_;
+  std::map<std::tuple<bool, plan::Role, bool>, Rerun> carried_;
 };
 
 }  // namespace gradstep::check

@@ -1,5 +1,8 @@
 // Slips in which steps are taken, and on which samples.
+#include <algorithm>
+
 #include "check/rewriting.hpp"
+#include "plan/sweep.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -71,7 +74,55 @@ Ways batch_for_stepwise(const Subject& subject) {
                  {{{.structure = join}}});
 }
 
+/// A formula with its named values written out wherever they depend on one in `moved`, which maps
+/// references to their replacements.
+NodeId redone(Graph& graph, NodeId formula, std::map<NodeId, NodeId>& moved) {
+  return graph.rewritten(formula, [&](NodeId id) {
+    if (graph[id].op != Op::Reference) return id;
+    if (const auto known = moved.find(id); known != moved.end()) return known->second;
+    const Equation& value = *named_in(graph, id);
+    const NodeId again =
+        value.role < Role::Forward ? value.definition : redone(graph, value.definition, moved);
+    return moved[id] = again == value.definition ? id : again;
+  });
+}
+
+/// Each parameter's gradient is taken after those before it in the file, or those after it, moved.
+plan::Edit in_turn(bool backwards) {
+  return {.definition = [backwards](Workshop& workshop, const Equation& equation) {
+    Graph& graph = workshop.graph;
+    const NodeId rate = latest(graph, "learning_rate");
+    if (equation.role != Role::Gradient || equation.phase != plan::Phase::Step || rate == none ||
+        equation.is_share || equation.of != none ||
+        graph.equations[equation.subject].role != Role::Parameter) {
+      return equation.definition;
+    }
+    std::map<NodeId, NodeId> moved;
+    for (const plan::EquationId other : workshop.plan.parameters) {
+      if (backwards ? other <= equation.subject : other >= equation.subject) continue;
+      const NodeId old = graph.equations[other].reference;
+      const NodeId step =
+          graph.elementwise(Operation::Multiply, rate, workshop.sweep->gradient(other));
+      moved[old] = graph.elementwise(Operation::Subtract, old, step);
+    }
+    return redone(graph, equation.definition, moved);
+  }};
+}
+
+Ways sequential_update(const Subject& subject) {
+  const Structure& structure = subject.structure;
+  const std::size_t parameters = structure.parameters.size();
+  return only_if(runs_optimizer(subject, "gd") && differentiates(subject) && parameters >= 2 &&
+                     parameters <= 4 &&
+                     structure.activations.size() + structure.equations.size() <= 1,
+                 {{in_turn(false)}, {in_turn(true), "The last parameter was moved first."}});
+}
+
 constexpr Slip table[] = {
+    {"sequential-update", 67,
+     "One parameter was updated before the next one's gradient was taken. All gradients are taken "
+     "at the old values.",
+     "At which values of the other parameters is each gradient taken?", sequential_update},
     {"off-by-one-step", 65, "The steps were miscounted by one.",
      "How many updates have been made at the moment that is asked for?", off_by_one_step},
     {"stepwise-for-batch", 63,

@@ -62,6 +62,10 @@ class Examiner {
     for (Family& family : families_) {
       if (family.pattern.match(source.text, problem)) return family.checker;
     }
+    constexpr std::size_t most_at_work = 8;
+    if (families_.size() >= most_at_work) {
+      for (Family& family : families_) family.checker.rest();
+    }
     Family& family = families_.emplace_front(
         problem::Pattern::load(source, job_.input.folder(), job_.overrides), job_, sheet_);
     problem = family.pattern.problem();

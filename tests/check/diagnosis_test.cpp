@@ -27,7 +27,7 @@ const char* const kinds[] = {
         "optimizer": {"name": "gd", "learning_rate": $}, "ask": ["w", "loss after"]})j",
     R"j({"neuron": "identity", "data": {"x": [#, #], "y": [#, #]}, "batch_size": 1, "epochs": 1,
         "parameters": {"w": #, "b": #}, "loss": "squared_error", "ask": ["w"],
-        "optimizer": {"name": "gd", "learning_rate": $, "clip_value": $, "project": "max(theta, 0)"}})j",
+        "optimizer": {"name": "gd", "learning_rate": $, "clip_value": $, "project": "max(theta, -0.45)"}})j",
     R"j({"parameters": {"w": #}, "loss": "(w - 2)^4", "steps": 3, "ask": ["w"],
         "optimizer": {"name": "adam", "learning_rate": $, "beta1": $, "beta2": $}})j",
     R"j({"given": {"x1": #, "x2": #, "h0": #, "y": #}, "parameters": {"U": #, "W": #},

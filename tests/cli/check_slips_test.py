@@ -19,6 +19,7 @@ NEURON = {"neuron": "sigmoid", "given": {"x": 0.7, "y": 1}, "parameters": {"w": 
 Z = 0.58
 A = sigmoid(Z)
 DELTA = (A - 1) * slope(Z)
+MOVED = Z - 0.2 * DELTA * 0.7 ** 2  # z once w alone has moved.
 LOGISTIC = {**NEURON, "loss": "binary_cross_entropy"}
 CHAIN = {"layers": ["identity", "identity"], "given": {"x": 0.7, "y": 1.1}, "loss": "squared_error",
          "parameters": {"W1": 0.4, "W2": 0.3}, "optimizer": descent(0.2)}
@@ -69,6 +70,7 @@ SLIPS = {
     "no-weight-factor": (CHAIN, "grad(W1)", ERROR * 0.7),
     "updated-weights-in-backprop": (CHAIN, "grad(W1)", ERROR * (0.3 - 0.2 * ERROR * 0.28) * 0.7),
     "wrong-reduction": (LINE, "grad(w)", -1.7 - 4.1 * 3),
+    "sequential-update": (NEURON, "grad(b)", (sigmoid(MOVED) - 1) * slope(MOVED)),
     "stepwise-for-batch": (LINE, "w", STEPWISE),
     "batch-for-stepwise": ({**LINE, "batch_size": 1, "epochs": 1}, "w", 0.3 + 0.07 * 7),
     "off-by-one-step": (parabola(steps=4), "w", 3 - 3 * 0.8 ** 5),

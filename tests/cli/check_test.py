@@ -52,13 +52,13 @@ class PublishedKeys(CheckTest):
 
 class Digits(CheckTest):
     def test_spellings_of_a_right_answer(self):
-        for text in ["-0.05679", "-0.057", "−0,05679", "–.0568", "-5.679e-2", "-5.679×10⁻²",
+        for text in ["-0.05679", "-0.06", "−0,05679", "–.0568", "-5.679e-2", "-5.679×10⁻²",
                      "-5.679 x 10^-2", "-5.679*10^(-2)", "≈ -0.0568", "-0.056788968017009216"]:
             with self.subTest(text):
                 self.assertEqual(self.verdicts(NESTEROV, {"dL/dw": text}, status=0), ["correct"])
 
     def test_too_few_digits_are_no_answer(self):
-        for text in ["0", "-0.1", "-0.06", "0.00"]:
+        for text in ["0", "-0.1", "-0.05", "0.00"]:
             with self.subTest(text):
                 self.assertEqual(self.verdicts(NESTEROV, {"grad(w)": text}), ["wrong"])
 
@@ -94,6 +94,11 @@ class Digits(CheckTest):
         self.assertEqual(self.verdicts(NESTEROV, {"grad(w)": "-0.05713"}, status=0), ["rounding"])
         self.assertEqual(self.verdicts(NESTEROV, {"grad(w)": "-0.057", "velocity(w)": "0.6630"},
                                        status=0), ["correct", "rounding"])
+
+    def test_exponentials_may_be_rounded(self):
+        # 7.389/(7.389 + 2.718 + 1) = 0.66526, where the true value is 0.66524.
+        self.assertEqual(self.verdicts(constant("softmax([2, 1, 0])"), {"q[1]": "0.6653"},
+                                       status=0), ["rounding"])
 
     def test_tolerance(self):
         for margin, status in [("0.01", 0), ("0.001", 1), ("0.5%", 0), ("0.1%", 1)]:
