@@ -242,12 +242,15 @@ NodeId Graph::define(Equation equation, NodeId value) {
     if (nodes_[at].op == Op::Reference) equation.uses.push_back(equation_of(at));
     for (const NodeId operand : operands(at)) pending.push_back(operand);
   }
-  for (std::vector<NodeId> pending = {value}; !pending.empty();) {
+  for (std::vector<NodeId> pending = {value, equation.definition}; !pending.empty();) {
     Node& node = nodes_[pending.back()];
     pending.pop_back();
     if (node.owner != none) continue;
     node.owner = id;
     pending.insert(pending.end(), node.inputs.begin(), node.inputs.end());
+  }
+  for (const NodeId shown : seen) {
+    if (nodes_[shown].owner == none) nodes_[shown].owner = id;
   }
   equation.reference = add({.op = Op::Reference,
                             .shape = nodes_[equation.definition].shape,

@@ -43,7 +43,11 @@ NodeId Sweep::gradient(EquationId q) {
     for (const EquationId user : users_of(at)) pending.push_back(user);
   }
   const Meanwhile active(workshop_.sweep, this);
-  for (const EquationId at : missing) gradients_[at] = total(at);
+  for (const EquationId at : missing) {
+    gradients_[at] = none;  // An edit may ask for another gradient while this one is being made.
+    gradients_[at] = total(at);
+  }
+  if (gradients_[q] == none) throw Error("this gradient depends on itself", graph_.here);
   return fitted(gradients_[q], graph_.equations[q].reference);
 }
 

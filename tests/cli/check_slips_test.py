@@ -127,6 +127,10 @@ class Slips(CheckTest):
         answers = {"grad(w)": f"{DELTA * 0.7:.5f}", "w": f"{0.4 + 0.2 * DELTA * 0.7:.5f}"}
         self.assertEqual(self.check(NEURON, answers)["results"][1]["mistakes"], ["wrong-direction"])
 
+    def test_slips_are_tried_on_assumed_values_too(self):
+        self.assertEqual(self.verdicts({**NEURON, "assume": {"yhat": 0.6}}, {"grad(w)": "-0.280"}),
+                         ["no-activation-derivative"])
+
     def test_too_few_digits_name_no_slip(self):
         self.assertEqual(self.verdicts(NESTEROV, {"w": "2.430"}), ["wrong"])
 

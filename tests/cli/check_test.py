@@ -115,8 +115,8 @@ class Digits(CheckTest):
                          ["wrong", "wrong"])
 
     def test_follow_through_across_steps_and_samples(self):
-        self.assertEqual(self.verdicts(parabola(steps=3), {"w after 1": "0.75", "w after 2": "1.2"}),
-                         ["wrong", "follow_through"])
+        answers = {"w after 1": "0.75", "w after 2": "1.2"}
+        self.assertEqual(self.verdicts(parabola(steps=3), answers), ["wrong", "follow_through"])
         line = {"neuron": "identity", "data": {"x": [1, 2], "y": [0, 0]}, "parameters": {"w": 1},
                 "loss": "squared_error"}
         self.assertEqual(self.verdicts(line, {"yhat[2]": "2.3", "loss": "3.145"}),
@@ -129,7 +129,7 @@ class Reports(CheckTest):
                              "--answer", "z=1.25", *options, status=1).stdout
 
     def test_the_likely_line_stands_beside_the_right_one(self):
-        text = self.report("--ascii")
+        text = " ".join(self.report("--ascii").split())
         for words in ["first wrong value is z", "no-lookahead", "Likely", "1.78", "2.4337"]:
             self.assertIn(words, text)
 
