@@ -32,12 +32,13 @@ struct SlipTrials::State {
 };
 
 SlipTrials::SlipTrials(std::shared_ptr<const problem::Structure> structure,
-                       solution::Options options) {
+                       solution::Options options, std::span<const std::string_view> only) {
   options = solution::without_working(std::move(options));
   structure = with_settled_asks(*structure);
   state_ = std::make_unique<State>(State{{structure, options}});
   const plan::Planner planner(*structure);
   for (const Mistake& mistake : mistakes_for({*structure, planner.plan})) {
+    if (!only.empty() && std::ranges::count(only, mistake.slip->name) == 0) continue;
     options.edits = {mistake.way.edit};
     try {
       state_->trials.push_back(

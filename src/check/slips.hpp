@@ -2,7 +2,9 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "problem/problem.hpp"
@@ -21,8 +23,9 @@ struct SlipOutcome {
 /// Plans each slip once for a structure. Holds working memory, so each thread needs its own.
 class SlipTrials {
  public:
-  /// Throws Error where the structure makes no sense.
-  SlipTrials(std::shared_ptr<const problem::Structure> structure, solution::Options options);
+  /// Tries the slips named in `only`, or else all. Throws Error where the structure makes no sense.
+  SlipTrials(std::shared_ptr<const problem::Structure> structure, solution::Options options,
+             std::span<const std::string_view> only = {});
   SlipTrials(SlipTrials&&) noexcept;
   SlipTrials& operator=(SlipTrials&&) noexcept;
   ~SlipTrials();

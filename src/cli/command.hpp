@@ -68,6 +68,7 @@ std::span<const CommandEntry> commands();
 
 std::unique_ptr<Command> solve_command();
 std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> compare_command();
 std::unique_ptr<Command> new_command();
 std::unique_ptr<Command> list_command();

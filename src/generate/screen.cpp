@@ -109,7 +109,10 @@ Findings Screen::read(const engine::Recording& recording) const {
 Findings Screen::examine(const problem::Problem& problem) {
   if (certified_) {
     Findings findings;
-    const auto attempt = [&] { findings = read(certified_->run(problem.numbers)); };
+    const auto attempt = [&] {
+      findings = read(certified_->run(problem.numbers));
+      findings.is_proved = true;
+    };
     if (number::certify(std::ref(attempt), most_bits) != number::Certainty::Unsettled)
       return findings;
   }

@@ -14,6 +14,7 @@ struct Findings {
   const problem::Ask* unmet = nullptr;  ///< The first requirement that fails.
   bool on_kink = false;          ///< Of a function whose value or slope there is a convention.
   bool has_no_gradient = false;  ///< Every parameter's gradient is 0 in every step.
+  bool is_proved = false;        ///< The run was certified, so it is the same on every platform.
 };
 
 class Screen {

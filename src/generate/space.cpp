@@ -34,10 +34,10 @@ std::vector<problem::Ask> read_requirements(const Json* json) {
 Space::Space(Json root)
     : root_(std::move(root)), requirements_(read_requirements(root_.find("require"))) {
   Json vary{Json::Type::Object};
-  if (Json* json = root_.find("vary")) {
+  if (const Json* json = root_.find("vary")) {
     if (problem::members_of(*json, R"({"x": [1, 2, 3]})").empty())
       throw problem::wrong_type(*json, "one or more names with their values");
-    vary = std::move(*json);
+    vary = *json;
     span_ = vary.key.span;
   }
   root_.erase("vary");
@@ -47,6 +47,7 @@ Space::Space(Json root)
   std::set<const Json*> taken;
   for (const Json& member : vary.items) {
     choices_.emplace_back(member);
+    varies_method_ = varies_method_ || names_method(root_, member.key);
     for (Json* target : targets_of(root_, member.key)) {
       for (Json* entry : entries_of(*target)) {
         if (!taken.insert(entry).second)

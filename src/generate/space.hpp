@@ -27,6 +27,8 @@ class Space {
   std::uint64_t size() const { return size_; }
   /// The place of `vary` in the file; unknown if there is none.
   Span span() const { return span_; }
+  /// Whether more than numbers differ: an activation, an optimizer or the number of steps.
+  bool varies_method() const { return varies_method_; }
   const std::vector<problem::Ask>& requirements() const { return requirements_; }
 
   /// One number from `random` for each entry, in the order of `vary` and then row by row.
@@ -47,6 +49,7 @@ class Space {
   std::vector<Slot> slots_;
   std::vector<problem::Ask> requirements_;
   std::uint64_t size_ = 1;
+  bool varies_method_ = false;
   Span span_;
 };
 

@@ -22,6 +22,9 @@ using problem::Path;
 constexpr std::string_view fixed_keys[] = {"title", "note",    "$schema", "ask",     "symbols",
                                            "vary",  "require", "dataset", "classes", "equations"};
 
+constexpr std::string_view number_keys[] = {"parameters", "given",     "data",
+                                            "test",       "gradients", "assume"};
+
 /// A name taken apart: W1[2,1] is the value at parameters.W1, and then 2 and 1 within it.
 struct Address {
   Path value;
@@ -142,6 +145,13 @@ std::vector<Json*> targets_of(Json& root, const Text& name) {
     found = {picks_sample ? found[*place] : &found[0]->items[*place]};
   }
   return found;
+}
+
+bool names_method(const Json& root, const Text& name) {
+  const Path path = address_of(root, name).value;
+  if (path[0] == "optimizer")
+    return path.size() == 1 || path[1] == "name" || path[1] == "convention";
+  return std::ranges::count(number_keys, path[0]) == 0;
 }
 
 std::vector<Json*> entries_of(Json& value) {

@@ -14,6 +14,9 @@ void make_room(Json& root, const Text& name);
 /// One value, or one for each sample. Call `make_room` first. Throws an Error at the name.
 std::vector<Json*> targets_of(Json& root, const Text& name);
 
+/// Whether the name stands for how the problem is worked, as opposed to numbers that go into it.
+bool names_method(const Json& root, const Text& name);
+
 /// The single values inside a value, in the file's order.
 std::vector<Json*> entries_of(Json& value);
 

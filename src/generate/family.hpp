@@ -1,0 +1,70 @@
+// The variants of one problem file, loaded. Most differ only in their numbers, and then they share
+// one structure and all that is planned from it.
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "check/slips.hpp"
+#include "generate/screen.hpp"
+#include "generate/space.hpp"
+#include "problem/pattern.hpp"
+#include "solution/solver.hpp"
+
+namespace gradstep::generate {
+
+/// What is planned once for a structure.
+struct Plans {
+  Plans(std::shared_ptr<const problem::Structure> planned,
+        std::span<const problem::Ask> requirements);
+
+  std::shared_ptr<const problem::Structure> structure;
+  Screen screen;
+  solution::Solver answers;
+  // These are planned when they are first needed.
+  std::optional<check::SlipTrials> common_slips;
+  std::optional<check::SlipTrials> all_slips;
+  std::optional<solution::Solver> question;
+  std::optional<solution::Solver> key;
+  std::optional<solution::Solver> rounded_otherwise;
+};
+
+struct Variant {
+  problem::Problem problem;
+  std::shared_ptr<Plans> plans;
+  bool is_newly_planned = false;
+};
+
+class Family {
+ public:
+  /// `folder` is where a data set's path starts from. Throws an Error located in `source`.
+  Family(const Source& source, std::filesystem::path folder,
+         const problem::Overrides& overrides = {});
+
+  const Space& space() const { return *space_; }
+  const std::filesystem::path& folder() const { return folder_; }
+  /// The problem as the file has it.
+  const problem::Problem& original() const { return original_; }
+
+  /// Throws a located Error if the drawn values make no problem, as a misspelt activation would.
+  Variant variant(const Draw& draw);
+
+  /// The variant as one line of JSON that solves from `destination`, or from anywhere without one.
+  std::string line(const Draw& draw, const std::optional<std::filesystem::path>& destination);
+
+ private:
+  struct Known {
+    problem::Pattern pattern;
+    std::shared_ptr<Plans> plans;
+  };
+
+  std::filesystem::path folder_;
+  problem::Problem original_;
+  std::unique_ptr<Space> space_;
+  std::deque<Known> known_;
+};
+
+}  // namespace gradstep::generate

@@ -1,0 +1,42 @@
+"""Exam sheets and keys compile with pdflatex, fit the page, and keep each version apart."""
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+
+from generate_support import HOSTILE, GenerateTest, classifier  # noqa: E402
+from support import PATIENCE, PROBLEMS, main  # noqa: E402
+
+
+class Sheets(GenerateTest):
+    def tool(self, *command):
+        run = subprocess.run(command, cwd=self.folder, stdin=subprocess.DEVNULL, timeout=PATIENCE,
+                             capture_output=True, encoding="utf-8", errors="replace")
+        self.assertEqual(run.returncode, 0, run.stdout[-2000:])
+        return run.stdout
+
+    def pages(self, name):
+        self.assertNotIn("Overfull", self.tool("pdflatex", "-halt-on-error", name + ".tex"))
+        return self.tool("pdftotext", "-layout", name + ".pdf", "-").split("\f")[:-1]
+
+    def test_an_exam_of_every_example(self):
+        self.write("labels.json", classifier(["a%", "b_", "{c"], title=HOSTILE, ask="prediction"))
+        for choices in ([], ["--choices", 4]):
+            self.gradstep("generate", PROBLEMS, "labels.json", "-n", 2, "--title", HOSTILE,
+                          "-o", "exam.tex", "--key-file", "key.tex", *choices)
+            versions = [re.findall(r"Version (\d)", page) for page in self.pages("exam")]
+            self.assertEqual(versions, sorted(versions))
+            self.assertEqual({tuple(each) for each in versions}, {("1",), ("2",)})
+            self.assertIn("Key to version 2", self.pages("key")[-1])
+
+    def test_a_short_problem_takes_one_page_and_keys_follow_all_sheets(self):
+        self.gradstep("generate", PROBLEMS / "formula.json", "-n", 3, "--key", "worked",
+                      "-o", "exam.tex")
+        pages = self.pages("exam")
+        self.assertEqual(["Student number" in page for page in pages[:4]], [True] * 3 + [False])
+        self.assertEqual(["Key" in page for page in pages], [i >= 3 for i in range(len(pages))])
+
+
+main()
