@@ -122,9 +122,15 @@ Ball shared_to_ball(const Real& a) {
 Enclosure::Enclosure(const Real& a) : source_(a) {
   if (is(Form::Interval, a)) return;
   Interval& out = converted_.emplace();
-  if (is(Form::Fraction, a)) {
-    mpfi_set_si(out, Access::fraction(a).numerator);
-    mpfi_div_si(out, out, Access::fraction(a).denominator);
+  if (is_exactly_zero(a)) {
+    mpfi_set_si(out, 0);  // MPFI wants its own signs on the two zeros.
+  } else if (is(Form::Fraction, a)) {
+    // The numerator fits, as every try has 64 bits or more, so there is one rounding.
+    mpfr_set_si(out.high(), Access::fraction(a).numerator, MPFR_RNDN);
+    const int missed =
+        mpfr_div_si(out.low(), out.high(), Access::fraction(a).denominator, MPFR_RNDD);
+    mpfr_set(out.high(), out.low(), MPFR_RNDU);
+    if (missed != 0) mpfr_nextabove(out.high());
   } else if (is(Form::BigFraction, a)) {
     mpfi_set_q(out, Access::big_fraction(a).get_mpq_t());
   } else {

@@ -133,6 +133,29 @@ TEST_CASE("a ball's result holds the true value at both ends and the middle of i
   }
 }
 
+TEST_CASE("the exponential of a narrow interval holds that of both its ends") {
+  std::mt19937_64 random(7);
+  for (int trial = 0; trial < 500; ++trial) {
+    const mpq_class low = draw(random, -20, 8);
+    const mpq_class high = low + std::abs(draw(random, -170, -25));
+    detail::Interval ends;
+    mpfi_interv_q(ends, low.get_mpq_t(), high.get_mpq_t());
+    const Real result = apply(Operation::Exp, Access::make(std::move(ends)));
+    REQUIRE(holds(result, true_value(Operation::Exp, low).value_or(0)));
+    REQUIRE(holds(result, true_value(Operation::Exp, high).value_or(0)));
+  }
+}
+
+TEST_CASE("a machine fraction's interval holds it") {
+  std::mt19937_64 random(8);
+  for (int trial = 0; trial < 500; ++trial) {
+    const auto numerator = static_cast<long>(random()) >> (random() % 64);
+    const auto denominator = static_cast<long>(random() >> (1 + random() % 63)) | 1;
+    const Real fraction = Access::make(detail::Fraction{numerator, denominator});
+    REQUIRE(holds(fraction, mpq_class(numerator) / denominator));
+  }
+}
+
 TEST_CASE("the derived bounds of exp and ln hold, and are within 64 roundings") {
   std::mt19937_64 random(2);
   for (int trial = 0; trial < 3000; ++trial) {
