@@ -45,6 +45,7 @@ void Crew::wait_until(Condition holds) {
   using Clock = std::chrono::steady_clock;
   for (const auto end = Clock::now() + longest_wait_awake; Clock::now() < end;) {
     if (holds()) return;
+    std::this_thread::yield();  // The awaited thread may need this very core.
   }
   std::unique_lock lock(mutex_);
   changed_.wait(lock, holds);
