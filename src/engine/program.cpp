@@ -221,6 +221,23 @@ void Compiler::emit(NodeId id, std::vector<Instruction>& instructions) {
   add(task, operands.front(), operands.back());
 }
 
+/// An operand whose place an entry-wise result can take, which halves its traffic with the cache.
+/// A divisor is spared, so that a failure can be traced to its zeros.
+NodeId Compiler::overwritten_by(NodeId id) const {
+  const Node& node = graph_[id];
+  if (!node.is(Primitive::Elementwise)) return plan::none;
+  const bool divides = node.is(Operation::Divide) || node.is(Operation::Ratio);
+  const std::vector<NodeId>& operands = entries_[id].operands;
+  for (const NodeId operand : operands) {
+    const Entry& read = entries_[operand];
+    if (divides && operand == operands.back()) break;
+    if (read.in_stage && read.last_reader == id && graph_.size(operand) == node.size()) {
+      return operand;
+    }
+  }
+  return plan::none;
+}
+
 /// Computes sums and stacks over a set of samples, with all that they need of each sample.
 Stage Compiler::sample_stage(Samples samples, const std::vector<NodeId>& results) {
   const std::size_t count = count_of(plan_.schedule, samples);
@@ -235,7 +252,10 @@ Stage Compiler::sample_stage(Samples samples, const std::vector<NodeId>& results
     return lanes == 1 ? graph_.size(id) : padded(graph_.size(id) * lanes);
   };
   for (const NodeId id : nodes) {
-    if (graph_[id].samples != Samples::None) {
+    const NodeId replaced = overwritten_by(id);
+    if (replaced != plan::none) {
+      entries_[id].in_stage = entries_[replaced].in_stage;
+    } else if (graph_[id].samples != Samples::None) {
       entries_[id].in_stage = {Region::Block, slots.take(room_for(id))};
     } else if (stage.parts > 1 && graph_[id].is(Primitive::SumSamples)) {
       entries_[id].in_stage = {Region::Sums, stage.sums_memory};
@@ -246,7 +266,7 @@ Stage Compiler::sample_stage(Samples samples, const std::vector<NodeId>& results
     for (const NodeId operand : entries_[id].operands) {
       Entry& read = entries_[operand];
       if (read.last_reader != id || !read.in_stage) continue;
-      slots.give_back(read.in_stage->offset, room_for(operand));
+      if (operand != replaced) slots.give_back(read.in_stage->offset, room_for(operand));
       read.in_stage.reset();
     }
   }

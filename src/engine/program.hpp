@@ -78,6 +78,7 @@ class Compiler {
   void choose_blocks();
   std::vector<plan::NodeId> ancestors(std::vector<plan::NodeId> nodes, bool by_sample_only);
   Stage sample_stage(plan::Samples samples, const std::vector<plan::NodeId>& results);
+  plan::NodeId overwritten_by(plan::NodeId id) const;
   Place locate(plan::NodeId node);
   void emit(plan::NodeId id, std::vector<Instruction>& instructions);
   std::size_t padded(std::size_t size) const;

@@ -76,7 +76,7 @@ struct Block {
   std::size_t done = 0;   ///< Samples of this batch in earlier blocks.
 };
 
-/// `out` never overlaps an operand. On doubles a failed operation leaves an infinity or a NaN.
+/// Only an Elementwise `out` may be an operand. A failure on doubles leaves an infinity or a NaN.
 template <class Number>
 using Kernel = void (*)(const Task& task, const Block& block, Number* out, const Number* a,
                         const Number* b);
