@@ -44,7 +44,7 @@ p, .line, .facts, .table { overflow: auto hidden; }
 .nested { margin-left: min(1.5em, 4vw); }
 .facts > b { min-width: 4.5em; }
 .facts > .items:first-child { padding-left: min(1.2em, 2vw); }
-.item { flex-wrap: nowrap; gap: 0 .3em; }
+.item { flex-wrap: nowrap; gap: 0 .3em; padding: .2em 0; }
 .line:has(> b) { padding-left: 0; }
 .line > b { margin-right: -.9em; }
 .item > b, .line > b { min-width: 1.8em; }

@@ -34,6 +34,7 @@ void Statement::tell(std::string opening, std::vector<Calculation> values) {
   constexpr std::size_t most_in_line = 6;
   const auto is_short = [](const Calculation& value) {
     const Expr& expr = value.terms[0].expr;
+    if (expr->kind == Kind::Divide) return expr[0]->args.empty() && expr[1]->args.empty();
     return expr->kind != Kind::List ||
            (expr->args.size() <= most_in_line && expr[0]->kind != Kind::List);
   };

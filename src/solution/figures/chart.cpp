@@ -120,7 +120,7 @@ void Chart::annotate(Point place, const TextLine& name) {
 }
 
 Point Chart::add_to_key(const Prose& name) {
-  constexpr double mark_room = 12, spacing = 8;
+  constexpr double mark_room = 14, spacing = 8;
   const double width = width_of(name);
   if (next_in_key_.x > 0 && next_in_key_.x + mark_room + width > area.width) {
     next_in_key_ = {0, next_in_key_.y + Label::line_height};

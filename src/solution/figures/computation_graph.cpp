@@ -120,7 +120,7 @@ class ComputationGraph {
                                                    : "The computation graph, without its inputs."};
     if (has_gradients_) {
       words.insert(words.end(), {" Under a value, in orange, is the derivative of ",
-                                 as_symbol(sheet_.notation.loss()), " by it."});
+                                 values_.differentiated(), " by it."});
     }
     words.emplace_back(values_.circumstances());
     return words;

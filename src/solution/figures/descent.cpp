@@ -17,6 +17,23 @@ constexpr double contour_height = 200, curve_height = 160;
 /// A run of more steps than this is a line without dots.
 constexpr std::size_t most_dots = 40;
 
+/// How far a route gets from its start.
+double reach_of(const Route& route) {
+  double reach = 0;
+  for (const Point point : route.trail.points) {
+    reach = std::max(reach, distance(point, route.trail.points[0]));
+  }
+  return reach;
+}
+
+/// A route that goes much farther than most would shrink them to a dot, so it may leave the view.
+double reach_in_view(const std::vector<Route>& routes) {
+  std::vector<double> reaches(routes.size());
+  std::ranges::transform(routes, reaches.begin(), reach_of);
+  std::ranges::sort(reaches);
+  return 20 * reaches[routes.size() == 2 ? 1 : (routes.size() - 1) / 2];
+}
+
 class Descent {
  public:
   Descent(const plan::Plan& plan, const Notation& notation, Probe& loss,
@@ -27,10 +44,12 @@ class Descent {
         symbols_.push_back(notation.symbol(id, {}, {.entry = i}));
       }
     }
+    const double reach = reach_in_view(routes);
     for (const Route& route : routes) {
-      for (const Point point : route.trail.points) cover(point);
-      for (const Point point : route.trail.ahead) cover(point);
+      const bool is_runaway = reach_of(route) > reach;
+      for (const Point point : is_runaway ? Path{} : route.trail.points) cover(point);
     }
+    for (const Point point : routes.size() == 1 ? routes[0].trail.ahead : Path{}) cover(point);
   }
 
   std::optional<Figure> draw() {
@@ -67,13 +86,16 @@ class Descent {
   /// A minimum within a few lengths of the path, found by trying the eight directions. With it in
   /// view, a reader sees where the path is heading.
   std::optional<Point> nearby_bottom() {
-    Point best = routes_[0].trail.points.back();
+    const Point end = routes_[0].trail.points.back();
+    if (end.x < across_.low || end.x > across_.high || end.y < up_.low || end.y > up_.high)
+      return {};
+    Point best = end;
     double lowest = loss_at(best);
     const double length = std::max(across_.span(), up_.span());
     double stride = length / 4;
     for (int moves = 0; stride > length / 200; ++moves) {
       const Point from = best;
-      if (moves > 300 || distance(from, routes_[0].trail.points.back()) > 5 * length) return {};
+      if (moves > 300 || distance(from, end) > 5 * length) return {};
       for (const double dx : {0.0, -stride, stride}) {
         for (const double dy : {0.0, -stride, stride}) {
           const Point tried{from.x + dx, from.y + dy};
@@ -96,7 +118,9 @@ class Descent {
       if (x >= across_.low && x <= across_.high) heights.cover(curve.back().y);
     }
     for (const Route& route : routes_) {
-      for (const Point point : route.trail.points) heights.cover(loss_at(point));
+      for (const Point point : route.trail.points) {
+        if (point.x >= across_.low && point.x <= across_.high) heights.cover(loss_at(point));
+      }
     }
     heights = heights.padded(0.15);
     if (!across.is_drawable() || !heights.is_drawable()) return std::nullopt;
@@ -183,11 +207,13 @@ class Descent {
     return chart;
   }
 
+  /// The points on the page, up to the first that is out of view.
   Path placed(const Chart& chart, const Path& points) {
     Path places;
     for (const Point point : points) {
       const Point place = chart.place(is_curve() ? Point{point.x, loss_at(point)} : point);
-      if (chart.holds({place})) places.push_back(place);
+      if (!chart.holds({place})) break;
+      places.push_back(place);
     }
     return places;
   }
@@ -210,15 +236,6 @@ class Descent {
     const Ink ink = is_alone ? Ink::Backward : series_ink(number);
     const Path places = placed(chart, trail.points);
     if (places.empty()) return;
-    if (places.size() > most_dots) {
-      chart.draw({.paths = {simplified(places, 0.1)}, .ink = ink, .weight = 1.1});
-      chart.mark(places.back(), ink, number);
-    } else {
-      for (std::size_t i = 1; i < places.size(); ++i)
-        draw_step(chart, places[i - 1], places[i], ink, false);
-      for (const Point place : std::span(places).subspan(1)) chart.mark(place, ink, number);
-    }
-    if (!is_alone) chart.mark(chart.add_to_key({shortened(routes_[number].name)}), ink, number);
     const Path ahead = is_alone ? placed(chart, trail.ahead) : Path{};
     if (ahead.size() + 1 == places.size() && !ahead.empty()) {
       for (std::size_t i = 0; i < ahead.size(); ++i) {
@@ -227,6 +244,18 @@ class Descent {
       }
       chart.mark(chart.add_to_key({"after a step"}), ink);
       chart.mark(chart.add_to_key({"look-ahead point"}), Ink::Third, 0, true);
+    }
+    if (places.size() > most_dots) {
+      chart.draw({.paths = {simplified(places, 0.1)}, .ink = ink, .weight = 1.1});
+      chart.mark(places.back(), ink, number);
+    } else {
+      for (std::size_t i = 1; i < places.size(); ++i)
+        draw_step(chart, places[i - 1], places[i], ink, false);
+      for (const Point place : std::span(places).subspan(1)) chart.mark(place, ink, number);
+    }
+    if (!is_alone) {
+      const char* remark = places.size() < trail.points.size() ? " (leaves the picture)" : "";
+      chart.mark(chart.add_to_key({routes_[number].name + remark}), ink, number);
     }
     chart.mark(places.front(), Ink::Text);
   }

@@ -1,8 +1,7 @@
 #include "solution/figures/illustrator.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <cmath>
 
 #include "plan/rule.hpp"
 
@@ -61,6 +60,25 @@ std::vector<NodeId> lookahead_nodes(const plan::Plan& plan) {
     if (equation.role == plan::Role::Lookahead) nodes.push_back(equation.reference);
   }
   return nodes;
+}
+
+/// Conventions often differ only in what they call the velocity. Such paths share one line.
+std::vector<Route> distinct(const std::vector<Route>& routes) {
+  const auto coincide = [](Point a, Point b) {
+    return std::hypot(a.x - b.x, a.y - b.y) <= 1e-7 * std::hypot(a.x, a.y);
+  };
+  std::vector<Route> kept;
+  for (const Route& route : routes) {
+    const auto twin = std::ranges::find_if(kept, [&](const Route& other) {
+      return std::ranges::equal(route.trail.points, other.trail.points, coincide);
+    });
+    if (twin == kept.end()) {
+      kept.push_back(route);
+    } else {
+      twin->name += " = " + route.name;
+    }
+  }
+  return kept;
 }
 
 void add_figure(const Sheet& sheet, std::optional<Figure> figure) {
@@ -147,7 +165,8 @@ std::optional<Figure> draw_conventions(const problem::Problem& problem,
   const std::optional<NodeId> node = node_for(planner, "loss after");
   if (!node) return std::nullopt;
   Probe loss(planner.plan, *node, problem.numbers);
-  return draw_descent(planner.plan, Notation(planner.plan, *problem.structure), loss, routes);
+  return draw_descent(planner.plan, Notation(planner.plan, *problem.structure), loss,
+                      distinct(routes));
 }
 
 }  // namespace gradstep::solution

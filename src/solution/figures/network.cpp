@@ -73,6 +73,15 @@ class Network {
     return true;
   }
 
+  /// From a unit to the one below it. Arrows that cross need the most room for their labels.
+  double unit_pitch() const {
+    for (const Layer& layer : layers_) {
+      const std::size_t units = values_.size(layer.output);
+      if (units > 1 && values_.size(layer.weights) > units) return 116;
+    }
+    return layers_.size() == 1 && values_.size(layers_[0].output) == 1 ? 48 : 72;
+  }
+
   Expr letter(std::string_view name) const { return as_symbol(sheet_.notation.letter(name)); }
 
   Prose value_line(EquationId id, std::size_t unit) const {
@@ -135,14 +144,14 @@ class Network {
     for (const Box& start : from) {
       for (const Box& end : to) {
         const double lean =
-            std::clamp((start.centre.y - end.centre.y) / 5, -end.height / 3, end.height / 3);
+            std::clamp((start.centre.y - end.centre.y) / 12, -end.height / 3, end.height / 3);
         arrows.push_back({{start.right(), start.centre.y}, {end.left(), end.centre.y + lean}});
         canvas.draw({Shape::Kind::Arrow, {arrows.back()}, Ink::Faint, 0.7});
       }
     }
     for (std::size_t i = 0; i < arrows.size(); ++i) {
       // Arrows that cross are farthest apart near their ends.
-      const double best = from.size() > 1 && to.size() > 1 ? 0.74 : 0.46;
+      const double best = from.size() > 1 && to.size() > 1 ? 0.75 : 0.46;
       std::vector<Point> centres;
       for (int step = 0; step <= 60; ++step) {
         const double share = best + (step % 2 == 0 ? -0.01 : 0.01) * step;
@@ -155,8 +164,7 @@ class Network {
   }
 
   std::optional<Canvas> draw_units(double stretch) {
-    const double pitch =
-        (layers_.size() == 1 && values_.size(layers_[0].output) == 1 ? 48 : 88) * stretch;
+    const double pitch = unit_pitch() * stretch;
     Canvas canvas;
     std::vector<TextLines> units;
     for (std::size_t i = 0; i < values_.size(input_); ++i)
@@ -190,8 +198,8 @@ class Network {
                        ? "Each arrow has its weight and, below it, that weight's gradient."
                        : "Each arrow has its weight."};
     if (has_deltas_) {
-      const Expr delta = formula::combine(formula::Kind::Partial,
-                                          {as_symbol(sheet_.notation.loss()), letter("z")});
+      const Expr delta =
+          formula::combine(formula::Kind::Partial, {values_.differentiated(), letter("z")});
       words.insert(words.end(), {" A unit's ", letter("delta"), " is ", delta, "."});
     }
     words.emplace_back(values_.circumstances());

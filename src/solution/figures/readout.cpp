@@ -15,6 +15,16 @@ Readout::Readout(const Sheet& sheet, const Frame& frame)
   constexpr int most_digits = 6;
   if (rounding_.digits > most_digits) rounding_ = {};
   rounding_.fractions = false;
+  for (const EquationId id : frame.scene.equations) {
+    const plan::Equation& equation = graph_.equations[id];
+    if (equation.role != Role::Gradient || (equation.of != none && size(equation.of) > 1)) continue;
+    top_ = equation.of;
+    if (top_ == none) break;
+  }
+}
+
+formula::Expr Readout::differentiated() const {
+  return top_ == none ? as_symbol(sheet_.notation.loss()) : sheet_.notation.symbol(top_, {});
 }
 
 EquationId Readout::find(const std::string& name) const {
@@ -38,7 +48,7 @@ EquationId Readout::gradient_of(EquationId id) const {
     const bool is_by_it =
         equation.subject == id || (graph_.equations[id].role == Role::Lookahead &&
                                    equation.subject == graph_.equations[id].subject);
-    if (equation.role == Role::Gradient && is_by_it && equation.of == none && !equation.is_share &&
+    if (equation.role == Role::Gradient && is_by_it && equation.of == top_ && !equation.is_share &&
         !equation.is_part && frame_.has(equation.reference)) {
       return other;
     }

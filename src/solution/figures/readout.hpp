@@ -11,7 +11,9 @@ class Readout {
 
   /// The value of this name that the step uses, or none. For a parameter that is its look-ahead.
   plan::EquationId find(const std::string& name) const;
-  /// The derivative of the loss by a value, or none if the working does not reach it.
+  /// What the backward pass differentiates: the loss, or else the value that the asks start from.
+  formula::Expr differentiated() const;
+  /// Its derivative by a value, or none if the working does not reach it.
   plan::EquationId gradient_of(plan::EquationId id) const;
   const number::Shape& shape(plan::EquationId id) const;
   std::size_t size(plan::EquationId id) const { return number::size_of(shape(id)); }
@@ -31,6 +33,7 @@ class Readout {
   const plan::Graph& graph_;
   const Frame& frame_;
   number::Rounding rounding_;
+  plan::EquationId top_ = plan::none;  ///< None for the loss.
 };
 
 }  // namespace gradstep::solution
