@@ -108,10 +108,10 @@ void write_svg(std::string& out, const solution::Figure& figure, bool standalone
   out += fmt::format(R"( role="img" viewBox="0 0 {:.1f} {:.1f}" width="{:.0f}" height="{:.0f}")",
                      figure.width, figure.height, pixels_a_point * figure.width,
                      pixels_a_point * figure.height);
-  // On a phone it shrinks only for as long as its labels can be read, and then scrolls.
-  if (!standalone) out += fmt::format(R"( style="min-width: {:.0f}px")", 0.85 * figure.width);
   // Whichever font stands in for Helvetica is scaled to have digits as wide as its.
-  out += R"( font-size-adjust="ch-width 0.556")";
+  out += " style=\"font-size-adjust: ch-width 0.556";
+  // On a phone it shrinks only for as long as its labels can be read, and then scrolls.
+  out += standalone ? "\"" : fmt::format("; min-width: {:.0f}px\"", 0.85 * figure.width);
   out += fmt::format(R"( fill="none" fill-rule="evenodd" stroke-linejoin="round")"
                      R"( font-family="Helvetica, Arial, 'Liberation Sans', sans-serif")"
                      R"( font-size="{}" text-anchor="middle">)",

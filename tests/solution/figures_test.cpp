@@ -225,9 +225,9 @@ TEST_CASE("decision regions share the plane as the classifier does") {
 
 TEST_CASE("compare draws each different path once") {
   const problem::Problem problem = problem::load(
-      {"test.json", R"({"parameters": {"u": 2, "v": 1}, "loss": "u^2 + 3v^2", "steps": 3,
+      {"test.json", R"j({"parameters": {"u": 2, "v": 1}, "loss": "u^2 + 3v^2", "steps": 3,
                         "ask": ["velocity(u)"],
-                        "optimizer": {"name": "momentum", "learning_rate": 0.1}})"},
+                        "optimizer": {"name": "momentum", "learning_rate": 0.1}})j"},
       ".", {});
   const Comparison comparison = compare_conventions(problem, {.figures = true});
   const Figure figure = figures_in(comparison.document).at(0);

@@ -79,7 +79,7 @@ class Network {
       const std::size_t units = values_.size(layer.output);
       if (units > 1 && values_.size(layer.weights) > units) return 116;
     }
-    return layers_.size() == 1 && values_.size(layers_[0].output) == 1 ? 48 : 72;
+    return layers_.size() == 1 && values_.size(layers_[0].output) == 1 ? 62 : 72;
   }
 
   Expr letter(std::string_view name) const { return as_symbol(sheet_.notation.letter(name)); }
