@@ -27,6 +27,7 @@ struct Alphabets {
   std::u32string_view shifted;
 
   char to_plain(char32_t code) const {
+    if (code < 0x80) return '\0';
     const auto at = shifted.find(code);
     return at == shifted.npos ? '\0' : plain[at];
   }

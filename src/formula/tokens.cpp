@@ -67,6 +67,7 @@ class Scanner {
  private:
   char32_t peek(int ahead = 0) const {
     std::string_view rest = text_.substr(at_);
+    if (ahead == 0 && !rest.empty() && rest[0] >= ' ' && rest[0] <= '~') return rest[0];
     for (; ahead > 0; --ahead) rest.remove_prefix(first_character(rest).bytes);
     return plain_form(first_character(rest).code);
   }
