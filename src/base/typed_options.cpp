@@ -45,7 +45,10 @@ Text option_at(Span span) {
   const auto& [text, offset] = *std::ranges::find_if(all.offsets, [span](const auto& line) {
     return span.offset - line.second < line.first.size();
   });
-  return {text, span_at(span.offset - offset, span.length)};
+  const Span place = span_at(span.offset - offset, span.length);
+  // A span that takes in the closing quote has also taken the character before the value.
+  const bool is_wide = place.offset + place.length == text.size() && place.length > 1;
+  return {text, is_wide ? part_of(place, 1, place.length - 2) : place};
 }
 
 }  // namespace gradstep

@@ -1,5 +1,7 @@
 #include "solution/study.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "number/certify.hpp"
@@ -10,6 +12,19 @@ namespace gradstep::solution {
 namespace {
 
 constexpr int easy_bits = 4096;
+
+/// The precision at which a plan's intervals, of two numbers each, still fit in memory.
+int affordable_bits(const plan::Plan& plan) {
+  constexpr std::size_t memory_in_bits = 4'000'000'000, least_bits = 768, samples_at_once = 16;
+  std::size_t entries = 1;
+  for (plan::NodeId id = 0; id < static_cast<plan::NodeId>(plan.graph.size()); ++id) {
+    const plan::Node& node = plan.graph[id];
+    if (node.op != plan::Op::Kernel) continue;
+    entries += node.size() * (node.samples == plan::Samples::None ? 1 : samples_at_once);
+  }
+  return static_cast<int>(std::clamp<std::size_t>(memory_in_bits / (2 * entries), least_bits,
+                                                  number::default_precision_limit));
+}
 
 number::Rounding rounding_for(const problem::Structure& structure, const Options& options) {
   number::Rounding rounding = structure.rounding;
@@ -32,6 +47,7 @@ Study::Study(const problem::Structure& structure, const Options& options, bool e
       rounding_(rounding_for(structure, options)),
       planner_(structure, options.edits),
       arithmetic_(arithmetic_for(planner_.plan, structure, options.certify)),
+      affordable_bits_(affordable_bits(planner_.plan)),
       outline_(outline_of(planner_, options, extras)),
       illustrator_(planner_, options, outline_),
       notation_(planner_.plan, structure),
@@ -85,7 +101,8 @@ bool Study::solve_certified(const problem::Problem& problem, int most_bits, Solu
   const auto attempt = [&] {
     solution = written(problem, runner.run(problem.numbers, options_.progress), true);
   };
-  const number::Certainty certainty = number::certify(std::ref(attempt), most_bits);
+  const number::Certainty certainty =
+      number::certify(std::ref(attempt), std::min(most_bits, affordable_bits_));
   if (certainty == number::Certainty::AssumedTie) {
     add_note(solution,
              "Some value lies within 1e-77 of 0, of a rounding tie or of a threshold. That could "
@@ -134,8 +151,11 @@ Solution Study::solve_floating_first(const problem::Problem& problem) {
 Solution Study::solve_insisting(const problem::Problem& problem) {
   Solution solution;
   if (solve_certified(problem, number::default_precision_limit, solution)) return solution;
-  throw Error("the digits could not be settled, even with 65536 bits", structure_.steps_span,
-              "this run magnifies the smallest rounding; run fewer steps");
+  throw Error(fmt::format("the digits could not be settled, even with {} bits", affordable_bits_),
+              structure_.steps_span,
+              planner_.plan.schedule.steps() > 1
+                  ? "this run magnifies the smallest rounding; run fewer steps"
+                  : "a formula magnifies the smallest rounding, as sin(10^99999) does");
 }
 
 Solution Study::solve(const problem::Problem& problem) {

@@ -33,6 +33,7 @@ class Study {
   number::Rounding rounding_;
   plan::Planner planner_;
   Arithmetic arithmetic_;
+  int affordable_bits_;
   Outline outline_;
   Illustrator illustrator_;
   Notation notation_;

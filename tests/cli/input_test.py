@@ -49,7 +49,8 @@ class InputTest(CliTest):
                                      ("--ask", "(w + 1", "("), ("--set", "w=1/q", "q"),
                                      ("--set", "w=[[1], [2, 3]]", "[2, 3]"),
                                      ("--set", "lr=1", "lr"), ("--set", "beta=0.9", "beta"),
-                                     ("--set", "steps=0", "0"), ("--set", "w.a=0", "w.a")]:
+                                     ("--set", "steps=0", "0"), ("--set", "steps=all", "all"),
+                                     ("--set", "w.a=0", "w.a")]:
             with self.subTest(value):
                 self.assert_points_at(parabola(), fault, f"{option} '{value}'",
                                       options=(option, value))

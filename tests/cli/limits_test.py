@@ -30,6 +30,8 @@ PAST_A_LIMIT = [
     ({"ask": "+".join("1" * 600)}, "500 operations"),
     ({"ask": "9^9^9"}, "overflow"),
     (parabola(2, loss="w^9^9^9"), "overflow"),
+    ({"ask": "sin(10^99999)"}, "65536 bits"),
+    ({"given": {"w": "ones(400, 400)"}, "ask": "sin(10^9999) + sum(w)"}, "even with 12"),
     ({"ask": "1e999999999"}, "exponent"),
     ({"ask": "sum(zeros(1000000, 1000000))"}, "20000000 entries"),
     ({"ask": "conv(ones(2000, 2000), ones(500, 500))"}, "20000000 entries"),
@@ -75,10 +77,11 @@ class LimitsTest(CliTest):
         self.assertEqual([values(record) for record in records(run)], [{"grad(w)": 10_000}] * 3)
 
     def test_the_deepest_formulas(self):
+        transposed = "sum(w*eye(2)" + "^T" * 60 + ")"
         for problem, slope in [(tower(900, "F(z) + 1"), 1),
                                (tower(40, "F(z" + " + 1" * 200 + ")"), 1),
                                (parabola(1, loss="*".join("w" * 499)), 499),
-                               (parabola(given={"T": 1}, loss="sum(w*eye(2)" + "^T" * 60 + ")"), 2)]:
+                               (parabola(given={"T": 1}, loss=transposed), 2)]:
             run = self.solve("-", "--ask", "grad(w)", "--format", "json", stdin=json.dumps(problem))
             self.assertEqual(values(records(run)[0]), {"grad(w)": slope})
 
