@@ -169,10 +169,10 @@ std::vector<std::string> pieces_of(std::string text, std::string_view separators
 std::vector<std::string> entries_of(const std::string& text, std::size_t count, bool are_labels) {
   std::string spaced = text;
   replace_all(spaced, ", ", ";");
-  const std::vector<std::string> usual = pieces_of(text, are_labels ? "," : ", ");
+  std::vector<std::string> usual = pieces_of(text, are_labels ? "," : ", ");
   if (usual.size() == count) return usual;
   for (const std::string_view separators : {" ", ""}) {
-    const std::vector<std::string> other = pieces_of(spaced, separators);
+    std::vector<std::string> other = pieces_of(spaced, separators);
     if (other.size() == count) return other;
   }
   return usual;
