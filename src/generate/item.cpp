@@ -37,11 +37,11 @@ std::vector<Answer> rounded_otherwise(const Variant& variant) {
 /// Gives the parts of one variant their options or gaps.
 class Marker {
  public:
-  Marker(const Variant& variant, const ItemStyle& style, Random random)
+  Marker(const Variant& variant, const ItemStyle& style, Random random, bool is_certified)
       : structure_(*variant.plans->structure),
         style_(style),
         random_(random),
-        drifted_(rounded_otherwise(variant)) {
+        drifted_(is_certified ? rounded_otherwise(variant) : std::vector<Answer>()) {
     std::optional<check::SlipTrials>& trials = variant.plans->all_slips;
     if (!trials) trials.emplace(variant.plans->structure, solution::Options{});
     outcomes_ = trials->run(variant.problem);
@@ -161,7 +161,7 @@ Item make_item(const Variant& variant, const ItemStyle& style, Random random) {
                     entries, max_gaps),
         {}, "ask for less, as with --ask \"W1[1,2]\"");
   }
-  Marker marker(variant, style, random);
+  Marker marker(variant, style, random, asked.certified);
   for (std::size_t i = 0; i < item.parts.size(); ++i) marker.mark(item.parts[i], i);
   return item;
 }

@@ -49,6 +49,7 @@ Real unit_asked(const Entry& entry, const Rounding& rounding) {
   const long decade = decimal.digits.empty() ? 0 : decimal.decade();
   if (rounding.kind == Rounding::Kind::Significant)
     return power_of_ten(decade + 1 - rounding.digits);
+  if (is_scientific && decade > 0) return power_of_ten(decade - automatic_digits);
   return power_of_ten(std::min(decade + 1, 0L) - automatic_digits);
 }
 
@@ -63,6 +64,9 @@ Real honest_margin(const Entry& entry, const Entry* rounded_otherwise, const Rou
   const Real drift = rounded_otherwise != nullptr
                          ? distance(as_printed(entry), as_printed(*rounded_otherwise))
                          : Real();
+  // An answer that needs no rounding cannot be cut off: 5 is not honest rounding of 4.
+  const bool ends_in_time = entry.printed.exact && (as_printed(entry) / unit).whole();
+  if (ends_in_time && compare(drift, Real()) == 0) return half(unit);
   return half(Real(3) * unit) + smaller(drift, Real(most_drift) * unit);
 }
 

@@ -87,6 +87,10 @@ class Chooser {
   /// Each near value steps on from the last, so that the right one does not stand out from a
   /// cluster.
   void fill_side(int side, std::size_t count) {
+    // Different slips come before further ways of making the same one.
+    for (const Option& slip : slips_) {
+      if (std::ranges::count(chosen_, slip.slip, &Option::slip) == 0) offer(slip, side, count);
+    }
     for (const Option& slip : slips_) offer(slip, side, count);
     for (std::size_t last = 0; chosen_.size() < count; last = chosen_.size() - 1) {
       const std::size_t one_more = chosen_.size() + 1;

@@ -88,15 +88,20 @@ std::string letter_of_part(const Item& item, std::size_t part) {
 }
 
 /// Single values stand side by side, and vectors and matrices one below another.
-solution::Table table_of_options(const Part& part) {
+void add_options(const Part& part, Section& section) {
+  constexpr std::size_t in_a_row = 5;
   solution::Table table;
   for (std::size_t place = 0; place < part.options.size(); ++place) {
-    if (place % 5 == 0 || part.answer.entries.size() > 1) table.rows.emplace_back();
-    Prose cell = value_of(part.options[place], part.answer.shape);
-    cell.insert(cell.begin(), letter_of_option(place) + ") ");
-    table.rows.back().push_back(std::move(cell));
+    Prose value = value_of(part.options[place], part.answer.shape);
+    value.insert(value.begin(), letter_of_option(place) + ") ");
+    if (part.answer.entries.size() > 1) {
+      section.blocks.emplace_back(solution::Paragraph{std::move(value)});
+      continue;
+    }
+    if (place % in_a_row == 0) table.rows.emplace_back();
+    table.rows.back().push_back(std::move(value));
   }
-  return table;
+  if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
 }
 
 /// Takes the place of the list of what to find.
@@ -109,7 +114,7 @@ Section list_options(const Item& item) {
     Prose wording = part.wording;
     if (item.parts.size() > 1) wording.insert(wording.begin(), letter_of_part(item, i) + " ");
     section.blocks.emplace_back(solution::Paragraph{std::move(wording)});
-    if (!part.options.empty()) section.blocks.emplace_back(table_of_options(part));
+    add_options(part, section);
   }
   return section;
 }

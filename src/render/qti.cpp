@@ -115,8 +115,7 @@ Response chosen(const Item& item, std::span<const Option> options, const number:
   return response;
 }
 
-/// Canvas takes a quiz with an identifier that it knows for a new edition, and overwrites the old
-/// one.
+/// Importers match quizzes by identifier, so different quizzes must not share one.
 std::string identifier_of(generate::Exam& exam, const generate::ItemStyle& items) {
   generate::Random hash = generate::Random(exam.seed()).branch(items.choices);
   const auto add = [&hash](std::string_view text) {

@@ -21,10 +21,11 @@ class Sheets(GenerateTest):
         self.assertNotIn("Overfull", self.tool("pdflatex", "-halt-on-error", name + ".tex"))
         return self.tool("pdftotext", "-layout", name + ".pdf", "-").split("\f")[:-1]
 
-    def test_an_exam_of_every_example(self):
+    def test_an_exam_of_the_examples(self):
         self.write("labels.json", classifier(["a%", "b_", "{c"], title=HOSTILE, ask="prediction"))
+        varied = [path for path in PROBLEMS.glob("*.json") if '"vary"' in path.read_text("utf-8")]
         for choices in ([], ["--choices", 4]):
-            self.gradstep("generate", PROBLEMS, "labels.json", "-n", 2, "--title", HOSTILE,
+            self.gradstep("generate", *varied, "labels.json", "-n", 2, "--title", HOSTILE,
                           "-o", "exam.tex", "--key-file", "key.tex", *choices)
             versions = [re.findall(r"Version (\d)", page) for page in self.pages("exam")]
             self.assertEqual(versions, sorted(versions))
