@@ -14,8 +14,11 @@ using catalog::Function;
 using plan::Link;
 using problem::Structure;
 
+/// A node that `assume` has rebuilt belongs to no equation, and gets a nameless one.
 const Equation& owner_of(const Graph& graph, const Link& link) {
-  return graph.equations[graph[link.node].owner];
+  static const Equation nameless;
+  const plan::EquationId owner = graph[link.node].owner;
+  return owner == plan::none ? nameless : graph.equations[owner];
 }
 
 /// The equations that a formula names.

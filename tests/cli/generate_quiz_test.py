@@ -107,6 +107,21 @@ class Moodle(GenerateTest):
         self.assertEqual(numbers_in(right.findtext("text")),
                          decimals(texts(self.solved(NESTEROV, 1, "--ask", "w")[0])))
 
+    def test_slips_pass_through_an_assumed_value(self):
+        problem = {"given": {"x": 2}, "parameters": {"w": 1}, "vary": {"w": [3]},
+                   "equations": ["h = relu(w*x)", "o = tanh(w*h)"],
+                   "assume": {"h": 0.5, "o": 0.5}, "ask": "do/dw"}
+        [question] = self.questions(problem, 1)
+        # (1 - o^2)*(h + w*x), and the same without the first factor.
+        right, *slips = [each.findtext("text") for each in question.findall("answer")]
+        self.assertEqual(right, "4.875")
+        self.assertIn("6.5", slips)
+
+    def test_an_exact_answer_allows_no_neighbour(self):
+        problem = {"given": {"x": 2}, "ask": "x^2", "vary": {"x": [3]}, "round": {"decimals": 0}}
+        [question] = self.questions(problem, 1)
+        self.assertEqual(question.findtext("answer/tolerance"), "0.5")
+
     def test_no_key_means_no_feedback(self):
         [question] = self.questions(NESTEROV, 1, "--key", "none")
         self.assertFalse(question.findtext("generalfeedback/text"))
