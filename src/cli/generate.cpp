@@ -159,7 +159,7 @@ class Generate final : public Command {
   Destination key_destination(const Destination& main) const {
     const std::string format = format_of(key_path_, {main.is_paper() ? main.format : "markdown",
                                                      "markdown", "latex", "html", "csv"});
-    const Destination key{key_path_, format, key_or(Key::Worked), true};
+    Destination key{key_path_, format, key_or(Key::Worked), true};
     if (key.key == Key::None) throw Error("give --key none or --key-file, not both");
     const auto place = [](const Destination& file) {
       return file.is_standard_output() ? fs::path() : fs::weakly_canonical(fs::absolute(file.path));
