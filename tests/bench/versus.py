@@ -77,9 +77,18 @@ def training(work, problem, target, binary):
     yield row(work, "PyTorch loop", peer("network_torch.py", path, loop_alone=True), ours)
 
 
+def certified(binary):
+    """Too long for the first try and short enough to be proved. The peers prove nothing."""
+    path, work = workloads.write(workloads.classifier([4, 3], 240, steps=40)), "softmax, 40 steps"
+    ours = solve(binary, path, certified=True)
+    yield row(work, "NumPy", peer("network_numpy.py", path), ours)
+    yield row(work, "PyTorch", peer("network_torch.py", path), ours)
+
+
 JOBS = {
     "cold": cold,
     "batch": batch,
+    "certified": certified,
     "sigmoid": partial(training, "2-4-2, 20,000 steps", lambda: workloads.half_adder(20_000), 20),
     "softmax": partial(training, "softmax, 5,000 steps",
                        lambda: workloads.classifier([4, 3], 240, steps=5000), 4),

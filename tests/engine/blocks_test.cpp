@@ -53,7 +53,6 @@ TEST_CASE("doubles agree with certified reals on any number of samples") {
 
 TEST_CASE("doubles agree with certified reals on short batches") {
   for (const auto& [samples, batch] : {std::pair{7, 3}, {10, 1}, {33, 32}, {530, 300}}) {
-    CAPTURE(samples);
     const std::string text =
         network(samples, 4, fmt::format(R"("epochs": 2, "batch_size": {}, {})", batch, asks));
     check_close(run_on<double>(text).values, run_on<number::Real>(text).values);
