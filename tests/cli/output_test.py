@@ -17,9 +17,10 @@ class Files(CliTest):
     def test_the_extension_chooses_the_format(self):
         for extension, name in (("md", "markdown"), ("TEX", "latex"), ("html", "html"),
                                 ("jsonl", "json"), ("csv", "csv"), ("key", "text")):
-            self.assertEqual(self.gradstep("solve", "p.json", "-o", f"o.{extension}").stdout, "")
+            solve = ("solve", "p.json", "--no-figures")  # Markdown has pictures only in a file.
+            self.assertEqual(self.gradstep(*solve, "-o", f"o.{extension}").stdout, "")
             self.assertEqual((self.folder / f"o.{extension}").read_text(encoding="utf-8"),
-                             self.gradstep("solve", "p.json", "--format", name).stdout)
+                             self.gradstep(*solve, "--format", name).stdout)
         self.gradstep("solve", "p.json", "-o", "o.html", "--format", "value")
         self.assertEqual(self.read("o.html"), "0.6\n")
 
