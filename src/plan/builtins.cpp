@@ -177,7 +177,7 @@ NodeId outer(Builtin& call) {
   return graph.matmul(p, q, graph.size(p), 1, {graph.size(p), graph.size(q)});
 }
 
-NodeId expand(Builtin& call, std::string_view formula, Scope scope) {
+NodeId expand(Builtin& call, std::string_view formula, const Scope& scope) {
   return Lowering(call.lower.workshop, scope, catalog_dialect)(catalog::formula_of(formula));
 }
 

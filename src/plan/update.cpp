@@ -16,7 +16,7 @@ using formula::Kind;
 
 /// For "theta - step", the same step from another starting point: "own - step".
 Expr moved_alike(const Expr& formula) {
-  const Expr own = formula::name("own theta");
+  Expr own = formula::name("own theta");
   if (formula->kind == Kind::Add || formula->kind == Kind::Subtract) {
     return formula::combine(formula->kind, {moved_alike(formula[0]), formula[1]});
   }
