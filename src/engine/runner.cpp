@@ -43,8 +43,11 @@ std::vector<const plan::Variable*> variables_behind(const plan::Plan& plan,
 }  // namespace
 
 template <class Number>
-Runner<Number>::Runner(const plan::Plan& plan, std::vector<Watch> watches)
-    : plan_(plan), watches_(std::move(watches)), machine_(plan) {
+Runner<Number>::Runner(const plan::Plan& plan, std::vector<Watch> watches, std::int64_t most_steps)
+    : plan_(plan),
+      last_(plan.schedule.start + std::min(plan.schedule.steps(), most_steps)),
+      watches_(std::move(watches)),
+      machine_(plan) {
   std::vector<NodeId> read = plan.step_checks;
   if (plan.until) append(read, watch_for(plan, *plan.until).nodes);
   reads_after_ = plan.until.has_value();
@@ -76,7 +79,7 @@ bool Runner<Number>::is_due(const Watch& watch, Time time, bool may_be_last) con
 /// The first step past this one at which anything but the update may be wanted.
 template <class Number>
 std::int64_t Runner<Number>::next_due(std::int64_t step) const {
-  std::int64_t next = plan_.until ? step + 1 : plan_.schedule.last;
+  std::int64_t next = plan_.until ? step + 1 : last_;
   for (const Watch& watch : watches_) {
     const plan::Moment& moment = watch.moment;
     if (moment.every > 0) next = std::min(next, (step / moment.every + 1) * moment.every);
@@ -167,7 +170,7 @@ const Recording& Runner<Number>::run(std::span<const Real> numbers, const Progre
   const bool until_during = plan_.until && !until_after;
   bool stops = false;
   const Visit* plain = nullptr;
-  for (std::int64_t due = next_due(step); !stops && step < schedule.last;) {
+  for (std::int64_t due = next_due(step); !stops && step < last_;) {
     ++step;
     if (progress && step % steps_between_reports == 0) {
       progress(step - schedule.start, schedule.steps());
@@ -178,12 +181,12 @@ const Recording& Runner<Number>::run(std::span<const Real> numbers, const Progre
       move(advances_);
       continue;
     }
-    const bool advances = step < schedule.last || reads_after_;
-    const bool may_be_last = step == schedule.last || plan_.until.has_value();
+    const bool advances = step < last_ || reads_after_;
+    const bool may_be_last = step == last_ || plan_.until.has_value();
     stops = visit(visit_for({step}, may_be_last, until_during, advances), {step});
     if (advances) move(advances_);
     if (reads_after_) {
-      const bool is_last = stops || step == schedule.last;
+      const bool is_last = stops || step == last_;
       const Time after{step, true};
       if (visit(visit_for(after, is_last, until_after, false), after)) {
         stops = true;

@@ -16,7 +16,8 @@ using Progress = std::function<void(std::int64_t done, std::int64_t total)>;
 template <class Number>
 class Runner {
  public:
-  Runner(const plan::Plan& plan, std::vector<Watch> watches);
+  /// It makes at most `most_steps` of the schedule's steps.
+  Runner(const plan::Plan& plan, std::vector<Watch> watches, std::int64_t most_steps = INT64_MAX);
 
   /// The recording is valid until the next run. On Real this belongs inside number::certify.
   const Recording& run(std::span<const number::Real> numbers, const Progress& progress = {});
@@ -45,6 +46,7 @@ class Runner {
   void move(const std::vector<Move>& moves);
 
   const plan::Plan& plan_;
+  std::int64_t last_;
   std::vector<Watch> watches_;
   Machine<Number> machine_;
   std::size_t setup_ = 0;

@@ -111,9 +111,36 @@ bool Study::solve_certified(const problem::Problem& problem, int most_bits, Solu
   return certainty != number::Certainty::Unsettled;
 }
 
+/// The first step is the one that a reader follows by hand, so its working is certified where that
+/// is cheap: a gradient that cancels to 0 must not print as 1e-17.
+Solution Study::with_true_first_step(const problem::Problem& problem,
+                                     const engine::Recording& run) {
+  constexpr double cheap_work = 5e4;
+  constexpr int enough_bits = 768;
+  if (outline_.scenes.empty()) return written(problem, run, false);
+  const std::size_t watch = outline_.scenes[0].watch;
+  if (engine::work_of(planner_.plan, outline_.watches[watch].nodes, true) > cheap_work) {
+    return written(problem, run, false);
+  }
+  if (!first_step_) first_step_.emplace(planner_.plan, std::vector{outline_.watches[watch]}, 1);
+  engine::Runner<number::Real>& runner = *first_step_;
+  engine::Recording mended = run;
+  Solution solution;
+  const auto attempt = [&] {
+    std::ranges::copy(runner.run(problem.numbers).values,
+                      mended.values.data() + run.readings[watch][0].first);
+    solution = written(problem, mended, false);
+  };
+  const bool settles =
+      number::certify(std::ref(attempt), enough_bits) != number::Certainty::Unsettled;
+  if (!settles) return written(problem, run, false);
+  return solution;
+}
+
 Solution Study::solve_floating(const problem::Problem& problem) {
   if (!floating_) floating_.emplace(planner_.plan, outline_.watches);
-  Solution solution = written(problem, floating_->run(problem.numbers, options_.progress), false);
+  Solution solution =
+      with_true_first_step(problem, floating_->run(problem.numbers, options_.progress));
   add_note(solution,
            "This long run was computed in floating point, so its digits are not proved; "
            "--certify proves them.");

@@ -24,6 +24,7 @@ class Study {
   Solution solve_insisting(const problem::Problem& problem);
   Solution solve_floating(const problem::Problem& problem);
   Solution solve_floating_first(const problem::Problem& problem);
+  Solution with_true_first_step(const problem::Problem& problem, const engine::Recording& run);
   bool is_doubtful(const problem::Problem& problem, const Solution& solution);
   Solution written(const problem::Problem& problem, const engine::Recording& recording,
                    bool certified);
@@ -40,6 +41,7 @@ class Study {
   Working working_;
   std::optional<engine::Runner<number::Real>> certified_;
   std::optional<engine::Runner<double>> floating_;
+  std::optional<engine::Runner<number::Real>> first_step_;
 };
 
 /// Adds a note to a worked solution, just before its answers.

@@ -64,6 +64,16 @@ TEST_CASE("a long run whose digits rounding would decide is certified after all"
   CHECK(solve(chaotic).certified);
 }
 
+TEST_CASE("the first step of a floating-point run is worked with true values") {
+  // The gradient 0.1 + 0.2 - 0.3 is 0, and 5.6e-17 in doubles.
+  const auto solution = solve(R"({"parameters": {"w": 1, "v": 1}, "loss": "0.1*w*v + 0.2w - 0.3w",
+      "steps": 5000, "optimizer": {"name": "gd", "learning_rate": 0.0001}})",
+                              {.lines = true});
+  CHECK_FALSE(solution.certified);
+  CHECK(solution.lines.at(0).name == "grad(w)");
+  CHECK(solution.lines.at(0).text == "0");
+}
+
 TEST_CASE("a long perceptron run is exact, since it turns on z being exactly 0") {
   // XOR cannot be learnt, so the weights cycle: ten times the rate must give ten times the weights.
   const auto problem = [](const std::string& rate) {
