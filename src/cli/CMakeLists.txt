@@ -22,6 +22,13 @@ if(link_statically)
     target_link_options(gradstep PRIVATE
       LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
   endif()
+  # The release is stripped into a new file. That writes it in large pieces, which Linux then maps
+  # with cheaper page faults. To profile, configure with -DCMAKE_STRIP= or as RelWithDebInfo.
+  if(CMAKE_STRIP)
+    add_custom_command(TARGET gradstep POST_BUILD VERBATIM
+                       COMMAND ${CMAKE_STRIP} -o stripped $<TARGET_FILE:gradstep>
+                       COMMAND ${CMAKE_COMMAND} -E rename stripped $<TARGET_FILE:gradstep>)
+  endif()
 endif()
 install(TARGETS gradstep)
 

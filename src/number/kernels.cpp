@@ -9,6 +9,10 @@
 #include "number/real.hpp"
 #include "number/sample_kernels.hpp"
 
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 namespace gradstep::number {
 namespace {
 
@@ -51,17 +55,32 @@ void certified_elementwise(const Task& task, const Block& block, Real* out, cons
   });
 }
 
-}  // namespace
-
-InstructionSet widest_instruction_set() {
+/// __builtin_cpu_supports would question the processor before main, in every run. A virtual machine
+/// traps each question, and most problems never need the answer.
+InstructionSet ask_processor() {
 #if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    const bool has_512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-                         __builtin_cpu_supports("avx512vl");
-    return has_512 ? InstructionSet::Avx512 : InstructionSet::Avx2;
+  const auto has = [](unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; };
+  unsigned a = 0, b = 0, c = 0, d = 0;
+  if (__get_cpuid(1, &a, &b, &c, &d) != 0 && has(c, bit_OSXSAVE | bit_FMA) &&
+      __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && has(b, bit_AVX2)) {
+    // The operating system must also save the wider registers.
+    constexpr unsigned registers_256 = 0x06, registers_512 = 0xE6;
+    unsigned saved = 0;
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if (has(saved, registers_512) && has(b, bit_AVX512F | bit_AVX512DQ | bit_AVX512VL)) {
+      return InstructionSet::Avx512;
+    }
+    if (has(saved, registers_256)) return InstructionSet::Avx2;
   }
 #endif
   return InstructionSet::Baseline;
+}
+
+}  // namespace
+
+InstructionSet widest_instruction_set() {
+  static const InstructionSet widest = ask_processor();
+  return widest;
 }
 
 Kernel<double> kernel_in([[maybe_unused]] InstructionSet set, const Task& task) {
