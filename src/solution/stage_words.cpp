@@ -86,6 +86,17 @@ std::set<const catalog::Function*> primed_in(const plan::Graph& graph, Run run) 
   return functions;
 }
 
+/// Whether a slope is written as a comparison, as that of max is.
+bool compares(const plan::Graph& graph, Run run) {
+  const auto is_comparison = [&](plan::NodeId node) {
+    return graph[node].op == plan::Op::Call && graph.call_of(node).look &&
+           graph.call_of(node).look->kind == formula::Kind::Compare;
+  };
+  return std::ranges::any_of(run, [&](EquationId id) {
+    return std::ranges::any_of(operands_shown(graph, id), is_comparison);
+  });
+}
+
 Section gradient_stage(const Sheet& sheet, Run run) {
   const plan::Graph& graph = sheet.plan.graph;
   if (!any(sheet, run, [](const Equation& e) { return !e.is_supplied; })) {
@@ -122,6 +133,8 @@ Section gradient_stage(const Sheet& sheet, Run run) {
     why.emplace_back(" A value that is used more than once gets the sum of its paths.");
   }
   if (sheet.structure.model == problem::Structure::Model::Equations) add_remarks(sheet, run, why);
+  if (compares(graph, run))
+    why.emplace_back(" A comparison counts as 1 where it holds, and else as 0.");
   for (const catalog::Function* function : primed_in(graph, run)) {
     why.emplace_back(" ");
     why.emplace_back(as_symbol(slope_of(function->name(), {})));

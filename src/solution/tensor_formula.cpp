@@ -127,7 +127,11 @@ class Walk {
 }  // namespace
 
 Expr TensorWriter::operator()(NodeId root) const {
-  return Walk(*this).of(root);
+  return as_term(Walk(*this).of(root));
+}
+
+Expr as_term(const Expr& expr) {
+  return expr && expr->kind == Kind::Compare ? Expr(Kind::Bracketed, "(", {expr}) : expr;
 }
 
 Expr spelling_of(Operation operation) {

@@ -20,6 +20,9 @@ struct TensorWriter {
   formula::Expr operator()(plan::NodeId root) const;
 };
 
+/// A formula that can stand between equals signs: a comparison gets brackets.
+formula::Expr as_term(const formula::Expr& expr);
+
 /// A childless node of the kind and text by which formulas write an operation; empty if none does.
 formula::Expr spelling_of(number::Operation operation);
 

@@ -177,7 +177,8 @@ int Working::write_entry(EquationId id, Part part, const Page& page, Calculation
     terms.push_back({entry.written});
   bool exact = value.exact;
   if (numbers.expr && !is_bare(numbers.expr) && options_.detail != Detail::Brief) {
-    if (!entry.operands.empty() || terms.empty()) terms.push_back({numbers.expr, numbers.exact});
+    if (!entry.operands.empty() || terms.empty())
+      terms.push_back({as_term(numbers.expr), numbers.exact});
     exact = exact && numbers.exact;
     const Substitution reduced =
         entry.reduced ? substitute(entry.reduced, entry, page.frame, value, rounding_)
