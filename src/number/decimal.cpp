@@ -9,6 +9,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/text.hpp"
 #include "number/forms.hpp"
 
 namespace gradstep::number {
@@ -37,10 +38,6 @@ mpz_class big_power_of_ten(long exponent) {
 
 [[noreturn]] void not_a_number() {
   throw MathError("this is not a decimal number");
-}
-
-bool is_digit(char character) {
-  return character >= '0' && character <= '9';
 }
 
 /// Removes a leading sign, and says whether it was a minus.

@@ -25,6 +25,7 @@ NodeId Model::class_of(NodeId scores, bool is_target) {
     names = graph_.literal({count}, numbers);
   }
   if (!shape.empty()) {
+    // The first largest score's one-hot vector picks its class out of the names.
     const NodeId winners =
         by_rows(graph_, Primitive::RowWinners, Operation::Max, scores, count, shape);
     return matrix_product(graph_, winners, names);
@@ -34,9 +35,11 @@ NodeId Model::class_of(NodeId scores, bool is_target) {
   if (!labels.empty()) return lower(catalog::formula_of("names[1 + (s >= 0.5)]"));
   if (is_target) return scores;
   // Targets of -1 and 1 move the threshold from a half to 0, and the lower class from 0 to -1.
-  const NodeId targets =
-      inputs_.train.find("y") != none ? inputs_.train.find("y") : inputs_.givens.find("y");
-  scope.names["y"] = targets != none ? targets : graph_.literal(0);
+  std::vector<NodeId> targets;
+  for (const Scope* section : {&inputs_.train, &inputs_.givens, &inputs_.test}) {
+    if (const NodeId y = section->find("y"); y != none) targets.push_back(y);
+  }
+  scope.names["y"] = targets.empty() ? graph_.literal(0) : joined(graph_, targets);
   scope.names["signed"] = lower(catalog::formula_of("sum(y == -1) > 0"));
   return lower(catalog::formula_of("(1 + signed)*(s >= (1 - signed)/2) - signed"));
 }

@@ -82,6 +82,7 @@ void Inputs::standardize() {
   }
 }
 
+/// Step t = steps_done + 1 lies in epoch floor(steps_done/batches) + 1.
 void Inputs::count_steps() {
   const Schedule& schedule = workshop_.plan.schedule;
   const auto setting = [&](const char* name, NodeId node) {

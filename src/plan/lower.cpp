@@ -107,9 +107,9 @@ NodeId Lowering::operator()(const Expr& expr) {
     case Kind::Transpose: {
       // Where the problem has a T of its own, such as a temperature, x^T is a power.
       const NodeId x = (*this)(expr[0]);
-      const NodeId exponent = graph.size(x) == 1 ? scope_.find("T") : none;
-      return exponent != none ? entrywise(graph, Operation::Power, x, exponent)
-                              : transposed(graph, x);
+      const Expr t = formula::name("T");
+      const bool is_power = graph.size(x) == 1 && (scope_.find("T") != none || special(t) != none);
+      return is_power ? entrywise(graph, Operation::Power, x, name(t)) : transposed(graph, x);
     }
     case Kind::Compare: return compare(expr);
     case Kind::Call: return call(expr);

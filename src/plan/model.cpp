@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
-#include "plan/rule.hpp"
+#include "formula/search.hpp"
 #include "plan/tensors.hpp"
 
 namespace gradstep::plan {
@@ -94,10 +94,7 @@ NodeId Model::find(std::string_view name) {
 NodeId Model::need(std::string_view name, std::string_view purpose) {
   const NodeId found = find(name);
   if (found != none) return found;
-  std::vector<std::string> known;
-  for (const Scope* at = &scope_; at != nullptr; at = at->parent) {
-    for (const auto& entry : at->names) known.push_back(entry.first);
-  }
+  const std::vector<std::string> known = scope_.known_names();
   const auto alike =
       std::ranges::find_if(known, [&](auto& other) { return same_name(other, name); });
   const char* home = name == "yhat"               ? "\"equations\""

@@ -25,6 +25,29 @@ std::vector<std::string> missing_biases(const problem::Structure& structure, Mod
   return names;
 }
 
+bool looks_like_bias(const std::string& name) {
+  const bool is_numbered_b = same_name(name.substr(0, 1), "b") &&
+                             name.find_first_not_of("_0123456789", 1) == std::string::npos;
+  return is_numbered_b || same_name(name.substr(0, 4), "bias");
+}
+
+/// The names that the model, the loss or a gradient reads. The optimizer's reading does not count,
+/// since it reads every parameter.
+std::set<std::string> used_names(const Graph& graph, bool asks_count) {
+  std::set<std::string> used;
+  for (const Equation& user : graph.equations) {
+    if (user.is_supplied && user.subject != none) used.insert(graph.equations[user.subject].name);
+    const bool counts = user.role == Role::Forward || user.role == Role::Loss ||
+                        user.role == Role::Gradient || (user.role == Role::Ask && asks_count);
+    if (!counts) continue;
+    for (const EquationId id : user.uses) {
+      const Equation& input = graph.equations[id];
+      used.insert(input.role == Role::Lookahead ? graph.equations[input.subject].name : input.name);
+    }
+  }
+  return used;
+}
+
 std::size_t answer_entries(const Plan& plan) {
   std::size_t total = 0;
   for (const Question& question : plan.questions) {
@@ -142,18 +165,7 @@ std::vector<problem::Ask> Planner::default_asks() {
 
 void Planner::refuse_unused() {
   const problem::Structure& structure = workshop.structure;
-  std::set<std::string> used;
-  for (const Equation& user : plan.graph.equations) {
-    if (user.is_supplied && user.subject != none)
-      used.insert(plan.graph.equations[user.subject].name);
-    const bool counts = user.role == Role::Forward || user.role == Role::Loss ||
-                        user.role == Role::Gradient || (user.role == Role::Ask && !update_);
-    for (const EquationId id : counts ? user.uses : std::vector<EquationId>{}) {
-      const Equation& input = plan.graph.equations[id];
-      used.insert(input.role == Role::Lookahead ? plan.graph.equations[input.subject].name
-                                                : input.name);
-    }
-  }
+  const std::set<std::string> used = used_names(plan.graph, !update_);
   const std::vector<std::string> biases = missing_biases(structure, model(Phase::Step));
   const auto refuse = [&](const Text& name) {
     throw Error(fmt::format("nothing uses {}", name.text), name.span,
@@ -166,10 +178,7 @@ void Planner::refuse_unused() {
   }
   for (const problem::NamedValue& given : structure.given) {
     const std::string& name = given.name.text;
-    const bool looks_like_bias = same_name(name.substr(0, 4), "bias") ||
-                                 (same_name(name.substr(0, 1), "b") &&
-                                  name.find_first_not_of("_0123456789", 1) == name.npos);
-    if (!biases.empty() && looks_like_bias && !used.contains(name)) refuse(given.name);
+    if (!biases.empty() && looks_like_bias(name) && !used.contains(name)) refuse(given.name);
   }
 }
 

@@ -58,11 +58,6 @@ void refuse_unread(const Rule& rule, const Text& name, const char* kind,
 
 }  // namespace
 
-bool mentions(const formula::Expr& formula, std::string_view name) {
-  if (formula->kind == formula::Kind::Name) return formula->text == name;
-  return std::ranges::any_of(formula->args, [&](const auto& arg) { return mentions(arg, name); });
-}
-
 bool reads(const Rule& rule, std::string_view name) {
   return std::ranges::any_of(
       rule.equations, [&](const auto& equation) { return mentions(equation.formula, name); });

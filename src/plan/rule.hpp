@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "catalog/optimizers.hpp"
+#include "formula/search.hpp"
 #include "problem/problem.hpp"
 
 namespace gradstep::plan {
@@ -17,7 +18,7 @@ catalog::Rule rule_of(const problem::Optimizer& optimizer);
 /// The names that a rule reads before it sets them, and so carries from step to step.
 std::vector<std::string> state_of(const catalog::Rule& rule);
 
-bool mentions(const formula::Expr& formula, std::string_view name);
+using formula::mentions;
 bool reads(const catalog::Rule& rule, std::string_view name);
 bool sets(const catalog::Rule& rule, std::string_view name);
 

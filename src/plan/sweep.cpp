@@ -150,8 +150,7 @@ NodeId Sweep::total(EquationId q) {
   NodeId sum = graph_.literal(0);
   for (const Path& path : paths) {
     const bool is_plain = graph_.equation_of(path.gradient) != none && path.via != none;
-    sum = named && !is_plain ? plus(graph_, sum, name(q, path, true))
-                             : plus(graph_, sum, path.gradient);
+    sum = plus(graph_, sum, named && !is_plain ? name(q, path, true) : path.gradient);
   }
   return named ? name(q, {none, sum}, false) : sum;
 }

@@ -31,9 +31,11 @@ NodeId repeated_over(Graph& graph, NodeId part, const Shape& matrix) {
   return graph.gather(part, groups(matrix, per), matrix, per);
 }
 
-void require_square(const Graph& graph, NodeId matrix) {
+/// The number of rows of a matrix that has to be square.
+std::size_t side_of(const Graph& graph, NodeId matrix) {
   const Shape& shape = graph[matrix].shape;
-  if (graph.size(matrix) == 1 || (shape.size() == 2 && shape[0] == shape[1])) return;
+  if (graph.size(matrix) == 1) return 1;
+  if (shape.size() == 2 && shape[0] == shape[1]) return shape[0];
   throw Error(fmt::format("this needs a square matrix, not {}", describe(graph, matrix)),
               graph.here);
 }
@@ -128,16 +130,14 @@ NodeId identity_matrix(Graph& graph, std::size_t size) {
 }
 
 NodeId solved(Graph& graph, NodeId matrix, NodeId right) {
-  require_square(graph, matrix);
-  const std::size_t rows = graph[matrix].shape.empty() ? 1 : graph[matrix].shape[0];
+  const std::size_t rows = side_of(graph, matrix);
   return graph.kernel(
       {.primitive = Primitive::Solve, .rows = rows, .columns = graph.size(right) / rows},
       {matrix, right}, graph[right].shape);
 }
 
 NodeId inverted(Graph& graph, NodeId matrix) {
-  require_square(graph, matrix);
-  const std::size_t rows = graph[matrix].shape.empty() ? 1 : graph[matrix].shape[0];
+  const std::size_t rows = side_of(graph, matrix);
   return graph.call(solved(graph, matrix, identity_matrix(graph, rows)),
                     {formula::call("inverse", {placeholder(0)}), {matrix}});
 }

@@ -63,6 +63,7 @@ Sliding slide(const Graph& graph, NodeId x, Pair window, Pair stride, Pair paddi
 
 }  // namespace
 
+/// Each window's entries are gathered into a column, so that all filters are one matrix product.
 NodeId convolved(Graph& graph, NodeId x, NodeId kernel, Pair stride, Pair padding, NodeId bias) {
   const Shape& input = graph[x].shape;
   const Shape& taps = graph[kernel].shape;

@@ -7,6 +7,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "formula/search.hpp"
 #include "problem/fields.hpp"
 #include "problem/labels.hpp"
 #include "problem/limits.hpp"
@@ -140,11 +141,6 @@ void read_objective(const Json& root, Structure& structure, Numbers& numbers) {
 Ask read_ask(const Json& json) {
   read_text(json);
   return parse_ask(json.text, json.content_span());
-}
-
-bool holds(const formula::Expr& expr, formula::Kind kind) {
-  return expr->kind == kind ||
-         std::ranges::any_of(expr->args, [kind](const auto& arg) { return holds(arg, kind); });
 }
 
 /// A bare "loss" would count as true, and end the run at its first step.

@@ -5,6 +5,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "formula/search.hpp"
 #include "problem/fields.hpp"
 #include "problem/limits.hpp"
 #include "problem/sections.hpp"
@@ -41,11 +42,6 @@ std::vector<formula::Definition> read_project(const Json& json) {
   }
   refuse_repeated_names(names);
   return project;
-}
-
-bool mentions(const formula::Expr& expr, std::string_view name) {
-  if (expr->kind == formula::Kind::Name) return expr->text == name;
-  return std::ranges::any_of(expr->args, [name](const auto& arg) { return mentions(arg, name); });
 }
 
 /// Whether a key that is not in the tables is a slip, as opposed to a setting for the plan to

@@ -127,3 +127,46 @@ TEST_CASE("the default asks are the new parameters, or the last value and its gr
   CHECK(asks(R"({"parameters": {"w": 1}, "loss": "w^2"})") == "loss;grad(w);");
   CHECK(asks(R"({"parameters": {"w": 1}, "equations": ["f = w^2"]})") == "f;derivative(f, w);");
 }
+
+TEST_CASE("an ask's functions are read in any letter case") {
+  const std::string network =
+      R"({"architecture": {"input": [1, 8, 8], "layers": [{"conv": 2, "kernel": 3}]}})";
+  CHECK(printed(network, "Shape(1)") == "2 6 6");
+  CHECK(printed(network, "Parameter_Count(1)") == "20");
+  CHECK(printed(shrinking(), "Hessian()") == "4");
+}
+
+TEST_CASE("a number to the power T is a power in an ask too") {
+  CHECK(printed(R"({"given": {"gamma": 0.5, "T": 3}})", "gamma^T") == "0.125");
+}
+
+TEST_CASE("an index inside a derivative stays on its own value's axis") {
+  const std::string problem = R"j({"given": {"x": [1, 2], "W": [[3, 4]]},
+      "equations": ["z = W @ x", "M = outer(x, x)"]})j";
+  CHECK(printed(problem, "dz[1]/dx") == "3 4");
+  CHECK(printed(problem, "dz[1]/dx[2]") == "4");
+  CHECK(printed(problem, "dM[1,2]/dx[1]") == "2");
+  CHECK_THROWS_WITH(printed(problem, "dz[2]/dx"), "z has no such entry");
+  const char* too_few = "this derivative has further axes before that index";
+  CHECK_THROWS_WITH(printed(problem, "dM[1]/dx[2]"), too_few);
+  CHECK_THROWS_WITH(printed(line, "derivative(sample_loss, w[1])"), too_few);
+}
+
+TEST_CASE("the names inside a function of the problem's own choose the moment too") {
+  const std::string problem = shrinking(R"j(, "functions": {"f(k)": "k*z", "h(z)": "2*z"})j");
+  CHECK(printed(problem, "f(1)") == "2");
+  CHECK(printed(problem, "h(w)") == "1.2");
+}
+
+TEST_CASE("a value of the problem's own that is called prediction is no label") {
+  CHECK(printed(R"({"given": {"x": 2}, "equations": ["prediction = x"], "classes": ["a", "b"]})",
+                "prediction") == "2");
+}
+
+TEST_CASE("test samples are judged by their own targets") {
+  const std::string start = R"({"neuron": "identity", "parameters": {"w": 1},
+      "loss": "squared_error", "given": {"x": 1, "y": 1}, "test": {"x": [-2, 0.2])";
+  CHECK(printed(start + R"(, "y": [-1, 1]}})", "test_prediction") == "-1 1");
+  CHECK(printed(start + R"(, "y": [-1, 1]}})", "test_accuracy") == "1");
+  CHECK_THROWS_WITH(printed(start + "}}", "test_loss"), "test_loss needs a y for each test sample");
+}
