@@ -230,7 +230,8 @@ Paragraph convergence_verdict(const Sheet& sheet, const std::vector<Row>& rows) 
          std::ranges::equal(rows[last_change].after, rows[last_change - 1].after, is_same))
     --last_change;
   if (rows.size() - 1 - last_change < sheet.plan.schedule.batches()) {
-    return {{"The weights still change within the last pass over the samples."}};
+    return {{last_change == 0 ? "No weight has changed yet, but some samples have not been seen."
+                              : "The weights still change within the last pass over the samples."}};
   }
   return {{fmt::format(
       "No weight changes after step {}: a whole pass over the samples leaves them as they are.",

@@ -100,6 +100,12 @@ class Working(CliTest):
         self.assertNotIn("taken as", self.text(parabola(start=1, loss="relu(w)")))
         self.assertIn("Euler's number", self.text(parabola(loss="e^w")))
 
+    def test_a_perceptron_that_was_right_so_far_has_not_changed(self):
+        text = self.text({"neuron": "step", "data": {"x": [1, 2, 3], "y": [1, 1, 0]},
+                          "parameters": {"w": 1, "b": 0}, "steps": 2,
+                          "optimizer": {"name": "perceptron", "learning_rate": 1}})
+        self.assertIn("No weight has changed yet", text)
+
     def test_symbols_change_the_printing_only(self):
         problem = parabola(symbols={"learning_rate": "α", "loss": "C", "w": "θ"})
         self.assertIn("θ₁ = θ₀ − α · ∂C/∂θ = 0 − 0.1 × (−6) = 0.6", self.text(problem))
