@@ -152,7 +152,7 @@ void append_csv(std::string& out, std::string_view text) {
   const std::string safe = harmless(text);
   const std::string_view content = trim(safe);
   const bool is_number = content.size() > 1 && content[0] == '-' && is_digit(content[1]) &&
-                         content.find_first_not_of("0123456789.e-") == content.npos;
+                         content.find_first_not_of("0123456789.e-/") == content.npos;
   const bool quoted = safe.find_first_of("\",;") != safe.npos;
   if (quoted) out += '"';
   if (!content.empty() && is_among(content[0], U"=+-@") && !is_number) out += '\'';

@@ -212,5 +212,12 @@ class RoundTrip(GenerateTest):
                       "-o", "variants.jsonl", "--key-file", "key.csv")
         self.assertEqual([each["mark"] for each in self.marked("key.csv", 0)], [7] * 12)
 
+    def test_negative_fractions_in_the_table_get_full_marks(self):
+        problem = self.write("q.json", parabola(loss="(w + 1/3)^2", vary={"w": [-2, -3]}))
+        self.gradstep("generate", problem, "-n", 2, "--fractions",
+                      "-o", "variants.jsonl", "--key-file", "key.csv")
+        self.assertIn(",-5/3\n", self.read("key.csv"))  # -2 - 0.1*2*(-2 + 1/3)
+        self.assertEqual([each["mark"] for each in self.marked("key.csv", 0)], [1, 1])
+
 
 main()
