@@ -175,9 +175,9 @@ class Check final : public Command {
     const Source source = chosen_variant(job.input);
     std::vector<Given> answers;
     for (const std::string& text : answers_) answers.push_back(answer_in_option(text));
+    if (!answers_path_.empty())
+      std::ranges::move(answers_in_file(answers_path_), std::back_inserter(answers));
     try {
-      if (!answers_path_.empty())
-        std::ranges::move(answers_in_file(answers_path_), std::back_inserter(answers));
       const problem::Problem problem = problem::load(source, job.input.folder(), job.overrides);
       protect_dataset(output, *problem.structure, job.input);
       return answers.empty() ? tutor(job, problem) : mark_answers(job, problem, answers);

@@ -99,7 +99,6 @@ std::vector<Source> read_variants(const Input& input) {
     if (chunk.failure) std::rethrow_exception(chunk.failure);
     for (const Chunk::Piece& piece : chunk.pieces) variants.push_back(chunk.source_of(piece));
   }
-  if (variants.empty()) throw Error(fmt::format("{} holds no problem", in_quotes(input.name())));
   return variants;
 }
 

@@ -57,6 +57,7 @@ bool ProblemReader::read(Chunk& chunk, std::size_t most) {
   chunk.text.clear();
   chunk.pieces.clear();
   chunk.failure = nullptr;
+  std::optional<Error> failure;
   try {
     while (chunk.pieces.empty()) {
       if (at_end()) return false;
@@ -66,12 +67,16 @@ bool ProblemReader::read(Chunk& chunk, std::size_t most) {
         open(chunk);
       }
     }
-  } catch (const Error&) {
-    chunk.failure = std::current_exception();
+  } catch (const Error& error) {
+    failure = error;
     chunk.pieces = {{0, 0, lines_ ? lines_->line_number() : 0}};
     lines_.reset();
   }
   chunk.input = &inputs_[next_input_ - 1];
+  if (failure) {
+    failure->source = std::make_shared<const Source>(chunk.source_of(chunk.pieces[0]));
+    chunk.failure = std::make_exception_ptr(*failure);
+  }
   chunk.first_number = next_number_;
   next_number_ += chunk.pieces.size();
   return true;
@@ -85,13 +90,8 @@ Source read_one_problem(const Input& input) {
   ProblemReader reader({input});
   Chunk chunk;
   reader.read(chunk, 1);
+  if (chunk.failure) std::rethrow_exception(chunk.failure);
   Source source = chunk.source_of(chunk.pieces.front());
-  try {
-    if (chunk.failure) std::rethrow_exception(chunk.failure);
-  } catch (Error& error) {
-    error.source = std::make_shared<const Source>(source);
-    throw;
-  }
   if (reader.more_ready(-1)) {
     throw Error(fmt::format("{} holds several problems, and this command takes one", source.name));
   }

@@ -151,6 +151,12 @@ class Reports(CheckTest):
             with self.subTest(options):
                 self.assert_refused(["check", name, *options], words)
 
+    def test_a_missing_file_is_the_one_named(self):
+        self.assert_refused(["check", "absent.jsonl", "--answer", "w=1"], "absent.jsonl")
+        run = self.gradstep("check", self.write("p.json", NESTEROV), "absent.json", status=2)
+        self.assertIn("absent.json", run.stderr)
+        self.assertNotIn("p.json", run.stderr)
+
     def test_the_tutor_hints_and_then_tells(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
