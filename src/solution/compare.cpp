@@ -3,44 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/spelling.hpp"
-#include "plan/rule.hpp"
 #include "solution/doubts.hpp"
 #include "solution/figures/illustrator.hpp"
 #include "solution/listing.hpp"
+#include "solution/rivals.hpp"
 
 namespace gradstep::solution {
 namespace {
-
-std::shared_ptr<const problem::Structure> under(const problem::Structure& structure,
-                                                std::string_view convention) {
-  auto changed = std::make_shared<problem::Structure>(structure);
-  changed->optimizer->convention = {std::string(convention)};
-  return changed;
-}
-
-Options answers_only(Options options, bool document) {
-  options.working = false;
-  options.lines = false;
-  options.question = false;
-  options.document = document;
-  options.figures = options.figures && document;
-  return options;
-}
-
-/// A convention's rule, with only the defaults that this problem leaves to it.
-catalog::Rule rule_in_force(const problem::Optimizer& optimizer) {
-  catalog::Rule rule = plan::rule_of(optimizer);
-  std::erase_if(rule.defaults, [&](const formula::Definition& usual) {
-    const std::string& name = usual.name.text;
-    return problem::find(optimizer.settings, name) != nullptr ||
-           (name == "learning_rate" && !optimizer.learning_rate.empty()) ||
-           std::ranges::any_of(optimizer.state,
-                               [&](auto& state) { return state.name.text == name; });
-  });
-  return rule;
-}
 
 /// One convention's outcome.
 struct Trial {
@@ -50,11 +22,10 @@ struct Trial {
   std::string error;
 };
 
-Section section_for(const std::vector<const Trial*>& trials, const Comparison::Group& group) {
-  Section section{Section::Kind::Stage, list_words(group.conventions)};
-  // Unlike equations can still agree on this problem, so each distinct set is shown.
+/// Unlike equations can still agree on this problem, so each distinct set is shown.
+void add_rules(const std::vector<const Trial*>& trials, Section& section) {
   std::vector<std::vector<std::string>> shown;
-  for (const Trial* trial : group.error.empty() ? trials : std::vector<const Trial*>{}) {
+  for (const Trial* trial : trials) {
     const std::vector<std::string> formulas = in_formulas(trial->rule);
     if (std::ranges::count(shown, formulas) > 0) continue;
     shown.push_back(formulas);
@@ -66,39 +37,59 @@ Section section_for(const std::vector<const Trial*>& trials, const Comparison::G
     if (sharing.size() < trials.size()) facts.remark = {list_words(sharing)};
     section.blocks.emplace_back(std::move(facts));
   }
+}
+
+Section section_for(const std::vector<const Trial*>& trials, const Comparison::Group& group) {
+  Section section{Section::Kind::Stage, list_words(group.conventions)};
   if (!group.error.empty()) {
     section.blocks.emplace_back(Paragraph{{"No answer: " + group.error + "."}, Tone::Bad});
     return section;
   }
-  const std::vector<Block>& answers = trials[0]->solution.document.sections.back().blocks;
-  section.blocks.insert(section.blocks.end(), answers.begin(), answers.end());
+  add_rules(trials, section);
+  // Without working, a solution is its answers and any notes on how far their digits hold.
+  for (const Section& part : trials[0]->solution.document.sections) {
+    section.blocks.insert(section.blocks.end(), part.blocks.begin(), part.blocks.end());
+  }
   return section;
 }
 
-/// One row an ask and one column a group, for the answers that are single numbers.
+/// Empty past the answer's end: `until` may stop each convention's run at another step.
+Prose cell_for(std::span<const Entry> entries, std::size_t place) {
+  if (place >= entries.size()) return {};
+  const std::string& text = entries[place].printed.text;
+  return entries[place].is_label ? Prose{text} : Prose{formula::numeral(text)};
+}
+
+/// A row for each entry of the answer to one ask, unless some column has too many.
+void add_rows(const Answer& asked, const std::vector<std::span<const Answer>>& columns,
+              Table& table) {
+  constexpr std::size_t most_entries = 6;
+  std::vector<std::span<const Entry>> answers;
+  std::size_t longest = 0;
+  for (const std::span<const Answer> column : columns) {
+    const auto found = std::ranges::find(column, asked.ask, &Answer::ask);
+    answers.push_back(found == column.end() ? std::span<const Entry>() : found->entries);
+    longest = std::max(longest, answers.back().size());
+  }
+  if (longest > most_entries) return;
+  for (std::size_t i = 0; i < longest; ++i) {
+    std::vector<Prose>& row = table.rows.emplace_back();
+    row.push_back(
+        {asked.shape.empty() ? asked.ask : fmt::format("{}, entry {}", asked.ask, i + 1)});
+    for (const std::span<const Entry> entries : answers) row.push_back(cell_for(entries, i));
+  }
+}
+
+/// The short answers, with a column for each group that has answers. At least one has.
 Table side_by_side(const std::vector<Comparison::Group>& groups) {
   Table table{.header = {{"ask"}}};
+  std::vector<std::span<const Answer>> columns;
   for (std::size_t g = 0; g < groups.size(); ++g) {
     if (!groups[g].error.empty()) continue;
     table.header.push_back({fmt::format("{}. {}", g + 1, groups[g].conventions[0])});
-    std::size_t row = 0;
-    for (const Answer& answer : groups[g].answers) {
-      constexpr std::size_t longest = 6;
-      for (std::size_t i = 0; i < answer.entries.size() && answer.entries.size() <= longest;
-           ++i, ++row) {
-        if (row == table.rows.size()) {
-          table.rows.push_back(
-              {{answer.shape.empty() ? answer.ask
-                                     : fmt::format("{}, entry {}", answer.ask, i + 1)}});
-        }
-        const Entry& entry = answer.entries[i];
-        table.rows[row].resize(table.header.size() - 1);
-        table.rows[row].push_back(entry.is_label ? Prose{entry.printed.text}
-                                                 : Prose{formula::numeral(entry.printed.text)});
-      }
-    }
+    columns.emplace_back(groups[g].answers);
   }
-  for (std::vector<Prose>& row : table.rows) row.resize(table.header.size());
+  for (const Answer& asked : columns[0]) add_rows(asked, columns, table);
   return table;
 }
 
@@ -108,6 +99,8 @@ std::vector<Trial> try_conventions(const problem::Problem& problem, const Option
     throw Error("compare needs an optimizer with a name, whose conventions it can try",
                 optimizer ? optimizer->span : Span{});
   }
+  Options answers_only = without_working(options);
+  answers_only.document = true;
   std::vector<Trial> trials;
   std::optional<Error> first_error;
   for (const catalog::Convention* convention :
@@ -117,7 +110,7 @@ std::vector<Trial> try_conventions(const problem::Problem& problem, const Option
     Trial& trial = trials.emplace_back(Trial{std::string(convention->name)});
     try {
       trial.rule = rule_in_force(*changed.structure->optimizer);
-      trial.solution = Solver(changed.structure, answers_only(options, true)).solve(changed);
+      trial.solution = Solver(changed.structure, answers_only).solve(changed);
     } catch (const Error& error) {
       trial.error = error.what();
       if (!first_error) first_error = error;
@@ -178,54 +171,6 @@ Comparison compare_conventions(const problem::Problem& problem, const Options& o
     comparison.document.sections.push_back(section_for(members[g], comparison.groups[g]));
   }
   return comparison;
-}
-
-Rivals::Rivals(const problem::Structure& structure, const Options& options)
-    : structure_(structure), options_(answers_only(options, false)) {
-  const std::optional<problem::Optimizer>& optimizer = structure.optimizer;
-  if (!optimizer || !optimizer->rule.empty() || !optimizer->convention.text.empty()) return;
-  const catalog::Rule usual = rule_in_force(*optimizer);
-  if (usual.convention != nullptr) {
-    form_ = fmt::format("the \"{}\" form of {} ({})", usual.convention->name,
-                        usual.optimizer->title, usual.convention->title);
-  } else if (problem::find(optimizer->settings, "weight_decay") != nullptr) {
-    form_ = "a weight decay that is added to the gradient";
-  } else {
-    return;
-  }
-  std::vector<std::vector<std::string>> distinct = {in_formulas(usual)};
-  for (const catalog::Convention* convention : conventions_of(*usual.optimizer)) {
-    problem::Optimizer other = *optimizer;
-    other.convention = {std::string(convention->name)};
-    try {
-      std::vector<std::string> formulas = in_formulas(rule_in_force(other));
-      if (std::ranges::count(distinct, formulas) > 0) continue;
-      distinct.push_back(std::move(formulas));
-      conventions_.push_back(other.convention.text);
-    } catch (const Error&) {
-      continue;  // It cannot have been meant: it does not read the problem's settings.
-    }
-  }
-  solvers_.resize(conventions_.size());
-}
-
-std::string Rivals::warning(const problem::Problem& problem, const Solution& solution) {
-  // A long run is not repeated just to find out.
-  const bool is_long = structure_.steps.value_or(structure_.epochs.value_or(1)) > 100;
-  for (std::size_t i = 0; i < conventions_.size(); ++i) {
-    try {
-      std::optional<Solver>& solver = solvers_[i];
-      if (!is_long && !solver) solver.emplace(under(structure_, conventions_[i]), options_);
-      if (solver && print_alike(solver->solve(problem).answers, solution.answers)) continue;
-    } catch (const Error&) {
-      continue;
-    }
-    return fmt::format(
-        "The problem names no convention, so this is {}. Other courses {}get other "
-        "answers; gradstep compare shows them all.",
-        form_, is_long ? "may " : "");
-  }
-  return {};
 }
 
 }  // namespace gradstep::solution

@@ -24,20 +24,4 @@ struct Comparison {
 /// Throws Error if the problem has no named optimizer, or fails under every convention.
 Comparison compare_conventions(const problem::Problem& problem, const Options& options);
 
-/// The other conventions that a problem which names none might have meant.
-class Rivals {
- public:
-  Rivals(const problem::Structure& structure, const Options& options);
-
-  /// A sentence on the form that was used if another gives other answers, else "".
-  std::string warning(const problem::Problem& problem, const Solution& solution);
-
- private:
-  const problem::Structure& structure_;
-  Options options_;
-  std::string form_;
-  std::vector<std::string> conventions_;
-  std::vector<std::optional<Solver>> solvers_;
-};
-
 }  // namespace gradstep::solution

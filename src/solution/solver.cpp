@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "solution/compare.hpp"
+#include "solution/rivals.hpp"
 #include "solution/study.hpp"
 
 namespace gradstep::solution {

@@ -32,6 +32,21 @@ class Compare(CliTest):
             self.assertIn(name, text)
             self.assertIn(str(value), text)
 
+    def test_runs_of_different_lengths_keep_to_their_rows(self):
+        """Summed, the velocity takes w past 0.5 in one step. Averaged, w is 0.06, 0.1728,
+        0.330864 and then past it."""
+        problem = {**MOMENTUM, "steps": 20, "until": "w > 0.5",
+                   "ask": ["w after every 1", "step_count"]}
+        text = self.gradstep("compare", self.write("p.json", problem)).stdout
+        rows = [line.split() for line in text.splitlines()]
+        counts = next(row[1:] for row in rows if row[:1] == ["step_count"])
+        self.assertEqual(set(counts), {"1", "4"})
+
+    def test_digits_that_are_not_proved_are_pointed_out(self):
+        problem = {**MOMENTUM, "steps": 200000}
+        self.assertIn("floating point", " ".join(
+            self.gradstep("compare", self.write("p.json", problem)).stdout.split()))
+
     def test_bad_input_is_located(self):
         self.assert_refused(["compare", "-"], "<stdin>:2:", stdin='{\n"los": "w"}')
         self.assert_refused(["compare", "-"], "several", stdin=json_lines([MOMENTUM] * 2))

@@ -1,0 +1,81 @@
+#include "solution/rivals.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "plan/rule.hpp"
+#include "solution/doubts.hpp"
+#include "solution/listing.hpp"
+
+namespace gradstep::solution {
+
+std::shared_ptr<const problem::Structure> under(const problem::Structure& structure,
+                                                std::string_view convention) {
+  auto changed = std::make_shared<problem::Structure>(structure);
+  changed->optimizer->convention = {std::string(convention)};
+  return changed;
+}
+
+catalog::Rule rule_in_force(const problem::Optimizer& optimizer) {
+  catalog::Rule rule = plan::rule_of(optimizer);
+  std::erase_if(rule.defaults, [&](const formula::Definition& usual) {
+    const std::string& name = usual.name.text;
+    return problem::find(optimizer.settings, name) != nullptr ||
+           (name == "learning_rate" && !optimizer.learning_rate.empty()) ||
+           std::ranges::any_of(optimizer.state,
+                               [&](auto& state) { return state.name.text == name; });
+  });
+  return rule;
+}
+
+Rivals::Rivals(const problem::Structure& structure, const Options& options)
+    : structure_(structure), options_(without_working(options)) {
+  options_.figures = false;
+  const std::optional<problem::Optimizer>& optimizer = structure.optimizer;
+  if (!optimizer || !optimizer->rule.empty() || !optimizer->convention.text.empty()) return;
+  const catalog::Rule usual = rule_in_force(*optimizer);
+  if (usual.convention != nullptr) {
+    form_ = fmt::format("the \"{}\" form of {} ({})", usual.convention->name,
+                        usual.optimizer->title, usual.convention->title);
+  } else if (problem::find(optimizer->settings, "weight_decay") != nullptr) {
+    form_ = "a weight decay that is added to the gradient";
+  } else {
+    return;
+  }
+  std::vector<std::vector<std::string>> distinct = {in_formulas(usual)};
+  for (const catalog::Convention* convention : conventions_of(*usual.optimizer)) {
+    problem::Optimizer other = *optimizer;
+    other.convention = {std::string(convention->name)};
+    try {
+      std::vector<std::string> formulas = in_formulas(rule_in_force(other));
+      if (std::ranges::count(distinct, formulas) > 0) continue;
+      distinct.push_back(std::move(formulas));
+      conventions_.push_back(other.convention.text);
+    } catch (const Error&) {
+      continue;  // It cannot have been meant: it does not read the problem's settings.
+    }
+  }
+  solvers_.resize(conventions_.size());
+}
+
+std::string Rivals::warning(const problem::Problem& problem, const Solution& solution) {
+  // A long run is not repeated just to find out.
+  const bool is_long = structure_.steps.value_or(structure_.epochs.value_or(1)) > 100;
+  for (std::size_t i = 0; i < conventions_.size(); ++i) {
+    try {
+      std::optional<Solver>& solver = solvers_[i];
+      if (!is_long && !solver) solver.emplace(under(structure_, conventions_[i]), options_);
+      if (solver && print_alike(solver->solve(problem).answers, solution.answers)) continue;
+    } catch (const Error&) {
+      continue;
+    }
+    return fmt::format(
+        "The problem names no convention, so this is {}. Other courses {}get other "
+        "answers; gradstep compare shows them all.",
+        form_, is_long ? "may " : "");
+  }
+  return {};
+}
+
+}  // namespace gradstep::solution

@@ -1,0 +1,38 @@
+// A problem under conventions other than its own.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plan/rule.hpp"
+#include "solution/solver.hpp"
+
+namespace gradstep::solution {
+
+/// The structure, which has an optimizer, with this convention.
+std::shared_ptr<const problem::Structure> under(const problem::Structure& structure,
+                                                std::string_view convention);
+
+/// The optimizer's rule, with only the defaults that the problem leaves to it.
+catalog::Rule rule_in_force(const problem::Optimizer& optimizer);
+
+/// The other conventions that a problem which names none might have meant.
+class Rivals {
+ public:
+  Rivals(const problem::Structure& structure, const Options& options);
+
+  /// A sentence on the form that was used if another gives other answers, else "".
+  std::string warning(const problem::Problem& problem, const Solution& solution);
+
+ private:
+  const problem::Structure& structure_;
+  Options options_;
+  std::string form_;
+  std::vector<std::string> conventions_;
+  std::vector<std::optional<Solver>> solvers_;
+};
+
+}  // namespace gradstep::solution
