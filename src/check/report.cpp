@@ -9,11 +9,13 @@
 #include "base/text.hpp"
 #include "check/contrast.hpp"
 #include "number/certify.hpp"
+#include "solution/entries.hpp"
 #include "solution/values.hpp"
 
 namespace gradstep::check {
 namespace {
 
+using solution::nested;
 using solution::Paragraph;
 using solution::Prose;
 using solution::Section;
@@ -21,18 +23,6 @@ using solution::Tone;
 
 constexpr std::size_t most_entries_in_a_cell = 2;
 constexpr std::size_t most_entries_named = 6;
-
-/// Entry `i` is `text(i)`; lists are nested as the shape says.
-template <class TextOf>
-std::string nested(const number::Shape& shape, const TextOf& text, std::size_t axis = 0,
-                   std::size_t first = 0) {
-  if (axis == shape.size()) return text(first);
-  std::vector<std::string> parts;
-  for (std::size_t i = 0; i < shape[axis]; ++i) {
-    parts.push_back(nested(shape, text, axis + 1, first * shape[axis] + i));
-  }
-  return fmt::format("[{}]", fmt::join(parts, ", "));
-}
 
 /// The answer's shape, if the student's has as many entries.
 number::Shape given_shape(const Finding& finding) {
@@ -45,14 +35,6 @@ std::string as_json(std::string_view text) {
   std::string out;
   append_json_string(out, text);
   return out;
-}
-
-std::string entry_name(const number::Shape& shape, std::size_t entry) {
-  std::vector<std::size_t> indices(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; entry /= shape[axis]) {
-    indices[axis] = entry % shape[axis] + 1;
-  }
-  return fmt::format("[{}]", fmt::join(indices, ","));
 }
 
 /// The right answer's entries, with enough digits to see where the student's differ.
@@ -123,7 +105,7 @@ void add_wrong_entries(const Checker& checker, const Finding& finding, bool hint
   std::vector<std::string> names;
   for (const std::size_t entry :
        std::span(wrong).first(std::min(wrong.size(), most_entries_named))) {
-    names.push_back(entry_name(shape, entry));
+    names.push_back(solution::index_of(shape, entry));
   }
   if (names.size() < wrong.size())
     names.push_back(fmt::format("{} more", wrong.size() - names.size()));

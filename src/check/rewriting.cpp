@@ -94,13 +94,6 @@ NodeId filled_like(Graph& graph, NodeId value, NodeId like) {
   return graph.spread(plan::expanded(graph, value, graph[like].shape), graph[like].samples);
 }
 
-Expr changed(const Expr& formula, const std::function<Expr(const Expr&)>& change) {
-  if (formula->args.empty()) return change(formula);
-  std::vector<Expr> args;
-  for (const Expr& arg : formula->args) args.push_back(changed(arg, change));
-  return change({formula->kind, formula->text, std::move(args), formula->span});
-}
-
 Ways rule_parts(const Subject& subject, const std::function<Expr(const Expr&)>& change,
                 std::string detail) {
   const auto edit = [change](catalog::Rule& rule) {

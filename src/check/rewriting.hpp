@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "check/slip.hpp"
+#include "formula/changed.hpp"
 #include "plan/workshop.hpp"
 
 namespace gradstep::check {
@@ -45,9 +46,6 @@ bool is_output(const Equation& equation);
 NodeId latest(const Graph& graph, std::string_view name);
 /// `value` for each entry and sample of `like`.
 NodeId filled_like(Graph& graph, NodeId value, NodeId like);
-
-/// A formula with `change` applied to each part, innermost first.
-Expr changed(const Expr& formula, const std::function<Expr(const Expr&)>& change);
 
 /// Changes each part of the optimizer's equations. No way if that leaves them as they are.
 Ways rule_parts(const Subject& subject, const std::function<Expr(const Expr&)>& change,

@@ -53,10 +53,7 @@ class Tutor {
   void pose_problem() const {
     solution::Options options = job_.solving;
     options.question = true;
-    solution::Document question =
-        solution::Solver(problem_.structure, options).solve(problem_).question;
-    question.title = problem_.title;
-    show(question);
+    show(solution::Solver(problem_.structure, options).solve(problem_).question);
     job_.output.write("\n");
     say("Type each value. An empty line skips one, and q stops.");
   }

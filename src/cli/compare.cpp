@@ -4,55 +4,23 @@
 #include <fmt/core.h>
 
 #include "base/diagnostic.hpp"
-#include "base/json.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/formula_options.hpp"
 #include "cli/output.hpp"
 #include "cli/problem_reader.hpp"
 #include "cli/shared_options.hpp"
+#include "render/comparison.hpp"
 
 namespace gradstep::cli {
 namespace {
 
 using solution::Comparison;
 
-void write_json_strings(std::string& out, const std::vector<std::string>& strings) {
-  out += '[';
-  for (const std::string& text : strings) {
-    if (&text != strings.data()) out += ", ";
-    append_json_string(out, text);
-  }
-  out += ']';
-}
-
-/// `"answers": [...]`, which ends the line that `solve` would print for them.
-std::string answers_member(const std::vector<solution::Answer>& answers) {
-  std::string line;
-  render::write_solution(line, "", {.answers = answers}, {render::Format::Json}, false);
-  const std::size_t start = line.find("\"answers\"");
-  return line.substr(start, line.rfind('}') - start);
-}
-
 std::string as_json(const Comparison& comparison, std::string_view source_name) {
-  std::string out = "{\"source\": ";
-  append_json_string(out, source_name);
-  out += ", \"groups\": [";
-  for (const auto& group : comparison.groups) {
-    if (&group != comparison.groups.data()) out += ", ";
-    out += "{\"conventions\": ";
-    write_json_strings(out, group.conventions);
-    out += ", \"equations\": ";
-    write_json_strings(out, group.equations);
-    if (group.error.empty()) {
-      out += ", " + answers_member(group.answers);
-    } else {
-      out += ", \"error\": ";
-      append_json_string(out, group.error);
-    }
-    out += '}';
-  }
-  return out + "]}\n";
+  std::string out;
+  render::write_json_comparison(out, source_name, comparison);
+  return out;
 }
 
 /// The rows that `solve` would give for each convention, which stands in the source's column.

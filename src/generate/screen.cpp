@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "number/certify.hpp"
-#include "plan/tensors.hpp"
 #include "problem/load.hpp"
 #include "solution/arithmetic.hpp"
+#include "solution/kinks.hpp"
 
 namespace gradstep::generate {
 namespace {
@@ -85,12 +85,11 @@ void Screen::watch_gradients(std::vector<engine::Watch>& watches) {
 void Screen::watch_kinks(std::vector<engine::Watch>& watches, bool differentiates) {
   plan::Graph& graph = planner_.plan.graph;
   for (const plan::Kink& kink : graph.kinks) {
+    if (!solution::matters(kink, differentiates)) continue;
     const bool is_during = kink.phase == Phase::Step || kink.phase == Phase::Setup;
-    if (!kink.changes_value && !(differentiates && kink.phase == Phase::Step)) continue;
-    const plan::NodeId count = plan::summed(graph, kink.met, plan::Pattern::Whole);
     watches.push_back(
         {is_during ? steps_watched(planner_.plan.schedule) : plan::Moment{.after = true},
-         {graph[count].samples == plan::Samples::None ? count : graph.sum_samples(count)}});
+         {solution::entries_on(kink, graph)}});
   }
 }
 

@@ -5,8 +5,10 @@
 
 #include "base/json.hpp"
 #include "formula/print.hpp"
+#include "render/comparison.hpp"
 #include "render/escape.hpp"
 #include "render/writers.hpp"
+#include "solution/entries.hpp"
 
 namespace gradstep::render {
 namespace {
@@ -14,32 +16,19 @@ namespace {
 using solution::Answer;
 using solution::Entry;
 
-/// Writes the entries from `next` on as arrays nested by the shape's axes from `axis` on.
-template <class Write>
-void write_nested(std::string& out, const number::Shape& shape, std::size_t axis,
-                  const Entry*& next, Write write) {
-  if (axis == shape.size()) return write(*next++);
-  out += '[';
-  for (std::size_t i = 0; i < shape[axis]; ++i) {
-    if (i > 0) out += ", ";
-    write_nested(out, shape, axis + 1, next, write);
-  }
-  out += ']';
-}
-
 void write_json_answer(std::string& out, const Answer& answer) {
-  const auto write_text = [&](const Entry& entry) { append_json_string(out, entry.printed.text); };
+  const auto write_text = [&](std::size_t i) {
+    append_json_string(out, answer.entries[i].printed.text);
+  };
   out += "{\"ask\": ";
   append_json_string(out, answer.ask);
   out += ", \"value\": ";
-  const Entry* next = answer.entries.data();
-  write_nested(out, answer.shape, 0, next, [&](const Entry& entry) {
-    if (entry.is_label) return write_text(entry);
-    out += entry.in_full;
+  solution::append_nested(out, answer.shape, [&](std::size_t i) {
+    if (answer.entries[i].is_label) return write_text(i);
+    out += answer.entries[i].in_full;
   });
   out += ", \"text\": ";
-  next = answer.entries.data();
-  write_nested(out, answer.shape, 0, next, write_text);
+  solution::append_nested(out, answer.shape, write_text);
   out += '}';
 }
 
@@ -58,9 +47,8 @@ void write_json_working(std::string& out, const solution::Line& line) {
   out += '}';
 }
 
-template <class Item>
-void write_array(std::string& out, const std::vector<Item>& items,
-                 void (*write)(std::string&, const Item&)) {
+template <class Item, class Write>
+void write_array(std::string& out, const std::vector<Item>& items, const Write& write) {
   out += '[';
   for (const Item& item : items) {
     if (&item != items.data()) out += ", ";
@@ -69,14 +57,30 @@ void write_array(std::string& out, const std::vector<Item>& items,
   out += ']';
 }
 
+void write_json_group(std::string& out, const solution::Comparison::Group& group) {
+  out += "{\"conventions\": ";
+  write_array(out, group.conventions, append_json_string);
+  out += ", \"equations\": ";
+  write_array(out, group.equations, append_json_string);
+  if (group.error.empty()) {
+    out += ", \"answers\": ";
+    write_array(out, group.answers, write_json_answer);
+  } else {
+    out += ", \"error\": ";
+    append_json_string(out, group.error);
+  }
+  out += '}';
+}
+
 }  // namespace
 
-std::string index_of(std::size_t entry, const number::Shape& shape) {
-  std::string index;
-  for (std::size_t axis = shape.size(); axis-- > 0; entry /= shape[axis]) {
-    index.insert(0, (axis == 0 ? "[" : ",") + std::to_string(entry % shape[axis] + 1));
-  }
-  return shape.empty() ? index : index + "]";
+void write_json_comparison(std::string& out, std::string_view source_name,
+                           const solution::Comparison& comparison) {
+  out += "{\"source\": ";
+  append_json_string(out, source_name);
+  out += ", \"groups\": ";
+  write_array(out, comparison.groups, write_json_group);
+  out += "}\n";
 }
 
 void write_json_line(std::string& out, std::string_view source_name,
@@ -126,7 +130,7 @@ void write_csv(std::string& out, std::string_view source_name, const solution::S
     for (std::size_t i = 0; i < answer.entries.size(); ++i) {
       const Entry& entry = answer.entries[i];
       out += first_cells;
-      append_csv(out, index_of(i, answer.shape));
+      append_csv(out, solution::index_of(answer.shape, i));
       if (entry.is_label) {
         for (int cell = 0; cell < 2; ++cell) append_csv(out += ',', entry.printed.text);
       } else {

@@ -4,22 +4,9 @@
 #include "render/escape.hpp"
 #include "render/exam.hpp"
 #include "render/exam_wording.hpp"
+#include "solution/entries.hpp"
 
 namespace gradstep::render {
-namespace {
-
-/// "0.5" or "[[1, 2], [3, 4]]", as a student would type it.
-std::string nested(std::span<const solution::Entry> entries, std::span<const std::size_t> shape) {
-  if (shape.empty()) return entries[0].printed.text;
-  std::string text = "[";
-  for (std::size_t i = 0; i < shape[0]; ++i) {
-    const std::size_t size = entries.size() / shape[0];
-    text += (i == 0 ? "" : ", ") + nested(entries.subspan(i * size, size), shape.subspan(1));
-  }
-  return text + "]";
-}
-
-}  // namespace
 
 void write_answer_table(const Sink& sink, generate::Exam& exam, generate::ItemStyle items,
                         const Style& style) {
@@ -34,7 +21,8 @@ void write_answer_table(const Sink& sink, generate::Exam& exam, generate::ItemSt
     for (std::size_t problem = 0; problem < problems; ++problem) {
       const std::string prefix = problems > 1 ? fmt::format("{}: ", problem + 1) : "";
       for (const generate::Part& part : exam.item(problem, version, items).parts) {
-        add(prefix + part.answer.ask, nested(part.answer.entries, part.answer.shape));
+        const auto printed = [&](std::size_t i) { return part.answer.entries[i].printed.text; };
+        add(prefix + part.answer.ask, solution::nested(part.answer.shape, printed));
         if (items.choices > 0)
           add(prefix + part.answer.ask + " (option)",
               part.options.empty() ? "" : letter_of_right(part.options));

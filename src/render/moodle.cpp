@@ -7,7 +7,7 @@
 #include "generate/margins.hpp"
 #include "render/exam.hpp"
 #include "render/exam_wording.hpp"
-#include "render/writers.hpp"
+#include "solution/entries.hpp"
 #include "solution/question.hpp"
 
 namespace gradstep::render {
@@ -159,7 +159,7 @@ class QuestionWriter {
     for (std::size_t i = 0; i < part.gaps.size(); ++i) {
       const std::size_t width = shape.empty() ? 1 : shape.back();
       asks_ += i % width == 0 ? "<div>" : " &#8195;";
-      if (part.gaps.size() > 1) asks_ += index_of(i, shape) + "&#160;";
+      if (part.gaps.size() > 1) asks_ += solution::index_of(shape, i) + "&#160;";
       asks_ += entry_gap(part.gaps[i]);
       if ((i + 1) % width == 0) asks_ += "</div>";
     }

@@ -7,8 +7,8 @@
 #include "generate/margins.hpp"
 #include "render/exam.hpp"
 #include "render/exam_wording.hpp"
-#include "render/writers.hpp"
 #include "render/zip.hpp"
+#include "solution/entries.hpp"
 
 namespace gradstep::render {
 namespace {
@@ -138,7 +138,7 @@ class Groups {
       const Part& part = item.parts[ask];
       const std::size_t count = part.options.empty() ? part.gaps.size() : 1;
       for (std::size_t entry = 0; entry < count; ++entry) {
-        const std::string index = count > 1 ? index_of(entry, part.answer.shape) : "";
+        const std::string index = count > 1 ? solution::index_of(part.answer.shape, entry) : "";
         Group& group = groups_[{ask, entry}];
         group.ident = fmt::format("{}_{}_{}", ident_, ask + 1, entry + 1);
         group.title = xml_text(

@@ -31,9 +31,6 @@ void write_csv_header(std::string& out);
 void write_csv(std::string& out, std::string_view source_name, const solution::Solution& solution);
 void write_values(std::string& out, const solution::Solution& solution);
 
-/// "[2,1]" for an entry of a tensor, counted row by row from 0; "" for a single number.
-std::string index_of(std::size_t entry, const number::Shape& shape);
-
 /// The title, after "Problem 2: " in a collection.
 std::string title_of(const solution::Document& document, std::size_t number);
 

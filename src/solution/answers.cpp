@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "catalog/formulas.hpp"
+#include "plan/rule.hpp"
 #include "plan/tensors.hpp"
 #include "solution/question.hpp"
 #include "solution/tensor_formula.hpp"
@@ -100,11 +101,9 @@ std::string moment_in_words(const Sheet& sheet, const Question& question, std::i
   const bool is_of_a_step = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
     return plan.graph.equations[used].phase == plan::Phase::Step;
   });
-  if (!plan.rule ||
-      (plan.graph[asked.reference].constant && !is_of_a_step && plan.schedule.steps() == 1))
-    return {};
-  if (plan.graph[asked.reference].constant && question.moment.is_last() && !is_of_a_step) return {};
   const bool is_only_step = plan.schedule.steps() == 1;
+  const bool never_changes = plan.graph[asked.reference].constant && !is_of_a_step;
+  if (!plan.rule || (never_changes && (is_only_step || question.moment.is_last()))) return {};
   if (question.moment.after) {
     if (step == plan.schedule.start) return "at the start";
     return is_only_step && step == 1 ? "after the update" : fmt::format("after step {}", step);
@@ -113,10 +112,9 @@ std::string moment_in_words(const Sheet& sheet, const Question& question, std::i
     const plan::Role role = plan.graph.equations[used].role;
     return role >= plan::Role::Forward && role <= plan::Role::Gradient;
   });
-  const bool looks_ahead = std::ranges::any_of(
-      plan.rule->equations, [](const auto& equation) { return equation.name.text == "lookahead"; });
   if (!is_of_model) return fmt::format("in step {}", step);
-  if (looks_ahead) return fmt::format("in step {}, at the look-ahead point", step);
+  if (plan::sets(*plan.rule, "lookahead"))
+    return fmt::format("in step {}, at the look-ahead point", step);
   return is_only_step ? "before the update" : fmt::format("in step {}, before its update", step);
 }
 

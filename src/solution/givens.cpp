@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "base/text.hpp"
 #include "plan/rule.hpp"
 #include "solution/sheet.hpp"
 #include "solution/values.hpp"
@@ -27,18 +28,18 @@ std::string model_in_words(const problem::Structure& structure) {
   names.reserve(structure.activations.size());
   for (const Text& activation : structure.activations) names.push_back(activation.text);
   if (structure.model == Model::Neuron) return fmt::format("one neuron, {} activation", names[0]);
-  return fmt::format("{}: {}", counted(names.size(), "layer"), fmt::join(names, ", then "));
+  return fmt::format("{}: {}", count_of(names.size(), "layer"), fmt::join(names, ", then "));
 }
 
 std::string data_in_words(const problem::Structure& structure, const plan::Schedule& schedule) {
   std::string words =
-      counted(schedule.samples, schedule.test_samples > 0 ? "training sample" : "sample");
+      count_of(schedule.samples, schedule.test_samples > 0 ? "training sample" : "sample");
   if (schedule.test_samples > 0) words += fmt::format(" and {} held out", schedule.test_samples);
   if (const auto& dataset = structure.dataset) {
     words += fmt::format(" from {}; x is {}, and y is {}", dataset->file,
                          list_words(dataset->features), dataset->target);
     if (dataset->dropped > 0) {
-      words += fmt::format("; {} with a missing value dropped", counted(dataset->dropped, "row"));
+      words += fmt::format("; {} with a missing value dropped", count_of(dataset->dropped, "row"));
     }
   }
   if (schedule.batches() > 1) words += fmt::format("; {} a step, in order", schedule.batch_size);

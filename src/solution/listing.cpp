@@ -6,6 +6,7 @@
 
 #include "base/spelling.hpp"
 #include "catalog/formulas.hpp"
+#include "formula/changed.hpp"
 #include "formula/print.hpp"
 #include "plan/rule.hpp"
 #include "solution/sheet.hpp"
@@ -69,12 +70,10 @@ Document conventions() {
 
 /// Writes out the calls that only the catalog may make, so that a reader can type what they see.
 Expr without_internals(const Expr& expr) {
-  std::vector<Expr> args;
-  for (const Expr& arg : expr->args) args.push_back(without_internals(arg));
-  if (expr->kind == formula::Kind::Call && expr->text == "times_ln") {
-    return formula::combine(formula::Kind::Multiply, {args[0], formula::call("ln", {args[1]})});
-  }
-  return {expr->kind, expr->text, std::move(args)};
+  return changed(expr, [](const Expr& part) {
+    if (part->kind != formula::Kind::Call || part->text != "times_ln") return part;
+    return formula::combine(formula::Kind::Multiply, {part[0], formula::call("ln", {part[1]})});
+  });
 }
 
 Document functions() {

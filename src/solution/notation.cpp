@@ -6,6 +6,7 @@
 
 #include "formula/symbol.hpp"
 #include "plan/tensors.hpp"
+#include "solution/entries.hpp"
 #include "solution/sheet.hpp"
 
 namespace gradstep::solution {
@@ -29,15 +30,6 @@ constexpr std::pair<std::string_view, std::string_view> usual_letters[] = {
 
 Expr in_brackets(const Expr& mark) {
   return {Kind::Bracketed, "(", {mark}};
-}
-
-/// The indices of an entry, from 1.
-std::vector<std::size_t> indices_of(const number::Shape& shape, std::size_t entry) {
-  std::vector<std::size_t> indices(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; entry /= shape[axis]) {
-    indices[axis] = entry % shape[axis] + 1;
-  }
-  return indices;
 }
 
 bool has_free_subscript(const Expr& look) {

@@ -9,6 +9,7 @@
 #include "plan/tensors.hpp"
 #include "problem/load.hpp"
 #include "solution/entry_formula.hpp"
+#include "solution/kinks.hpp"
 #include "solution/working.hpp"
 
 namespace gradstep::solution {
@@ -338,12 +339,8 @@ class Outliner {
       KinkWatch watch;
       std::vector<NodeId> counts;
       for (const plan::Kink& kink : graph_.kinks) {
-        if (kink.phase != phase ||
-            !(kink.changes_value || (differentiates && phase == Phase::Step)))
-          continue;
-        const NodeId count = plan::summed(graph_, kink.met, plan::Pattern::Whole);
-        counts.push_back(graph_[count].samples == plan::Samples::None ? count
-                                                                      : graph_.sum_samples(count));
+        if (kink.phase != phase || !matters(kink, differentiates)) continue;
+        counts.push_back(entries_on(kink, graph_));
         watch.kinks.push_back(&kink);
       }
       if (counts.empty()) continue;

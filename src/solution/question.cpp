@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "formula/changed.hpp"
 #include "solution/values.hpp"
 
 namespace gradstep::solution {
@@ -74,10 +75,9 @@ Expr Statement::typed(const problem::Value& value, std::optional<std::size_t> sa
 }
 
 Expr Statement::in_symbols(const Expr& formula) const {
-  if (formula->kind == Kind::Name) return symbol(formula->text);
-  std::vector<Expr> args;
-  for (const Expr& arg : formula->args) args.push_back(in_symbols(arg));
-  return {formula->kind, formula->text, std::move(args)};
+  return changed(formula, [&](const Expr& part) {
+    return part->kind == Kind::Name ? symbol(part->text) : part;
+  });
 }
 
 Expr Statement::symbol(const std::string& name, bool at_start) const {

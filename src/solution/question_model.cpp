@@ -5,10 +5,10 @@
 #include <set>
 
 #include "base/spelling.hpp"
+#include "base/text.hpp"
 #include "catalog/formulas.hpp"
 #include "solution/question.hpp"
 #include "solution/tensor_formula.hpp"
-#include "solution/values.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -64,7 +64,7 @@ std::vector<std::string> layers_in_words(const Statement& statement) {
     const auto& shape =
         graph[std::ranges::find(graph.equations, output, &Equation::name)->reference].shape;
     layers.push_back(
-        counted(shape.empty() ? 1 : shape.back(), activation_in_words(activation) + " unit"));
+        count_of(shape.empty() ? 1 : shape.back(), activation_in_words(activation) + " unit"));
   }
   return layers;
 }

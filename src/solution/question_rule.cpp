@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "catalog/formulas.hpp"
 #include "plan/rule.hpp"
 #include "solution/question.hpp"
-#include "solution/values.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -21,7 +21,7 @@ std::string length_in_words(const Statement& statement) {
       static_cast<std::size_t>(structure.epochs.value_or(statement.sheet.plan.schedule.steps()));
   const std::string noun =
       std::string(structure.steps_done > 0 ? "more " : "") + (structure.epochs ? "epoch" : "step");
-  return (structure.until ? "at most " : "") + (count == 1 ? "one " + noun : counted(count, noun));
+  return (structure.until ? "at most " : "") + (count == 1 ? "one " + noun : count_of(count, noun));
 }
 
 std::string rule_name(const catalog::Rule& rule, const problem::Optimizer& optimizer) {
@@ -135,7 +135,7 @@ void state_procedure(Statement& statement) {
   if (plan.schedule.batches() > 1) {
     const std::size_t batch = plan.schedule.batch_size;
     statement.say({fmt::format("Each step takes {}, in order.",
-                               batch == 1 ? "one sample" : counted(batch, "sample"))});
+                               batch == 1 ? "one sample" : count_of(batch, "sample"))});
   } else if (plan.schedule.samples > 1) {
     statement.say({"Each step uses all the samples."});
   }
@@ -197,8 +197,8 @@ void state_conventions(Statement& statement) {
   const std::string digits =
       rounding.kind == Automatic
           ? "4 decimal places"
-          : counted(static_cast<std::size_t>(rounding.digits),
-                    rounding.kind == Decimals ? "decimal place" : "significant digit");
+          : count_of(static_cast<std::size_t>(rounding.digits),
+                     rounding.kind == Decimals ? "decimal place" : "significant digit");
   if (statement.structure.carry) {
     statement.say({fmt::format("Round each value to {} before you use it.", digits)});
   } else if (rounding.kind != Automatic) {

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "base/text.hpp"
 #include "solution/question.hpp"
-#include "solution/values.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -73,7 +73,7 @@ std::string parameters_in_words(const problem::Structure& structure) {
   const bool is_one = structure.parameters.size() == 1;
   if (structure.steps_done > 0) {
     return fmt::format("After {} the {}",
-                       counted(static_cast<std::size_t>(structure.steps_done), "step"),
+                       count_of(static_cast<std::size_t>(structure.steps_done), "step"),
                        is_one ? "parameter is" : "parameters are");
   }
   if (structure.optimizer) return is_one ? "The parameter starts at" : "The parameters start at";

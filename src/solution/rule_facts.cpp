@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formula/changed.hpp"
 #include "plan/rule.hpp"
 #include "solution/sheet.hpp"
 
@@ -32,14 +33,6 @@ std::vector<const formula::Definition*> live_equations(const catalog::Rule& rule
     }
   }
   return live;
-}
-
-template <class Rename>
-Expr renamed(const Expr& expr, const Rename& rename) {
-  if (expr->kind == Kind::Name) return rename(expr->text);
-  std::vector<Expr> args;
-  for (const Expr& arg : expr->args) args.push_back(renamed(arg, rename));
-  return {expr->kind, expr->text, std::move(args)};
 }
 
 }  // namespace
@@ -83,7 +76,9 @@ std::vector<Calculation> rule_equations(const catalog::Rule& rule,
       equations.push_back({g, {{gradient}}});
       has_g = true;
     }
-    Expr formula = renamed(equation->formula, rename);
+    Expr formula = changed(equation->formula, [&](const Expr& part) {
+      return part->kind == Kind::Name ? rename(part->text) : part;
+    });
     // η·(e·x) reads better without its brackets.
     if (direction != catalog::Direction::Gradient && equation->name.text == "theta") {
       const Expr rate = combine(Kind::Multiply, {formula[1][0], g[0]});

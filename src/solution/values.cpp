@@ -88,8 +88,4 @@ number::Printed readable_operand(const number::Real& value, const number::Roundi
   return printed;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace gradstep::solution

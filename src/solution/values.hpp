@@ -33,7 +33,4 @@ Term given_term(std::span<const number::Real> values, const number::Shape& shape
 number::Printed readable_operand(const number::Real& value, const number::Rounding& rounding,
                                  int extra_digits);
 
-/// "1 sample", "4 samples".
-std::string counted(std::size_t count, std::string_view noun);
-
 }  // namespace gradstep::solution

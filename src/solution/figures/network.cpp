@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "solution/figures/flow.hpp"
 #include "solution/figures/measure.hpp"
 #include "solution/figures/pictures.hpp"
 #include "solution/figures/readout.hpp"
 #include "solution/question.hpp"
-#include "solution/values.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -208,12 +208,12 @@ class Network {
 
   Figure draw_blocks() const {
     std::vector<FlowNode> blocks = {
-        {{{{sheet_.notation.symbol(input_, {})}}, {{counted(values_.size(input_), "input")}}},
+        {{{{sheet_.notation.symbol(input_, {})}}, {{count_of(values_.size(input_), "input")}}},
          {},
          Ink::Faint}};
     for (const Layer& layer : layers_) {
       const std::string sizes = fmt::format(": {}", fmt::join(values_.shape(layer.weights), " × "));
-      blocks.push_back({{{{counted(values_.size(layer.output), "unit")}},
+      blocks.push_back({{{{count_of(values_.size(layer.output), "unit")}},
                          {{layer.activation}, Ink::Faint},
                          {{sheet_.notation.symbol(layer.weights, {}), sizes}, Ink::Forward}}});
     }
