@@ -108,7 +108,9 @@ NodeId Lowering::operator()(const Expr& expr) {
       // Where the problem has a T of its own, such as a temperature, x^T is a power.
       const NodeId x = (*this)(expr[0]);
       const Expr t = formula::name("T");
-      const bool is_power = graph.size(x) == 1 && (scope_.find("T") != none || special(t) != none);
+      const bool is_power =
+          expr[0]->kind == Kind::Number ||
+          (graph.size(x) == 1 && (scope_.find("T") != none || special(t) != none));
       return is_power ? entrywise(graph, Operation::Power, x, name(t)) : transposed(graph, x);
     }
     case Kind::Compare: return compare(expr);
@@ -207,6 +209,12 @@ NodeId Lowering::raise(const Expr& expr) {
   }
   const NodeId base = (*this)(expr[0]);
   const NodeId exponent = (*this)(expr[1]);
+  // An L2 penalty needs no root, which would make it inexact and leave it without a slope at 0.
+  if (graph[base].op == Op::Call && graph[graph.holder_of(base)].is(Operation::Sqrt) &&
+      expr[0]->text == "norm" && is_literal(graph, exponent, 2)) {
+    return graph.call(graph[graph.holder_of(base)].inputs[0],
+                      {formula::combine(Kind::Power, {placeholder(0), expr[1]}), {base}});
+  }
   if (graph[base].shape.size() == 2 && !is_vector(graph[base].shape) &&
       graph[exponent].is(Operation::Negate) && is_literal(graph, graph[exponent].inputs[0], 1)) {
     throw Error("a matrix to the power -1 could mean two things", graph.here,

@@ -110,7 +110,8 @@ std::string moment_in_words(const Sheet& sheet, const Question& question, std::i
   }
   const bool is_of_model = std::ranges::any_of(asked.uses, [&](plan::EquationId used) {
     const plan::Role role = plan.graph.equations[used].role;
-    return role >= plan::Role::Forward && role <= plan::Role::Gradient;
+    return (role >= plan::Role::Forward && role <= plan::Role::Gradient) ||
+           role == plan::Role::Classification;
   });
   if (!is_of_model) return fmt::format("in step {}", step);
   if (plan::sets(*plan.rule, "lookahead"))

@@ -107,6 +107,7 @@ TEST_CASE("formulas that could mean two things, or nothing") {
   check_ask_refused("M^-1", {"inverse(M)"});
   check_ask_refused("v^T", {"dot", "outer"});
   check_ask_refused("v + u", {"v (a vector of 2)", "u (a vector of 3)"});
+  check_ask_refused("0.9^T", {"T is not defined"});
   check_ask_refused("v[0]", {"count from 1"});
   check_ask_refused("normalize(M)", {"per=column", "per=row"});
   check_ask_refused("conv(v, u)", {"does not fit"});

@@ -54,6 +54,13 @@ TEST_CASE("softmax works row by row, and ignores what is masked however large it
   CHECK(value("softmax([3, 1e300, 3], mask=[1, 0, 1])") == "0.5 0 0.5");
 }
 
+TEST_CASE("a squared norm is exact, and has a gradient at 0") {
+  const std::string problem =
+      R"({"parameters": {"w": [0, 0], "v": [0.1, 0.2]}, "loss": "norm(w)^2 + norm(v)^2"})";
+  CHECK(gradstep::testing::printed(problem, "concat(loss, grad(w), grad(v))") ==
+        "0.05 0 0 0.2 0.4");
+}
+
 TEST_CASE("a problem's own function of one argument works entry by entry") {
   CHECK(value("twice(square(v))") == "200 800");
 }
