@@ -124,7 +124,7 @@ Expr subject_of(const Sheet& sheet, const Question& question, std::optional<Time
   const auto symbol = [&](plan::EquationId id, Part part) {
     const plan::Equation& named = graph.equations[id];
     if (named.name == "sample_loss") part.sample = Part::any_sample;
-    const Expr look =
+    Expr look =
         sheet.notation.symbol(id, named.role == plan::Role::Gradient ? std::nullopt : time, part);
     if (named.phase != plan::Phase::Test) return look;
     if (look[0]->kind == Kind::Word) return formula::word("test " + look[0]->text);

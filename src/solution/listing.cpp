@@ -56,7 +56,8 @@ Document conventions() {
       catalog::Rule rule = rule_for(optimizer, {std::string(convention->name)});
       auto group = std::ranges::find(groups, fingerprint(rule),
                                      [](auto& known) { return fingerprint(known.first); });
-      if (group == groups.end()) group = groups.insert(group, {std::move(rule), {}});
+      if (group == groups.end())
+        group = groups.emplace(group, std::move(rule), std::vector<std::string>());
       group->second.emplace_back(convention->name);
     }
     document.sections.push_back({Section::Kind::Part, std::string(optimizer.name)});

@@ -176,7 +176,7 @@ Expr Notation::chain_rule(EquationId gradient, Part part) const {
 
 Expr Notation::gradient_look(EquationId id, Part part) const {
   const Equation& equation = plan_.graph.equations[id];
-  if (const Expr chain = equation.is_share ? chain_rule(id, part) : Expr()) return chain;
+  if (Expr chain = equation.is_share ? chain_rule(id, part) : Expr()) return chain;
   Part above = {.sample = part.sample};
   if (equation.of != none && part.entry) {
     const std::size_t columns = plan_.graph.size(plan_.graph.equations[equation.subject].reference);

@@ -15,7 +15,7 @@ using formula::Kind;
 
 /// t - 1, t or t + 1.
 Expr step_at(int offset) {
-  const Expr t = formula::name("t");
+  Expr t = formula::name("t");
   if (offset == 0) return t;
   return combine(offset < 0 ? Kind::Subtract : Kind::Add, {t, formula::numeral("1")});
 }
@@ -46,11 +46,11 @@ std::vector<Calculation> rule_equations(const catalog::Rule& rule,
   const auto uses =
       std::ranges::count_if(live, [](auto* each) { return plan::mentions(each->formula, "g"); });
   const Expr old = as_symbol(marked(parameter, step_at(rule.state_lag - 1)));
-  const Expr ahead = as_symbol(accented(parameter, "tilde"));
+  Expr ahead = as_symbol(accented(parameter, "tilde"));
   const Expr gradient = combine(
       Kind::Applied, {combine(Kind::Nabla, {loss}), plan::sets(rule, "lookahead") ? ahead : old});
 
-  const Expr error = as_symbol(formula::name("e"));
+  Expr error = as_symbol(formula::name("e"));
   Expr g = uses > 1 ? as_symbol(marked(formula::name("g"), step_at(0))) : gradient;
   if (direction == catalog::Direction::Newton) {
     g = combine(Kind::MatMul, {formula::call("inverse", {formula::name("H")}), gradient});
