@@ -236,9 +236,8 @@ class Outliner {
     }
     for (const Question& question : questions_) {
       const Moment& moment = question.moment;
-      const bool is_in_table =
-          graph_.equation_of(graph_.equations[question.equation].definition) != none &&
-          graph_.size(graph_.equations[question.equation].reference) == 1;
+      const EquationId named = graph_.equation_of(graph_.equations[question.equation].definition);
+      const bool is_in_table = named != none && graph_.equations[named].role == Role::Loss;
       if (!moment.after && moment.step > first && steps.size() < 2 && !is_in_table &&
           options_.detail != Detail::Brief) {
         steps.insert(moment.step);

@@ -47,7 +47,7 @@ struct Solution {
   /// The exam question. Its first section is the statement, and its last the list of what to find.
   Document question;
   std::vector<Prose> ask_wordings;  ///< A sentence for each answer: "Find the loss L after step 3."
-  std::string mistake;  ///< The name of the slip that was made on purpose, if any.
+  std::string mistake;              ///< The name of the slip that was made on purpose, if any.
   Trail trail;                      ///< Only with `Options::figures`.
 };
 

@@ -89,6 +89,10 @@ class Working(CliTest):
         self.assertEqual(steps, ["0", "1000", "2000", "3000", "3001"])
         self.assertIn("floating point", text)
 
+    def test_a_later_step_that_is_asked_about_is_worked(self):
+        problem = parabola(steps=9, ask=["learning_rate in 4"])
+        self.assertIn("η = 1/t = 1/4 = 0.25", self.text(problem, "--set", "learning_rate=1/t"))
+
     def test_a_convention_is_pointed_out_only_where_it_matters(self):
         momentum = parabola(optimizer={"name": "momentum", "learning_rate": 0.1})
         self.assertIn('the "sum" form', self.text(momentum))
