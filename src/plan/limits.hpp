@@ -11,7 +11,7 @@ inline constexpr std::size_t max_total_entries = 40'000'000;
 /// Each row of a Jacobian or a Hessian costs one backward pass.
 inline constexpr std::size_t max_jacobian_rows = 500;
 /// How deeply formulas may nest once `functions` are expanded.
-inline constexpr int max_formula_depth = 2'000;
+inline constexpr int max_formula_depth = 1'000;
 /// The nodes that one call of a problem's own function may expand to.
 inline constexpr std::size_t max_expansion = 20'000;
 /// The numbers that all answers together may hold.

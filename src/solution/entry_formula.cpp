@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "plan/workshop.hpp"
 #include "solution/tensor_formula.hpp"
 
 namespace gradstep::solution {
@@ -18,8 +19,9 @@ using plan::Node;
 using plan::NodeId;
 using plan::Op;
 
-/// The most nodes in one entry's formula.
+/// The most nodes in one entry's formula, and the most that stand inside one another.
 constexpr int most_nodes = 3000;
+constexpr int deepest = 300;
 
 bool is_comparison(const Call& call) {
   return call.look && call.look->kind == Kind::Compare;
@@ -129,7 +131,8 @@ class Walk {
   /// `id` may be a single number that stands for every entry.
   Term term(NodeId id, std::size_t entry, std::size_t sample) {
     const Node& node = graph_[id];
-    if (--budget_ < 0) return vanishing(false);
+    const plan::Meanwhile deeper(depth_, depth_ + 1);
+    if (--budget_ < 0 || depth_ > deepest) return unreadable();
     if (node.size() == 1) entry = 0;
     switch (node.op) {
       case Op::Literal: return literal(node, entry);
@@ -324,6 +327,7 @@ class Walk {
   const bool is_derived_;
   const std::size_t most_terms_;
   int budget_ = most_nodes;
+  int depth_ = 0;
   EntryFormula result_;
 };
 

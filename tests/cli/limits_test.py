@@ -78,7 +78,7 @@ class LimitsTest(CliTest):
 
     def test_the_deepest_formulas(self):
         transposed = "sum(w*eye(2)" + "^T" * 60 + ")"
-        for problem, slope in [(tower(900, "F(z) + 1"), 1),
+        for problem, slope in [(tower(450, "F(z) + 1"), 1),
                                (tower(40, "F(z" + " + 1" * 200 + ")"), 1),
                                (parabola(1, loss="*".join("w" * 499)), 499),
                                (parabola(given={"T": 1}, loss=transposed), 2)]:
