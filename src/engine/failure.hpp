@@ -12,6 +12,6 @@ namespace gradstep::engine {
 number::MathError floating_failure(const number::Task& task, std::span<const double> second);
 
 /// An Error that names the step and the quantity, and points at the formula.
-Error located_failure(const plan::Plan& plan, plan::NodeId node, Time time, std::string_view cause);
+Error located_failure(const plan::Plan& plan, plan::NodeId id, Time time, std::string_view cause);
 
 }  // namespace gradstep::engine

@@ -176,7 +176,7 @@ class Walk {
   Term selector(NodeId id, std::size_t entry, std::size_t sample) {
     result_.is_particular = true;
     const number::Real& value = frame_.values(id, sample)[entry];
-    const std::optional<std::int64_t> whole = value.whole();
+    const std::int64_t whole = value.whole().value_or(-1);
     if (whole == 0 || whole == 1) return vanishing(whole == 1);
     return both(formula::numeral(number::print_operand(value, {.fractions = true}, 0).text));
   }
@@ -272,7 +272,7 @@ class Walk {
       case Primitive::Elementwise: return elementwise(node, entry, sample);
       case Primitive::MatMul:
         return sum(task.inner, task.inner, [&](std::size_t k) {
-          const Term left = term(x, entry / task.columns * task.inner + k, sample);
+          Term left = term(x, entry / task.columns * task.inner + k, sample);
           if (left.vanishes == Term::Vanishes::Zero) return left;
           return binary(Kind::Multiply, left,
                         term(node.inputs[1], k * task.columns + entry % task.columns, sample));
