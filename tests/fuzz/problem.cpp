@@ -25,14 +25,18 @@ void solve(const Source& source) {
   const problem::Problem problem = problem::load(source, PROJECT_ROOT "/problems");
   if (plan::schedule_of(*problem.structure).steps() > most_steps) return;
   const std::size_t choice = source.text.size();
-  const solution::Options options{.lines = true,
-                                  .question = choice % 2 == 0,
-                                  .figures = true,
-                                  .detail = static_cast<solution::Detail>(choice % 3),
-                                  .fractions = choice % 5 == 0};
+  // As on the command line, the terminal gets its own plot and never the drawn figures.
+  const bool draws = choice % 7 < 4;
+  solution::Options options{.lines = true,
+                            .question = choice % 2 == 0,
+                            .figures = draws,
+                            .detail = static_cast<solution::Detail>(choice % 3),
+                            .fractions = choice % 5 == 0};
+  options.sketch = !draws;
   const solution::Solution solved = solution::Solver(problem.structure, options).solve(problem);
   using enum render::Format;
   for (const render::Format format : {Text, Markdown, Latex, Html, Json, Csv, Value}) {
+    if (draws && format == Text) continue;
     std::string out;
     render::write_solution(out, source.name, solved, {.format = format}, true);
   }
