@@ -205,7 +205,7 @@ std::span<const Function> functions() {
 
 const Function* find_function(std::string_view name) {
   for (const Function& row : table) {
-    if (row.signature.starts_with(name) && row.name() == name) return &row;
+    if (row.is_named(name)) return &row;
   }
   return nullptr;
 }

@@ -38,6 +38,10 @@ struct Function {
   std::string_view kink_note;
 
   std::string_view name() const { return signature.substr(0, signature.find('(')); }
+  bool is_named(std::string_view text) const {
+    return signature.size() > text.size() && signature[text.size()] == '(' &&
+           signature.starts_with(text);
+  }
 };
 
 std::span<const Function> functions();

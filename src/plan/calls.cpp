@@ -23,7 +23,7 @@ const Function* row_for(const Expr& call, bool internal) {
       std::ranges::count_if(call->args, [](const Expr& arg) { return arg->kind != Kind::Keyword; });
   const Function* found = nullptr;
   for (const Function& row : catalog::functions()) {
-    if (row.name() != call->text || (row.kind == Function::Kind::Internal && !internal)) continue;
+    if (!row.is_named(call->text) || (row.kind == Function::Kind::Internal && !internal)) continue;
     if (found == nullptr || positional == 1) found = &row;
   }
   return found != nullptr ? found : catalog::find_activation(call->text);

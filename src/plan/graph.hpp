@@ -5,8 +5,12 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory_resource>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/error.hpp"
@@ -25,6 +29,7 @@ using number::Shape;
 /// A node's inputs always have smaller ids than the node, and likewise an equation's uses.
 using NodeId = std::int32_t;
 using EquationId = std::int32_t;
+using NodeIds = std::span<const NodeId>;
 inline constexpr std::int32_t none = -1;
 
 /// The samples over which a node has its hidden axis.
@@ -46,21 +51,23 @@ enum class Op : std::uint8_t {
 /// over these groups of entries, and ScatterAdd sums each group.
 enum class Pattern : std::uint8_t { Other, Whole, PerColumn, PerRow, Transpose };
 
+/// Its shape, inputs and text belong to the graph.
 struct Node {
   Op op = Op::Kernel;
-  Shape shape;  ///< For one sample.
-  std::vector<NodeId> inputs;
+  const Shape& shape;  ///< For one sample.
+  NodeIds inputs;
   number::Task task;
   Pattern pattern = Pattern::Other;
   std::size_t index = 0;
-  std::string text;  ///< A scalar literal as typed.
+  std::string_view text;  ///< A scalar literal as typed.
   Samples samples = Samples::None;
   bool constant = true;  ///< The same at every step, and for every sample.
   Span span;
   NodeId holder = none;     ///< See `Graph::holder_of`.
   EquationId owner = none;  ///< The equation to name if computing this fails.
+  std::size_t entries = 1;
 
-  std::size_t size() const { return number::size_of(shape); }
+  std::size_t size() const { return entries; }
   bool is(Primitive primitive) const { return op == Op::Kernel && task.primitive == primitive; }
   bool is(Operation operation) const {
     return is(Primitive::Elementwise) && task.operation == operation;
@@ -168,38 +175,38 @@ struct Kink {
 
 class Graph {
  public:
-  const Node& operator[](NodeId id) const { return nodes_[id]; }
+  const Node& operator[](NodeId id) const { return *nodes_[id]; }
   std::size_t size() const { return nodes_.size(); }
-  std::size_t size(NodeId id) const { return nodes_[id].size(); }
-  const Call& call_of(NodeId id) const { return calls_[nodes_[id].index]; }
+  std::size_t size(NodeId id) const { return nodes_[id]->size(); }
+  const Call& call_of(NodeId id) const { return calls_[nodes_[id]->index]; }
   /// The equation that a node refers to, through any views, or none.
   EquationId equation_of(NodeId id) const;
   /// The node that holds a node's numbers: references, calls and views only stand for one.
-  NodeId holder_of(NodeId id) const { return nodes_[id].holder; }
+  NodeId holder_of(NodeId id) const { return nodes_[id]->holder; }
   /// The inputs through which a node is printed and differentiated. A Reference has none.
-  std::vector<NodeId> operands(NodeId id) const;
+  NodeIds operands(NodeId id) const;
   /// The value of a scalar literal.
   const number::Real* literal_of(NodeId id) const;
   /// Marks every node that computing the targets needs.
   std::vector<bool> needed_for(const std::vector<NodeId>& targets) const;
 
-  NodeId literal(const std::string& decimal);
-  NodeId literal(std::int64_t whole) { return literal(std::to_string(whole)); }
-  NodeId literal(Shape shape, const std::vector<number::Real>& entries);
+  NodeId literal(std::string_view decimal);
+  NodeId literal(std::int64_t whole);
+  NodeId literal(const Shape& shape, const std::vector<number::Real>& entries);
   /// The vector first, first + 1, ... of this length.
   NodeId counting(std::int64_t first, std::size_t length);
-  NodeId input(Op op, Shape shape, std::size_t index = 0);
-  NodeId view(NodeId x, Shape shape);
-  NodeId concat(std::vector<NodeId> parts, Shape shape);
+  NodeId input(Op op, const Shape& shape, std::size_t index = 0);
+  NodeId view(NodeId x, const Shape& shape);
+  NodeId concat(const std::vector<NodeId>& parts, const Shape& shape);
   NodeId call(NodeId computed, Call call);
   /// The operands have the same size, or one is a single number.
   NodeId elementwise(Operation operation, NodeId a, NodeId b = none);
-  NodeId matmul(NodeId a, NodeId b, std::size_t rows, std::size_t inner, Shape shape);
-  NodeId gather(NodeId x, std::vector<std::int32_t> table, Shape shape,
+  NodeId matmul(NodeId a, NodeId b, std::size_t rows, std::size_t inner, const Shape& shape);
+  NodeId gather(NodeId x, std::vector<std::int32_t> table, const Shape& shape,
                 Pattern pattern = Pattern::Other);
-  NodeId scatter_add(NodeId x, std::vector<std::int32_t> table, Shape shape,
+  NodeId scatter_add(NodeId x, std::vector<std::int32_t> table, const Shape& shape,
                      Pattern pattern = Pattern::Other);
-  NodeId kernel(number::Task task, std::vector<NodeId> inputs, Shape shape,
+  NodeId kernel(number::Task task, std::initializer_list<NodeId> inputs, const Shape& shape,
                 Pattern pattern = Pattern::Other);
 
   /// The samples' values of a shared tensor whose first axis is the sample.
@@ -231,13 +238,25 @@ class Graph {
 
  private:
   NodeId add(Node node);
-  NodeId reindex(Primitive primitive, NodeId x, std::vector<std::int32_t> table, Shape shape,
+  NodeId reindex(Primitive primitive, NodeId x, std::vector<std::int32_t> table, const Shape& shape,
                  Pattern pattern);
 
-  // Deques, so that references stay valid while the graph grows.
-  std::deque<Node> nodes_;
+  NodeId scalar(number::Real value, std::string_view text);
+  template <class Item>
+  std::span<Item> kept(std::span<const Item> items);
+  const Shape& kept(const Shape& shape);
+  void claim(NodeId root, EquationId owner);
+  std::vector<EquationId> named_by(NodeId root, EquationId user);
+
+  // Nothing here moves, so references stay valid while the graph grows. `check` plans a problem
+  // hundreds of times, so nodes are not allocated or freed one by one.
+  std::pmr::monotonic_buffer_resource arena_{1 << 14};
+  std::vector<Node*> nodes_;
+  std::set<Shape> shapes_;
   std::deque<Call> calls_;
   std::deque<std::vector<std::int32_t>> tables_;
+  std::vector<EquationId> last_met_by_;  ///< For each node, in `named_by`.
+  std::vector<NodeId> pending_;
   std::size_t entries_ = 0;
 };
 

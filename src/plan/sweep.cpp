@@ -66,7 +66,7 @@ Sweep::Inside& Sweep::inside(EquationId equation) {
   }
   for (std::set<NodeId> pending = {root}; !pending.empty();) {
     const NodeId user = pending.extract(std::prev(pending.end())).value();
-    const std::vector<NodeId> operands = graph_.operands(user);
+    const NodeIds operands = graph_.operands(user);
     for (std::size_t i = operands.size(); i-- > 0;) {
       found.users[operands[i]].emplace_back(user, i);
       pending.insert(operands[i]);

@@ -161,13 +161,13 @@ NodeId averaged(Graph& graph, NodeId x, Pattern per) {
 }
 
 NodeId by_rows(Graph& graph, Primitive primitive, Operation operation, NodeId x, std::size_t width,
-               Shape shape, number::Ties ties) {
+               const Shape& shape, number::Ties ties) {
   return graph.kernel({.primitive = primitive,
                        .operation = operation,
                        .ties = ties,
                        .rows = graph.size(x) / width,
                        .columns = width},
-                      {x}, std::move(shape));
+                      {x}, shape);
 }
 
 NodeId stacked(Graph& graph, std::span<const NodeId> rows) {
@@ -187,10 +187,10 @@ NodeId stacked(Graph& graph, std::span<const NodeId> rows) {
   return graph.concat({rows.begin(), rows.end()}, shape);
 }
 
-NodeId joined(Graph& graph, std::vector<NodeId> parts) {
+NodeId joined(Graph& graph, const std::vector<NodeId>& parts) {
   std::size_t size = 0;
   for (const NodeId part : parts) size += graph.size(part);
-  return graph.concat(std::move(parts), {size});
+  return graph.concat(parts, {size});
 }
 
 NodeId slice(Graph& graph, NodeId x, std::size_t first, const Shape& shape) {

@@ -34,12 +34,12 @@ NodeId summed(Graph& graph, NodeId x, Pattern per);
 NodeId averaged(Graph& graph, NodeId x, Pattern per);
 /// One of the Row primitives on consecutive groups of `width` entries.
 NodeId by_rows(Graph& graph, Primitive primitive, Operation operation, NodeId x, std::size_t width,
-               Shape shape, number::Ties ties = number::Ties::First);
+               const Shape& shape, number::Ties ties = number::Ties::First);
 
 /// Tensors of one shape as the rows of a larger one.
 NodeId stacked(Graph& graph, std::span<const NodeId> rows);
 /// All entries of all parts as one flat vector.
-NodeId joined(Graph& graph, std::vector<NodeId> parts);
+NodeId joined(Graph& graph, const std::vector<NodeId>& parts);
 /// The consecutive entries from `first` on that fill a shape.
 NodeId slice(Graph& graph, NodeId x, std::size_t first, const Shape& shape);
 NodeId one_hot(Graph& graph, NodeId place, std::size_t size);

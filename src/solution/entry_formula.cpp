@@ -169,7 +169,8 @@ class Walk {
     if (is_derived_ && (value.whole() == 0 || (!is_typed && value.whole() == 1))) {
       return vanishing(value.whole() == 1);
     }
-    return both(formula::numeral(is_typed ? node.text : number::print_operand(value, {}, 0).text));
+    return both(formula::numeral(is_typed ? std::string(node.text)
+                                          : number::print_operand(value, {}, 0).text));
   }
 
   /// A weight that picks entries: a 0 drops its term and a 1 is not written.
@@ -181,7 +182,7 @@ class Walk {
     return both(formula::numeral(number::print_operand(value, {.fractions = true}, 0).text));
   }
 
-  std::vector<Term> terms(const std::vector<NodeId>& nodes, std::size_t entry, std::size_t sample) {
+  std::vector<Term> terms(plan::NodeIds nodes, std::size_t entry, std::size_t sample) {
     std::vector<Term> found;
     found.reserve(nodes.size());
     for (const NodeId node : nodes) found.push_back(term(node, entry, sample));

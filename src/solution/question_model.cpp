@@ -136,8 +136,7 @@ std::vector<const catalog::Function*> called_functions(const plan::Graph& graph)
     if (function != nullptr && std::ranges::count(functions, function) == 0) {
       functions.insert(functions.begin(), function);
     }
-    const std::vector<plan::NodeId> operands =
-        function != nullptr ? call->args : graph.operands(id);
+    const plan::NodeIds operands = function != nullptr ? call->args : graph.operands(id);
     std::ranges::copy_if(operands, std::back_inserter(pending),
                          [](plan::NodeId operand) { return operand != plan::none; });
   }

@@ -32,7 +32,8 @@ class Walk {
     const Node& node = graph_[id];
     if (--budget_ < 0) return {};
     switch (node.op) {
-      case Op::Literal: return node.text.empty() ? Expr() : formula::numeral(node.text);
+      case Op::Literal:
+        return node.text.empty() ? Expr() : formula::numeral(std::string(node.text));
       case Op::Pi: return formula::name("pi");
       case Op::Reference: return writer_.named(graph_.equation_of(id), false);
       case Op::View: return of(node.inputs[0]);
@@ -49,7 +50,7 @@ class Walk {
   }
 
  private:
-  std::vector<Expr> all(const std::vector<NodeId>& nodes) {
+  std::vector<Expr> all(plan::NodeIds nodes) {
     std::vector<Expr> found;
     found.reserve(nodes.size());
     for (const NodeId node : nodes) found.push_back(of(node));
