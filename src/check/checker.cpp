@@ -82,6 +82,7 @@ class Marker {
     if (!is_right() && !(can_rerun && (is_from_own_rounding() || follows_through() ||
                                        is_from_carrying() || is_mistake()))) {
       finding_.verdict = Verdict::Wrong;
+      ++script_.unexplained;
       finding_.remark = attempt_.difference(line_.right, finding_.expected.shape);
       if (finding_.remark.empty() && !can_rerun)
         finding_.remark = "The run is too long to search for a slip.";
@@ -112,7 +113,7 @@ class Marker {
 
   bool is_from_own_rounding() {
     const Holding holding = script_.holding(ask_, Held::Typed, Held::Computed);
-    return attempt_.fit(script_.values(holding)[ask_]) <= Fit::CutOff && !attempt_.is_zero() &&
+    return attempt_.fit(script_.values({holding})[ask_]) <= Fit::CutOff && !attempt_.is_zero() &&
            conclude(Verdict::Rounding, "It follows from your own rounded values.");
   }
 
@@ -147,9 +148,9 @@ class Marker {
                                           {Held::Computed, Held::Typed},
                                           {Held::Computed, Held::Unrounded}}) {
       const Holding holding = script_.holding(ask_, accepted, wrong);
-      const Figures& value = script_.values(holding)[ask_];
+      const Figures& value = script_.values({holding})[ask_];
       const Figures& without =
-          script_.values(script_.holding(ask_, accepted, Held::Computed))[ask_];
+          script_.values({script_.holding(ask_, accepted, Held::Computed)})[ask_];
       const bool fits =
           attempt_.fit(value) < attempt_.fit(without) || attempt_.is_within(tolerance_, value);
       if (!fits || are_same(value, without)) continue;
@@ -160,26 +161,24 @@ class Marker {
   }
 
   bool is_mistake() {
-    const std::vector<Diagnosis> found = diagnose(script_, ask_);
+    const std::vector<Route> found = diagnose(script_, ask_);
     if (found.empty()) return false;
-    for (const Diagnosis& diagnosis : found) {
-      for (const std::size_t place : {diagnosis.first, diagnosis.second}) {
-        if (place != Reruns::no_mistake)
-          finding_.mistakes.push_back(&script_.reruns.mistakes()[place]);
+    for (const Route& route : found) {
+      for (const std::size_t place : {route.first, route.second}) {
+        if (place != no_mistake) finding_.mistakes.push_back(&script_.reruns.mistakes()[place]);
       }
     }
-    finding_.is_pair = found[0].second != Reruns::no_mistake;
+    finding_.is_pair = found[0].second != no_mistake;
     retrace(found[0]);
     return conclude(Verdict::Mistake);
   }
 
-  void retrace(const Diagnosis& run) {
-    line_.unrounded = script_.values(run.holding, run.first, run.second)[ask_];
-    for (const std::size_t earlier :
-         script_.wrong_behind(ask_, run.holding, run.first, run.second)) {
+  void retrace(const Route& run) {
+    line_.unrounded = script_.values(run)[ask_];
+    for (const std::size_t earlier : script_.wrong_behind(ask_, run)) {
       finding_.built_on.push_back(structure_.asks[earlier].typed.text);
     }
-    finding_.retracing = {run.first, run.second, script_.numbers(run.holding)};
+    finding_.retracing = {run, script_.numbers(run.holding)};
   }
 
   /// A made-up 0, 1 or 1e-9 makes the later steps trivial, so nothing follows through from one.

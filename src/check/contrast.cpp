@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <utility>
 
+#include "base/grouped.hpp"
 #include "formula/print.hpp"
 
 namespace gradstep::check {
@@ -10,40 +13,6 @@ namespace {
 
 using solution::Line;
 using solution::Solution;
-
-/// The working of one ask under some edits; empty where that fails.
-Solution worked(const Checker& checker, const Finding& finding, plan::Edits edits,
-                std::vector<number::Real> numbers) {
-  const std::shared_ptr<const problem::Structure>& structure = checker.reruns().structure();
-  const number::Rounding rounding = rounding_to_show(*structure, finding);
-  edits.push_back({.structure = [&](problem::Structure& shown) {
-    shown.asks = {shown.asks[finding.ask]};
-    shown.rounding = rounding;
-  }});
-  solution::Options options = checker.options();
-  options.working = options.lines = true;
-  options.edits = std::move(edits);
-  if (checker.reruns().affords_pairs()) options.detail = solution::Detail::Full;
-  try {
-    return solution::Solver(structure, options).solve({structure, std::move(numbers)});
-  } catch (const Error&) {
-    return {};
-  }
-}
-
-/// The line that works out the answer's first wrong entry, or null.
-const Line* own_line(const Checker& checker, const Finding& finding, const Solution& solution) {
-  const std::size_t entry = finding.wrong_entries.empty() ? 0 : finding.wrong_entries[0];
-  if (solution.answers.empty() || entry >= solution.answers[0].entries.size()) return nullptr;
-  const std::optional<plan::Origin>& origin = checker.reruns().origin(finding.ask);
-  const std::string& name = origin ? checker.reruns().plan().graph.equations[origin->equation].name
-                                   : finding.expected.ask;
-  const auto found = std::find_if(solution.lines.rbegin(), solution.lines.rend(), [&](auto& line) {
-    return line.name.starts_with(name) &&
-           line.text == solution.answers[0].entries[entry].printed.text;
-  });
-  return found == solution.lines.rend() ? nullptr : &*found;
-}
 
 solution::Facts labelled(const char* label, const Line& line) {
   solution::Calculation calculation{line.symbol};
@@ -54,16 +23,126 @@ solution::Facts labelled(const char* label, const Line& line) {
   return {label, {std::move(calculation)}};
 }
 
-/// The first line whose result the slip changes, and that line without the slip.
-std::pair<const Line*, const Line*> parting(const Solution& slipped, const Solution& sound) {
-  for (const Line& line : slipped.lines) {
-    const auto same = std::ranges::find_if(sound.lines, [&](const Line& other) {
-      return other.step == line.step && other.name == line.name;
-    });
-    if (same != sound.lines.end() && same->text != line.text) return {&line, &*same};
+class Contraster {
+ public:
+  Contraster(const Checker& checker, const problem::Problem& problem,
+             std::span<const Finding> findings)
+      : checker_(checker), reruns_(checker.reruns()), problem_(problem), findings_(findings) {}
+
+  std::vector<Contrast> contrasts() {
+    const std::vector<std::optional<Line>> right = own_lines(false);
+    const std::vector<std::optional<Line>> likely = own_lines(true);
+    std::vector<Contrast> all(findings_.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (const std::optional<Line>& line = right[i]) all[i].stage = line->section;
+      if (findings_[i].verdict == Verdict::Mistake) add_slip(findings_[i], likely[i], all[i]);
+      if (const std::optional<Line>& line = likely[i])
+        all[i].lines.emplace_back(labelled("Likely", *line));
+      if (const std::optional<Line>& line = right[i])
+        all[i].lines.emplace_back(labelled("Right", *line));
+    }
+    return all;
   }
-  return {};
-}
+
+ private:
+  number::Rounding rounding(const Finding& finding) const {
+    return rounding_to_show(*reruns_.structure(), finding);
+  }
+
+  /// The working of some findings' asks, along a route or else as stated; empty where that fails.
+  Solution worked(const std::vector<const Finding*>& shown, const Retracing* run,
+                  solution::Extent extent) const {
+    solution::Options options = checker_.options();
+    options.working = options.lines = true;
+    options.in_full = false;
+    options.extent = extent;
+    if (reruns_.affords_full_working()) options.detail = solution::Detail::Full;
+    if (run != nullptr) options.edits = reruns_.edits(run->route.first, run->route.second);
+    options.edits.push_back({.structure = [&](problem::Structure& structure) {
+      const std::vector<problem::Ask> all = std::exchange(structure.asks, {});
+      for (const Finding* finding : shown) structure.asks.push_back(all[finding->ask]);
+      structure.rounding = rounding(*shown[0]);
+    }});
+    try {
+      return solution::Solver(reruns_.structure(), options)
+          .solve({reruns_.structure(), run != nullptr ? run->numbers : problem_.numbers});
+    } catch (const Error&) {
+      return {};
+    }
+  }
+
+  /// The line that works out the first wrong entry of a finding's answer.
+  std::optional<Line> own_line(const Finding& finding, const solution::Answer& answer,
+                               const std::vector<Line>& lines) const {
+    const std::size_t entry = finding.wrong_entries.empty() ? 0 : finding.wrong_entries[0];
+    if (entry >= answer.entries.size()) return std::nullopt;
+    const std::optional<plan::Origin>& origin = reruns_.origin(finding.ask);
+    const std::string& name =
+        origin ? reruns_.plan().graph.equations[origin->equation].name : finding.expected.ask;
+    const auto found = std::ranges::find_if(lines, [&](const Line& line) {
+      return line.equation == name && line.text == answer.entries[entry].printed.text &&
+             (!origin ||
+              line.entry == origin->entries[entry] %
+                                reruns_.plan().graph.size(
+                                    reruns_.plan().graph.equations[origin->equation].reference));
+    });
+    return found == lines.end() ? std::nullopt : std::optional(*found);
+  }
+
+  /// Each finding's own line, as the student likely had it or else as it should be. Findings that
+  /// share their digits and their route share one run.
+  std::vector<std::optional<Line>> own_lines(bool as_likely) const {
+    const auto route = [&](const Finding* finding) {
+      return as_likely && finding->retracing ? &*finding->retracing : nullptr;
+    };
+    std::vector<const Finding*> wanted;
+    for (const Finding& finding : findings_) {
+      if (is_own_fault(finding.verdict) && (!as_likely || finding.retracing))
+        wanted.push_back(&finding);
+    }
+    const auto are_alike = [&](const Finding* a, const Finding* b) {
+      return rounding(*a) == rounding(*b) && (!as_likely || route(a)->route == route(b)->route);
+    };
+    std::vector<std::optional<Line>> lines(findings_.size());
+    for (const std::vector<const Finding*>& group : grouped(wanted, are_alike)) {
+      const Solution solved = worked(group, route(group[0]), solution::Extent::AnswerLines);
+      for (std::size_t i = 0; i < solved.answers.size(); ++i) {
+        lines[group[i] - findings_.data()] = own_line(*group[i], solved.answers[i], solved.lines);
+      }
+    }
+    return lines;
+  }
+
+  /// Adds the first line whose result the slip changes, with and without the slip.
+  void add_slip(const Finding& finding, const std::optional<Line>& own, Contrast& contrast) {
+    if (!finding.retracing) return;
+    Retracing run = *finding.retracing;
+    const auto [stage, is_new] = stages_.try_emplace({run.route.first, run.route.second});
+    if (!stage->second.empty()) contrast.stage = stage->second;
+    if (!is_new) return;
+    const Solution slipped = worked({&finding}, &run, solution::Extent::FirstSteps);
+    run.route.first = run.route.second = no_mistake;
+    const Solution sound = worked({&finding}, &run, solution::Extent::FirstSteps);
+    for (const Line& line : slipped.lines) {
+      const auto is_this = [&](const Line& other) {
+        return other.step == line.step && other.name == line.name;
+      };
+      const auto mended = std::ranges::find_if(sound.lines, is_this);
+      if (mended == sound.lines.end() || mended->text == line.text) continue;
+      contrast.stage = stage->second = line.section;
+      if (!own || !is_this(*own))
+        contrast.lines = {labelled("Likely", line), labelled("Right", *mended)};
+      return;
+    }
+  }
+
+  const Checker& checker_;
+  const Reruns& reruns_;
+  const problem::Problem& problem_;
+  std::span<const Finding> findings_;
+  /// Where each slip or pair that has been shown was made.
+  std::map<std::pair<std::size_t, std::size_t>, std::string> stages_;
+};
 
 }  // namespace
 
@@ -82,28 +161,10 @@ number::Rounding rounding_to_show(const problem::Structure& structure, const Fin
   return {number::Rounding::Kind::Significant, std::clamp(typed.digits, 1, most_digits)};
 }
 
-Contrast contrast(const Checker& checker, const problem::Problem& problem, const Finding& finding) {
-  const Reruns& reruns = checker.reruns();
-  if (!reruns.affords_repeats()) return {};
-  const Solution right = worked(checker, finding, {}, problem.numbers);
-  const Line* right_line = own_line(checker, finding, right);
-  Contrast found{right_line != nullptr ? right_line->section : ""};
-  if (const std::optional<Retracing>& run = finding.retracing) {
-    const Solution theirs =
-        worked(checker, finding, reruns.edits(run->first, run->second), run->numbers);
-    const Line* their_line = own_line(checker, finding, theirs);
-    if (finding.verdict == Verdict::Mistake) {
-      const Solution sound = worked(checker, finding, reruns.edits(), run->numbers);
-      const auto [slipped, mended] = parting(theirs, sound);
-      if (slipped != nullptr) found.stage = slipped->section;
-      if (slipped != nullptr && slipped != their_line) {
-        found.lines = {labelled("Likely", *slipped), labelled("Right", *mended)};
-      }
-    }
-    if (their_line != nullptr) found.lines.emplace_back(labelled("Likely", *their_line));
-  }
-  if (right_line != nullptr) found.lines.emplace_back(labelled("Right", *right_line));
-  return found;
+std::vector<Contrast> contrasts(const Checker& checker, const problem::Problem& problem,
+                                std::span<const Finding> findings) {
+  if (!checker.reruns().affords_repeats()) return std::vector<Contrast>(findings.size());
+  return Contraster(checker, problem, findings).contrasts();
 }
 
 }  // namespace gradstep::check

@@ -1,6 +1,8 @@
 // The student's likely line beside the right one.
 #pragma once
 
+#include <span>
+
 #include "check/checker.hpp"
 
 namespace gradstep::check {
@@ -11,8 +13,10 @@ struct Contrast {
   std::vector<solution::Block> lines;
 };
 
-/// For a finding that is not accepted.
-Contrast contrast(const Checker& checker, const problem::Problem& problem, const Finding& finding);
+/// One for each finding; empty unless `is_own_fault`. Where a slip was made is shown only with the
+/// first answer that it spoils.
+std::vector<Contrast> contrasts(const Checker& checker, const problem::Problem& problem,
+                                std::span<const Finding> findings);
 
 /// The problem's rounding, or more digits where it takes those to show the answer to be wrong.
 number::Rounding rounding_to_show(const problem::Structure& structure, const Finding& finding);

@@ -10,7 +10,9 @@ namespace {
 constexpr double most_chance_for_one = 0.06;
 /// Also for a slip that another of the student's answers speaks against.
 constexpr double most_chance_for_pair = 0.01;
-constexpr std::size_t most_slips_paired = 20;
+/// After an answer that nothing explains, a pair of slips is too far-fetched to look for. After
+/// this many, so is a slip on top of the student's own values.
+constexpr std::size_t most_unexplained = 3;
 
 class Diagnostician {
  public:
@@ -20,60 +22,61 @@ class Diagnostician {
         ask_(ask),
         attempt_(attempt),
         afresh_(script.holding(ask, Held::Computed, Held::Computed)),
-        as_typed_(script.holding(ask, Held::Typed, Held::Typed)),
-        holdings_{afresh_, script.holding(ask, Held::Computed, Held::Unrounded), as_typed_} {
+
+        holdings_{afresh_, script.holding(ask, Held::Computed, Held::Unrounded),
+                  script.holding(ask, Held::Typed, Held::Typed)} {
     holdings_.erase(std::unique(holdings_.begin(), holdings_.end()), holdings_.end());
+    if (script.unexplained >= most_unexplained) holdings_.resize(1);
   }
 
-  std::vector<Diagnosis> diagnose() {
-    std::vector<Match> matches;
-    for (std::size_t mistake = 0; mistake < mistakes_.size(); ++mistake) {
-      const auto holding = std::ranges::find_if(holdings_, [&](const Holding& held) {
-        return gives_answer({held, mistake});
-      });
-      if (holding != holdings_.end()) matches.push_back(weighed({*holding, mistake}));
-    }
+  std::vector<Route> diagnose() {
+    std::vector<Match> matches = single_slips();
     if (matches.empty()) return pair();
     std::erase_if(matches, [&](const Match& match) { return !is_convincing(match); });
     if (!std::ranges::all_of(matches, &Match::is_contradicted)) {
       std::erase_if(matches, [](const Match& match) { return match.is_contradicted; });
     }
     std::ranges::stable_sort(matches, std::greater<>(), &Match::support);
-    std::vector<Diagnosis> found;
+    std::vector<Route> found;
     for (const Match& match : matches) {
-      const auto is_same_slip = [&](const Diagnosis& known) {
-        return mistakes_[known.first].slip == mistakes_[match.diagnosis.first].slip;
+      const auto is_same_slip = [&](const Route& known) {
+        return mistakes_[known.first].slip == mistakes_[match.route.first].slip;
       };
-      if (std::ranges::none_of(found, is_same_slip)) found.push_back(match.diagnosis);
+      if (std::ranges::none_of(found, is_same_slip)) found.push_back(match.route);
     }
     return found;
   }
 
  private:
   struct Match {
-    Diagnosis diagnosis;
+    Route route;
     double chance = 1;
     int support = 0;               ///< The other wrong answers that it gives too.
     bool is_contradicted = false;  ///< It would have spoilt an answer that is right.
   };
 
-  const Figures& value(const Diagnosis& run) {
-    return script_.values(run.holding, run.first, run.second)[ask_];
+  std::vector<Route> singles_under(const Holding& holding) const {
+    std::vector<Route> singles;
+    for (std::size_t mistake = 0; mistake < mistakes_.size(); ++mistake)
+      singles.push_back({holding, mistake});
+    return singles;
   }
 
-  bool has_effect(const Diagnosis& run) {
+  const Figures& value(const Route& run) { return script_.values(run)[ask_]; }
+
+  bool has_effect(const Route& run) {
     return value(run).size() == attempt_.entries().size() &&
            !are_same(value(run), value({run.holding}));
   }
 
-  bool gives_answer(const Diagnosis& run) {
+  bool gives_answer(const Route& run) {
     return attempt_.fit(value(run)) <= Fit::CutOff && has_effect(run);
   }
 
   /// How many different values among these runs' are about as far off as the answer is.
-  double rivals(const std::vector<Diagnosis>& runs) {
+  double rivals(const std::vector<Route>& runs) {
     std::vector<const Figures*> near;
-    for (const Diagnosis& run : runs) {
+    for (const Route& run : runs) {
       const Figures& found = value(run);
       const auto is_known = [&](const Figures* known) { return are_same(*known, found); };
       if (has_effect(run) &&
@@ -85,19 +88,16 @@ class Diagnostician {
     return static_cast<double>(std::max<std::size_t>(near.size(), 1));
   }
 
-  double chance_of(const Diagnosis& run, const std::vector<Diagnosis>& tried) {
+  double chance_of(const Route& run, const std::vector<Route>& tried) {
     const double leeway = attempt_.fit(value(run)) == Fit::CutOff ? 2 : 1;
     return leeway * attempt_.chance_of_hit(value({run.holding})) * rivals(tried);
   }
 
   /// The student's other answers speak for or against a slip too.
-  Match weighed(const Diagnosis& run) {
-    std::vector<Diagnosis> tried;
-    for (std::size_t mistake = 0; mistake < mistakes_.size(); ++mistake) {
-      tried.push_back({run.holding, mistake});
-    }
+  Match weighed(const Route& run) {
+    const std::vector<Route> tried = singles_under(run.holding);
     Match match{run, chance_of(run, tried)};
-    const std::vector<Figures>& slipped = script_.values(afresh_, run.first);
+    const std::vector<Figures>& slipped = script_.values({afresh_, run.first});
     for (std::size_t other = 0; other < slipped.size(); ++other) {
       const Script::Line& line = script_.lines[other];
       if (other == ask_ || !line.attempt || slipped[other].size() != line.right.size()) continue;
@@ -115,27 +115,47 @@ class Diagnostician {
 
   bool is_convincing(const Match& match) {
     if (attempt_.is_zero()) {
-      return mistakes_[match.diagnosis.first].slip->explains_zero && !match.is_contradicted &&
-             attempt_.equals(value(match.diagnosis));
+      return mistakes_[match.route.first].slip->explains_zero && !match.is_contradicted &&
+             attempt_.equals(value(match.route));
     }
     if (match.is_contradicted) return match.chance <= most_chance_for_pair;
     // A value that is exactly 0.6 has no more digits to give.
-    return attempt_.equals(value(match.diagnosis)) || match.chance <= most_chance_for_one;
+    return attempt_.equals(value(match.route)) || match.chance <= most_chance_for_one;
   }
 
-  std::vector<Diagnosis> pairs_under(const Holding& holding) {
+  /// The student's own earlier values are brought in only if no slip gives the answer without them.
+  std::vector<Match> single_slips() {
+    std::vector<Match> matches;
+    for (const Holding& holding : holdings_) {
+      const std::vector<Route> singles = singles_under(holding);
+      script_.foresee(singles);
+      for (const Route& run : singles) {
+        const auto is_this = [&](const Match& known) { return known.route.first == run.first; };
+        if (std::ranges::none_of(matches, is_this) && gives_answer(run))
+          matches.push_back(weighed(run));
+      }
+      const auto is_sound = [&](const Match& match) {
+        return !match.is_contradicted && is_convincing(match);
+      };
+      if (std::ranges::any_of(matches, is_sound)) break;
+    }
+    std::ranges::sort(matches, {}, [](const Match& match) { return match.route.first; });
+    return matches;
+  }
+
+  std::vector<Route> pairs_under(const Holding& holding) {
     std::vector<std::size_t> felt;
     for (std::size_t mistake = 0; mistake < mistakes_.size(); ++mistake) {
       // Of the ways that give one value, the likeliest stands for all.
       const auto is_alike = [&](std::size_t known) {
         return are_same(value({holding, known}), value({holding, mistake}));
       };
-      if (felt.size() < most_slips_paired && has_effect({holding, mistake}) &&
+      if (felt.size() < script_.reruns.most_slips_paired() && has_effect({holding, mistake}) &&
           std::ranges::none_of(felt, is_alike)) {
         felt.push_back(mistake);
       }
     }
-    std::vector<Diagnosis> pairs;
+    std::vector<Route> pairs;
     for (const std::size_t second : felt) {
       for (const std::size_t first : felt) {
         if (first < second && mistakes_[first].slip != mistakes_[second].slip) {
@@ -146,12 +166,17 @@ class Diagnostician {
     return pairs;
   }
 
-  std::vector<Diagnosis> pair() {
-    if (!script_.reruns.affords_pairs() || attempt_.is_zero()) return {};
+  std::vector<Route> pair() {
+    if (script_.unexplained > 0 || attempt_.is_zero()) return {};
+    std::vector<std::vector<Route>> by_holding;
+    std::vector<Route> all;
     for (const Holding& holding : holdings_) {
       if (attempt_.chance_of_hit(value({holding})) > most_chance_for_pair) continue;
-      const std::vector<Diagnosis> pairs = pairs_under(holding);
-      for (const Diagnosis& run : pairs) {
+      std::ranges::copy(by_holding.emplace_back(pairs_under(holding)), std::back_inserter(all));
+    }
+    script_.foresee(all);
+    for (const std::vector<Route>& pairs : by_holding) {
+      for (const Route& run : pairs) {
         if (gives_answer(run) && chance_of(run, pairs) <= most_chance_for_pair) return {run};
       }
     }
@@ -163,15 +188,15 @@ class Diagnostician {
   const std::size_t ask_;
   const Attempt& attempt_;
   const Holding afresh_;
-  const Holding as_typed_;
+
   std::vector<Holding> holdings_;
 };
 
 }  // namespace
 
-std::vector<Diagnosis> diagnose(Script& script, std::size_t ask) {
+std::vector<Route> diagnose(Script& script, std::size_t ask) {
   const std::optional<Attempt>& attempt = script.lines[ask].attempt;
-  return attempt ? Diagnostician(script, ask, *attempt).diagnose() : std::vector<Diagnosis>{};
+  return attempt ? Diagnostician(script, ask, *attempt).diagnose() : std::vector<Route>{};
 }
 
 }  // namespace gradstep::check

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "check/response.hpp"
+#include "check/route.hpp"
 #include "check/slip.hpp"
 
 namespace gradstep::check {
@@ -19,10 +20,14 @@ inline bool is_accepted(Verdict verdict) {
   return verdict <= Verdict::Rounding;
 }
 
+/// Whether the answer is wrong, and not just because an earlier one was.
+inline bool is_own_fault(Verdict verdict) {
+  return verdict == Verdict::Mistake || verdict == Verdict::Wrong;
+}
+
 /// A run that gives the student's number.
 struct Retracing {
-  std::size_t first;  ///< As Reruns::edits takes them.
-  std::size_t second;
+  Route route;
   std::vector<number::Real> numbers;  ///< The problem's, and the student's own in their pins.
 };
 

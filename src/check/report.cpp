@@ -41,8 +41,7 @@ std::string as_json(std::string_view text) {
 std::vector<number::Printed> right_entries(const Checker& checker, const Finding& finding) {
   const problem::Structure& structure = *checker.reruns().structure();
   const number::Rounding rounding = rounding_to_show(structure, finding);
-  const bool is_usual =
-      rounding.kind == structure.rounding.kind && rounding.digits == structure.rounding.digits;
+  const bool is_usual = rounding == structure.rounding;
   std::vector<number::Printed> entries;
   for (const solution::Entry& entry : finding.expected.entries) {
     number::Printed& shown = entries.emplace_back(entry.printed);
@@ -131,6 +130,18 @@ std::string heading_of(const Finding& finding) {
          verdict_in_words(finding);
 }
 
+Section account_with(const Checker& checker, const Finding& finding, const Contrast& shown,
+                     bool hint) {
+  Section section{.heading = heading_of(finding)};
+  std::string text = feedback(finding, hint);
+  if (hint && !shown.stage.empty())
+    text = fmt::format("Look at the step \"{}\". {}", shown.stage, text);
+  section.blocks.emplace_back(Paragraph{{std::move(text)}});
+  if (!hint) std::ranges::copy(shown.lines, std::back_inserter(section.blocks));
+  if (is_own_fault(finding.verdict)) add_wrong_entries(checker, finding, hint, section);
+  return section;
+}
+
 void append_result(std::string& out, const Finding& finding, bool hint) {
   const auto given = [&](std::size_t i) { return as_json(finding.entries[i].text); };
   const auto right = [&](std::size_t i) {
@@ -166,26 +177,17 @@ std::string verdict_in_words(const Finding& finding) {
 
 Section account_of(const Checker& checker, const problem::Problem& problem, const Finding& finding,
                    bool hint) {
-  Section section{.heading = heading_of(finding)};
-  const bool is_own_fault =
-      finding.verdict == Verdict::Mistake || finding.verdict == Verdict::Wrong;
-  Contrast shown = is_own_fault ? contrast(checker, problem, finding) : Contrast{};
-  std::string text = feedback(finding, hint);
-  if (hint && !shown.stage.empty())
-    text = fmt::format("Look at the step \"{}\". {}", shown.stage, text);
-  section.blocks.emplace_back(Paragraph{{std::move(text)}});
-  if (!hint) std::ranges::move(shown.lines, std::back_inserter(section.blocks));
-  if (is_own_fault) add_wrong_entries(checker, finding, hint, section);
-  return section;
+  return account_with(checker, finding, contrasts(checker, problem, {&finding, 1})[0], hint);
 }
 
 solution::Document report(const Checker& checker, const problem::Problem& problem,
                           const Findings& findings, bool hint) {
   solution::Document document{
       problem.title, {Section{.blocks = {summary(findings), overview(checker, findings, hint)}}}};
-  for (const Finding& finding : findings) {
-    if (feedback(finding, hint).empty()) continue;
-    document.sections.push_back(account_of(checker, problem, finding, hint));
+  const std::vector<Contrast> shown = contrasts(checker, problem, findings);
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (feedback(findings[i], hint).empty()) continue;
+    document.sections.push_back(account_with(checker, findings[i], shown[i], hint));
   }
   return document;
 }

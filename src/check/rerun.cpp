@@ -6,56 +6,48 @@
 namespace gradstep::check {
 namespace {
 
-constexpr double most_exact_work = 2e4;
-constexpr int most_bits = 4096;
+/// Enough to take a true zero for one.
+constexpr int most_bits = 512;
 
 }  // namespace
 
-double work_of_run(const plan::Plan& plan) {
-  std::vector<plan::NodeId> targets;
-  for (const plan::Variable& variable : plan.variables) {
-    if (variable.next != plan::none) targets.push_back(variable.next);
-  }
-  for (const plan::Question& question : plan.questions) {
-    targets.push_back(plan.graph.equations[question.equation].reference);
-  }
-  return engine::work_of(plan, targets, true) * static_cast<double>(plan.schedule.steps());
-}
-
-void Rerun::prepare() {
-  structure_ = plan::edited(structure_, edits_);
-  const plan::Plan& plan = planner_.emplace(*structure_, std::move(edits_)).plan;
-  std::vector<engine::Watch> watches;
-  for (const plan::Question& question : plan.questions) {
-    watches.push_back(engine::watch_for(plan, question));
-  }
-  // Doubles have digits to spare for a student's answer, but may miss a sum that is exactly 0.
-  if (!plan.graph.kinks.empty() && work_of_run(plan) <= most_exact_work) {
-    exact_.emplace(plan, std::move(watches));
+Rerun::Planned::Planned(const Rerun& rerun)
+    : structure(plan::edited(rerun.stated_, rerun.edits_)), planner(*structure, rerun.edits_) {
+  if (rerun.manner_.exactly) {
+    exact.emplace(planner.plan, engine::watches_for_asks(planner.plan));
   } else {
-    floating_.emplace(plan, std::move(watches));
+    floating.emplace(planner.plan, engine::watches_for_asks(planner.plan));
   }
 }
 
 std::vector<Figures> Rerun::run(std::span<const number::Real> numbers) {
-  std::vector<Figures> answers(structure_->asks.size());
+  std::vector<Figures> answers(stated_->asks.size());
   const auto read = [&](const engine::Recording& recording) {
     for (std::size_t ask = 0; ask < answers.size(); ++ask) {
       for (const engine::Reading& reading : recording.readings[ask]) {
+        answers[ask].reserve(reading.count);
         for (const number::Real& value : recording.values_of(reading)) {
           answers[ask].push_back(value.approximate());
         }
       }
     }
   };
+  if (!makes_sense_) return answers;
   try {
-    if (!std::exchange(is_prepared_, true)) prepare();
-    if (floating_) read(floating_->run(numbers));
-    if (exact_) number::certify([&] { read(exact_->run(numbers)); }, most_bits);
+    if (!planned_) planned_ = std::make_unique<Planned>(*this);
+    if (auto& runner = planned_->floating) read(runner->run(numbers));
+    if (auto& runner = planned_->exact)
+      number::certify([&] { read(runner->run(numbers)); }, most_bits);
   } catch (const Error&) {
-    return answers;
+    makes_sense_ = planned_ != nullptr;
   }
+
   return answers;
+}
+
+void Rerun::run(std::span<const Order> orders) {
+  for (const Order& order : orders) order.answers = run(order.numbers);
+  if (std::exchange(manner_.is_rare, false)) planned_.reset();
 }
 
 }  // namespace gradstep::check

@@ -10,27 +10,43 @@
 
 namespace gradstep::check {
 
-/// About how many operations on single numbers one run takes.
-double work_of_run(const plan::Plan& plan);
-
 class Rerun {
  public:
+  struct Manner {
+    bool exactly = false;
+    /// Hundreds of plans would fill more memory than is quick to get, so one that may never be
+    /// needed again is kept only from its second list of orders on.
+    bool is_rare = false;
+  };
+
   /// Nothing is planned until the first run.
-  Rerun(std::shared_ptr<const problem::Structure> structure, plan::Edits edits)
-      : structure_(std::move(structure)), edits_(std::move(edits)) {}
+  Rerun(std::shared_ptr<const problem::Structure> structure, plan::Edits edits, Manner manner)
+      : stated_(std::move(structure)), edits_(std::move(edits)), manner_(manner) {}
 
   /// Each ask's entries. All are empty where the edits make no sense, or fail on these numbers.
   std::vector<Figures> run(std::span<const number::Real> numbers);
 
- private:
-  void prepare();
+  struct Order {
+    std::span<const number::Real> numbers;
+    std::vector<Figures>& answers;
+  };
+  void run(std::span<const Order> orders);
 
-  std::shared_ptr<const problem::Structure> structure_;
+ private:
+  struct Planned {
+    explicit Planned(const Rerun& rerun);
+
+    std::shared_ptr<const problem::Structure> structure;
+    plan::Planner planner;
+    std::optional<engine::Runner<double>> floating;
+    std::optional<engine::Runner<number::Real>> exact;
+  };
+
+  std::shared_ptr<const problem::Structure> stated_;
   plan::Edits edits_;
-  bool is_prepared_ = false;
-  std::optional<plan::Planner> planner_;
-  std::optional<engine::Runner<double>> floating_;
-  std::optional<engine::Runner<number::Real>> exact_;
+  Manner manner_;
+  std::unique_ptr<Planned> planned_;
+  bool makes_sense_ = true;
 };
 
 }  // namespace gradstep::check

@@ -1,7 +1,10 @@
 #include "check/reruns.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
+
+#include "engine/work.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -13,8 +16,12 @@ using plan::Role;
 // docs/checking.md states these limits.
 constexpr double most_work_for_repeats = 5e6;
 constexpr double most_work_for_all_asks = 3e7;
-constexpr double most_work_for_pairs = 3e4;
-constexpr std::size_t most_nodes_for_pairs = 1000;
+constexpr double most_work_in_full = 3e4;
+constexpr double most_exact_work = 2e4;
+/// Planning a node takes about as long as this many operations.
+constexpr double work_of_node = 60;
+constexpr double work_for_pairs = 2e6;
+constexpr double fewest_slips_paired = 5, most_slips = 20;
 
 /// Steps done, then where in the step. What is worked out between steps comes first.
 using Place = std::tuple<std::int64_t, bool, Role, plan::EquationId>;
@@ -61,7 +68,7 @@ plan::Edit rounding(const Carrying& carrying, std::size_t place) {
 Reruns::Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t numbers)
     : structure_(std::move(structure)),
       planner_(*structure_),
-      work_(work_of_run(planner_.plan)),
+      work_(engine::work_of_run(planner_.plan)),
       numbers_(numbers) {
   if (affords_repeats()) mistakes_ = mistakes_for({*structure_, plan()});
   for (const plan::Question& question : plan().questions) {
@@ -89,6 +96,7 @@ void Reruns::put_in_order() {
 void Reruns::forget() {
   mistaken_.clear();
   carried_.clear();
+  crew_.reset();
 }
 
 bool Reruns::affords_repeats() const {
@@ -96,8 +104,27 @@ bool Reruns::affords_repeats() const {
          work_ * static_cast<double>(plan().questions.size()) <= most_work_for_all_asks;
 }
 
-bool Reruns::affords_pairs() const {
-  return work_ <= most_work_for_pairs && plan().graph.size() <= most_nodes_for_pairs;
+/// n slips make about n²/2 pairs.
+std::size_t Reruns::most_slips_paired() const {
+  const double each = work_ + work_of_node * static_cast<double>(plan().graph.size());
+  const double slips = std::sqrt(2 * work_for_pairs / each);
+  return slips < fewest_slips_paired ? 0 : static_cast<std::size_t>(std::min(slips, most_slips));
+}
+
+bool Reruns::affords_full_working() const {
+  return work_ <= most_work_in_full;
+}
+
+/// Doubles have digits to spare for a student's answer, but may miss a sum that is exactly 0.
+bool Reruns::wants_exact_runs() const {
+  return !plan().graph.kinks.empty() && work_ <= most_exact_work;
+}
+
+void Reruns::share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
+  if (count == 0) return;
+  if (count == 1) return job(0);
+  if (!crew_) crew_ = std::make_unique<engine::Crew>(engine::thread_limit());
+  crew_->run(count, [&](std::size_t part, std::size_t) { job(part); });
 }
 
 bool Reruns::can_pin(std::size_t earlier, std::size_t ask) const {
@@ -125,13 +152,13 @@ plan::Edits Reruns::edits(std::size_t first, std::size_t second) const {
   return all;
 }
 
-std::vector<Figures> Reruns::run(std::span<const Real> numbers, std::size_t first,
-                                 std::size_t second) {
+Rerun& Reruns::under(std::size_t first, std::size_t second) {
   auto rerun = mistaken_.find({first, second});
   if (rerun == mistaken_.end()) {
-    rerun = mistaken_.try_emplace({first, second}, structure_, edits(first, second)).first;
+    const Rerun::Manner manner{wants_exact_runs(), second != no_mistake};
+    rerun = mistaken_.try_emplace({first, second}, structure_, edits(first, second), manner).first;
   }
-  return rerun->second.run(numbers);
+  return rerun->second;
 }
 
 std::vector<Figures> Reruns::run(std::vector<Real> numbers, const Carrying& carrying) {
@@ -141,7 +168,7 @@ std::vector<Figures> Reruns::run(std::vector<Real> numbers, const Carrying& carr
   numbers.emplace_back(carrying.digits);
   return carried_
       .try_emplace({planned.significant, planned.last, planned.exponentials}, structure_,
-                   plan::Edits{rounding(planned, numbers_)})
+                   plan::Edits{rounding(planned, numbers_)}, Rerun::Manner{wants_exact_runs()})
       .first->second.run(numbers);
 }
 

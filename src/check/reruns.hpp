@@ -1,11 +1,14 @@
 // All the ways in which a student might have worked one structure, each planned when first needed.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <tuple>
 
 #include "check/rerun.hpp"
+#include "check/route.hpp"
 #include "check/slip.hpp"
+#include "engine/crew.hpp"
 #include "plan/pins.hpp"
 
 namespace gradstep::check {
@@ -20,8 +23,6 @@ struct Carrying {
 
 class Reruns {
  public:
-  static constexpr std::size_t no_mistake = SIZE_MAX;
-
   /// The structure's asks are settled, and its problems have `numbers` numbers.
   Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t numbers);
 
@@ -30,7 +31,10 @@ class Reruns {
   /// Likeliest first. There are none for a run too long to repeat so often.
   const std::vector<Mistake>& mistakes() const { return mistakes_; }
   bool affords_repeats() const;
-  bool affords_pairs() const;
+  /// How many slips, likeliest first, there is time to try in pairs.
+  std::size_t most_slips_paired() const;
+  /// Whether there is time to write out every line of a step.
+  bool affords_full_working() const;
 
   /// The asks' places, in the order in which their values are worked out.
   const std::vector<std::size_t>& order() const { return order_; }
@@ -43,18 +47,20 @@ class Reruns {
   void pin(std::size_t ask, std::span<const number::Real> answer,
            std::vector<number::Real>& numbers) const;
   /// The edits of up to two of `mistakes()`, and of the pins.
-  plan::Edits edits(std::size_t first = no_mistake, std::size_t second = no_mistake) const;
+  plan::Edits edits(std::size_t first, std::size_t second) const;
 
-  std::vector<Figures> run(std::span<const number::Real> numbers, std::size_t first = no_mistake,
-                           std::size_t second = no_mistake);
+  Rerun& under(std::size_t first, std::size_t second);
   /// Whatever the problem says of carrying is set aside. With 0 digits nothing is rounded.
   std::vector<Figures> run(std::vector<number::Real> numbers, const Carrying& carrying);
 
+  /// Calls `job` with each number below `count`, on as many threads as the engine may use.
+  void share_out(std::size_t count, const std::function<void(std::size_t)>& job);
   /// Frees the plans that runs have made.
   void forget();
 
  private:
   void put_in_order();
+  bool wants_exact_runs() const;
 
   std::shared_ptr<const problem::Structure> structure_;
   plan::Planner planner_;
@@ -66,6 +72,7 @@ class Reruns {
   std::size_t numbers_;  ///< The problem's and the pins'.
   std::map<std::pair<std::size_t, std::size_t>, Rerun> mistaken_;
   std::map<std::tuple<bool, plan::Role, bool>, Rerun> carried_;
+  std::unique_ptr<engine::Crew> crew_;
 };
 
 }  // namespace gradstep::check

@@ -58,6 +58,19 @@ std::string_view function_called(const Graph& graph, NodeId id) {
   return look && look->kind == Kind::Call ? std::string_view(look->text) : std::string_view();
 }
 
+bool is_own_activation(const problem::Structure& structure, const Graph& graph, NodeId id) {
+  return std::ranges::any_of(structure.functions, [&](const problem::UserFunction& own) {
+    return own.parameters.size() == 1 && own.name.text == function_called(graph, id);
+  });
+}
+
+bool has_activation(const Subject& subject, std::string_view built_in) {
+  return calls(subject, built_in) || has_equation(subject, [&](const Equation& equation) {
+           return equation.role == Role::Forward &&
+                  is_own_activation(subject.structure, subject.plan.graph, equation.definition);
+         });
+}
+
 const Equation* named_in(const Graph& graph, NodeId id) {
   const auto is_index = [&] {
     return graph[id].op == Op::Call && graph.call_of(id).look &&

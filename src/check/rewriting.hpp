@@ -35,6 +35,10 @@ bool runs_optimizer(const Subject& subject, std::string_view name);
 
 /// The name of the function that a node calls, or an empty one.
 std::string_view function_called(const Graph& graph, NodeId id);
+/// Whether a node calls a function of one argument that the problem defines.
+bool is_own_activation(const problem::Structure& structure, const Graph& graph, NodeId id);
+/// Whether the model calls one of these built-in activations, or one of its own.
+bool has_activation(const Subject& subject, std::string_view built_in);
 /// The named value that a node holds, perhaps repeated, indexed or transposed; else null.
 const Equation* named_in(const Graph& graph, NodeId id);
 /// The parameter that a value is or looks ahead from; else null.

@@ -34,23 +34,37 @@ std::vector<number::Real> Script::numbers(const Holding& holding) const {
   return all;
 }
 
-const std::vector<Figures>& Script::values(const Holding& holding, std::size_t first,
-                                           std::size_t second) {
-  const auto [run, is_new] = runs_.try_emplace({first, second, holding});
-  if (is_new) run->second = reruns.run(numbers(holding), first, second);
-  return run->second;
+void Script::foresee(std::span<const Route> routes) {
+  std::map<Holding, std::vector<number::Real>> held;
+  std::map<Rerun*, std::vector<Rerun::Order>> orders;
+  for (const Route& route : routes) {
+    const auto [run, is_new] = runs_.try_emplace({route.first, route.second, route.holding});
+    if (!is_new) continue;
+    const auto [given, is_first] = held.try_emplace(route.holding);
+    if (is_first) given->second = numbers(route.holding);
+    orders[&reruns.under(route.first, route.second)].push_back({given->second, run->second});
+  }
+  const std::vector<std::pair<Rerun*, std::vector<Rerun::Order>>> jobs(orders.begin(),
+                                                                       orders.end());
+  reruns.share_out(jobs.size(), [&](std::size_t i) { jobs[i].first->run(jobs[i].second); });
 }
 
-std::vector<std::size_t> Script::wrong_behind(std::size_t ask, const Holding& holding,
-                                              std::size_t first, std::size_t second) {
+const std::vector<Figures>& Script::values(const Route& route) {
+  const auto key = std::tie(route.first, route.second, route.holding);
+  if (const auto known = runs_.find(key); known != runs_.end()) return known->second;
+  foresee({&route, 1});
+  return runs_.find(key)->second;
+}
+
+std::vector<std::size_t> Script::wrong_behind(std::size_t ask, Route route) {
   // They are let go one by one, earliest first, so that those that a later one hides drop out.
   std::vector<std::size_t> behind;
-  Holding rest = holding;
+
   for (const std::size_t earlier : reruns.order()) {
-    if (holding[earlier] == Held::Computed || !is_wrong(earlier)) continue;
-    const Figures& with = values(rest, first, second)[ask];
-    rest[earlier] = Held::Computed;
-    if (!are_same(with, values(rest, first, second)[ask])) behind.push_back(earlier);
+    if (route.holding[earlier] == Held::Computed || !is_wrong(earlier)) continue;
+    const Figures& with = values(route)[ask];
+    route.holding[earlier] = Held::Computed;
+    if (!are_same(with, values(route)[ask])) behind.push_back(earlier);
   }
   return behind;
 }

@@ -3,22 +3,14 @@
 #pragma once
 
 #include <map>
+#include <span>
 
 #include "check/attempt.hpp"
 #include "check/finding.hpp"
 #include "check/reruns.hpp"
+#include "check/route.hpp"
 
 namespace gradstep::check {
-
-/// What a run takes for one ask's value.
-enum class Held : std::uint8_t {
-  Computed,
-  Typed,
-  Unrounded,  ///< What was in the student's calculator, where that has been retraced.
-};
-
-/// One for each ask.
-using Holding = std::vector<Held>;
 
 class Script {
  public:
@@ -38,33 +30,28 @@ class Script {
   std::vector<number::Real> numbers(const Holding& holding) const;
   const std::vector<number::Real>& numbers() const { return numbers_; }
 
-  /// All asks' values under up to two mistakes. They stay valid as long as this does.
-  const std::vector<Figures>& values(const Holding& holding, std::size_t first = Reruns::no_mistake,
-                                     std::size_t second = Reruns::no_mistake);
+  /// All asks' values. They stay valid as long as this does.
+  const std::vector<Figures>& values(const Route& route);
+  /// Works out the values of these routes ahead of `values`, on several cores.
+  void foresee(std::span<const Route> routes);
   /// The wrong answers that are held and make a difference to the value of `ask`.
-  std::vector<std::size_t> wrong_behind(std::size_t ask, const Holding& holding,
-                                        std::size_t first = Reruns::no_mistake,
-                                        std::size_t second = Reruns::no_mistake);
+  std::vector<std::size_t> wrong_behind(std::size_t ask, Route route);
 
   Reruns& reruns;
   std::vector<Line> lines;
+  /// How many answers so far are wrong for no known reason.
+  std::size_t unexplained = 0;
 
  private:
   bool is_wrong(std::size_t ask) const;
 
   std::vector<number::Real> numbers_;
-  std::map<std::tuple<std::size_t, std::size_t, Holding>, std::vector<Figures>> runs_;
-};
 
-/// An account of a wrong answer.
-struct Diagnosis {
-  Holding holding;
-  std::size_t first = Reruns::no_mistake;
-  std::size_t second = Reruns::no_mistake;
+  std::map<std::tuple<std::size_t, std::size_t, Holding>, std::vector<Figures>, std::less<>> runs_;
 };
 
 /// diagnosis.cpp: the slips that give the answer to `ask`, likeliest first, or else one pair of
 /// slips. None unless the answer has enough digits to tell them from chance.
-std::vector<Diagnosis> diagnose(Script& script, std::size_t ask);
+std::vector<Route> diagnose(Script& script, std::size_t ask);
 
 }  // namespace gradstep::check

@@ -61,20 +61,39 @@ Ways swapped_error(const Subject& subject) {
 
 enum class Layers { All, Hidden, Last };
 
+/// A problem's own function has no slope to leave out until it is given this row.
+constexpr Function with_a_slope{
+    .signature = "own(z)", .kind = Function::Kind::Internal, .slopes = {"1"}};
+
 plan::Edit without_slopes(Layers layers) {
-  return {.link = [layers](Workshop& workshop, Link& link) {
+  const auto is_chosen = [layers](const Equation& owner) {
+    return layers == Layers::All || is_output(owner) == (layers == Layers::Last);
+  };
+  const auto of_built_in = [is_chosen](Workshop& workshop, Link& link) {
     const Graph& graph = workshop.graph;
-    const bool is_last = is_output(owner_of(graph, link));
-    if (link.operand == 0 && (layers == Layers::All || is_last == (layers == Layers::Last)) &&
+    if (link.operand == 0 && is_chosen(owner_of(graph, link)) &&
         catalog::find_activation(function_called(graph, link.node)) != nullptr) {
       link.gradient = link.upstream;
     }
-  }};
+  };
+  const auto of_own = [is_chosen](Workshop& workshop, const Equation& equation) {
+    Graph& graph = workshop.graph;
+    const NodeId value = equation.definition;
+    if (equation.role != Role::Forward || !is_chosen(equation) ||
+        !is_own_activation(workshop.structure, graph, value) ||
+        graph.size(value) != graph.size(graph.call_of(value).args[0])) {
+      return value;
+    }
+    plan::Call call = graph.call_of(value);
+    call.function = &with_a_slope;
+    return graph.call(value, std::move(call));
+  };
+  return {.link = of_built_in, .definition = of_own};
 }
 
 Ways no_activation_derivative(const Subject& subject) {
   if (!differentiates(subject) ||
-      !calls(subject, "sigmoid tanh relu leaky_relu elu softplus silu gelu softmax")) {
+      !has_activation(subject, "sigmoid tanh relu leaky_relu elu softplus silu gelu softmax")) {
     return {};
   }
   return Ways{{without_slopes(Layers::All)}} +

@@ -170,10 +170,11 @@ Ways no_activation(const Subject& subject) {
     const Graph& graph = workshop.graph;
     const NodeId value = equation.definition;
     const bool is_activated = equation.role == Role::Forward &&
-                              catalog::find_activation(function_called(graph, value)) != nullptr;
+                              (catalog::find_activation(function_called(graph, value)) != nullptr ||
+                               is_own_activation(workshop.structure, graph, value));
     return is_activated ? graph.call_of(value).args[0] : value;
   };
-  return only_if(calls(subject, "sigmoid tanh relu leaky_relu"), {{{.definition = skip}}});
+  return only_if(has_activation(subject, "sigmoid tanh relu leaky_relu"), {{{.definition = skip}}});
 }
 
 constexpr Slip table[] = {

@@ -11,8 +11,10 @@
 #include "cli/check_job.hpp"
 #include "cli/console.hpp"
 #include "cli/formula_options.hpp"
+#include "cli/pipeline.hpp"
 #include "cli/problem_reader.hpp"
 #include "cli/shared_options.hpp"
+#include "engine/crew.hpp"
 #include "plan/planner.hpp"
 
 namespace gradstep::cli {
@@ -158,6 +160,7 @@ class Check final : public Command {
 
   Status run() override {
     refuse_clashes();
+    engine::set_thread_limit(usable_cores());
     Output output(output_.path());
     const CheckJob job{formula_.one_input(path_),
                        problem_.overrides(),

@@ -141,8 +141,7 @@ void Machine<Number>::run_part(const Stage& stage, Time time, std::size_t part,
   const plan::Schedule& schedule = plan_.schedule;
   const bool is_batch = stage.samples == Samples::Batch && schedule.batch_size < schedule.samples;
   const std::size_t first = is_batch ? schedule.first_sample(time.step) : 0;
-  const std::size_t count =
-      is_batch ? schedule.samples_in(time.step) : count_of(schedule, stage.samples);
+  const std::size_t count = is_batch ? schedule.samples_in(time.step) : plan_.count(stage.samples);
   const std::size_t size = compiler_.block_size();
   const auto start_of = [&](std::size_t nth) {
     return (count + size - 1) / size * nth / stage.parts * size;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/memory.hpp"
+#include "engine/work.hpp"
 #include "plan/algebra.hpp"
 
 namespace gradstep::engine {
@@ -90,30 +91,6 @@ class Slots {
 
 }  // namespace
 
-std::size_t count_of(const plan::Schedule& schedule, Samples samples) {
-  switch (samples) {
-    case Samples::Batch: return schedule.batch_size;
-    case Samples::Train: return schedule.samples;
-    case Samples::Test: return schedule.test_samples;
-    default: return 1;
-  }
-}
-
-double work_of(const plan::Plan& plan, const std::vector<NodeId>& targets, bool with_constants) {
-  const std::vector<bool> needed = plan.graph.needed_for(targets);
-  double work = 0;
-  for (std::size_t id = 0; id < needed.size(); ++id) {
-    const Node& node = plan.graph[static_cast<NodeId>(id)];
-    if (!needed[id] || node.op != Op::Kernel || (node.constant && !with_constants)) continue;
-    const number::Task& task = node.task;
-    const bool eliminates = node.is(Primitive::Solve) || node.is(Primitive::Determinant);
-    const std::size_t each = eliminates ? task.rows * task.rows * (task.rows + task.columns)
-                                        : std::max(task.entries * task.inner, task.table.size());
-    work += static_cast<double>(each) * static_cast<double>(count_of(plan.schedule, node.samples));
-  }
-  return work;
-}
-
 Compiler::Compiler(const plan::Plan& plan, bool floating)
     : plan_(plan), graph_(plan.graph), floating_(floating), entries_(plan.graph.size()) {
   if (std::max(plan.schedule.samples, plan.schedule.test_samples) > doubles_in_line) {
@@ -125,10 +102,7 @@ Compiler::Compiler(const plan::Plan& plan, bool floating)
 
 /// Only the update counts, so that the order of a sum does not depend on what is printed.
 void Compiler::choose_blocks() {
-  std::vector<NodeId> update;
-  for (const plan::Variable& variable : plan_.variables) {
-    if (variable.next != plan::none) update.push_back(variable.next);
-  }
+  std::vector<NodeId> update = plan_.next_values();
   for (const plan::Question& question : plan_.questions) {
     if (!plan_.rule) update.push_back(graph_.equations[question.equation].reference);
   }
@@ -240,7 +214,7 @@ NodeId Compiler::overwritten_by(NodeId id) const {
 
 /// Computes sums and stacks over a set of samples, with all that they need of each sample.
 Stage Compiler::sample_stage(Samples samples, const std::vector<NodeId>& results) {
-  const std::size_t count = count_of(plan_.schedule, samples);
+  const std::size_t count = plan_.count(samples);
   const std::size_t lanes = std::min(block_size_, count);
   Stage stage{samples, {}, std::min(most_parts_, (count + block_size_ - 1) / block_size_)};
   const std::vector<NodeId> nodes = ancestors(results, true);

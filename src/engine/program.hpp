@@ -103,10 +103,4 @@ class Compiler {
   std::size_t memory_size_ = 0;
 };
 
-/// About how many operations on single numbers it takes to compute the targets once.
-double work_of(const plan::Plan& plan, const std::vector<plan::NodeId>& targets,
-               bool with_constants);
-
-std::size_t count_of(const plan::Schedule& schedule, plan::Samples samples);
-
 }  // namespace gradstep::engine

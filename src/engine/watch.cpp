@@ -10,4 +10,12 @@ Watch watch_for(const plan::Plan& plan, const plan::Question& question) {
   return watch;
 }
 
+std::vector<Watch> watches_for_asks(const plan::Plan& plan) {
+  std::vector<Watch> watches;
+  watches.reserve(plan.questions.size());
+  for (const plan::Question& question : plan.questions)
+    watches.push_back(watch_for(plan, question));
+  return watches;
+}
+
 }  // namespace gradstep::engine

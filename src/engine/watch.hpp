@@ -19,6 +19,8 @@ struct Watch {
 };
 
 Watch watch_for(const plan::Plan& plan, const plan::Question& question);
+/// One for each of the plan's questions, in order.
+std::vector<Watch> watches_for_asks(const plan::Plan& plan);
 
 /// One watch's nodes at one moment, their entries end to end.
 struct Reading {

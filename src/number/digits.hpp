@@ -19,6 +19,8 @@ struct Rounding {
   int digits = 0;
   /// Print a fraction of readable size as "-17/50" rather than as a decimal.
   bool fractions = false;
+
+  bool operator==(const Rounding&) const = default;
 };
 
 /// A number in ASCII: "-0.05679", "3.668e-348" or "2/3".

@@ -1,6 +1,7 @@
 // Named equations over a few tensor primitives. The same nodes are computed and printed.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -189,6 +190,8 @@ class Graph {
   const number::Real* literal_of(NodeId id) const;
   /// Marks every node that computing the targets needs.
   std::vector<bool> needed_for(const std::vector<NodeId>& targets) const;
+  /// Whether some kink is a jump in a value, as those of step and sign are.
+  bool has_jumps() const { return std::ranges::any_of(kinks, &Kink::changes_value); }
 
   NodeId literal(std::string_view decimal);
   NodeId literal(std::int64_t whole);

@@ -113,9 +113,7 @@ NodeId Inputs::sample_count(Samples samples) {
   const auto whole = [&](std::size_t count) {
     return graph_.literal(static_cast<std::int64_t>(count));
   };
-  NodeId count = whole(samples == Samples::Test    ? schedule.test_samples
-                       : samples == Samples::Train ? schedule.samples
-                                                   : schedule.batch_size);
+  NodeId count = whole(workshop_.plan.count(samples));
   if (samples == Samples::Batch && schedule.short_batch() > 0) {
     const NodeId epoch_end =
         graph_.elementwise(Operation::Multiply, epoch, whole(schedule.batches()));

@@ -22,11 +22,6 @@ EquationId named_behind(const Graph& graph, NodeId id, std::vector<std::size_t>&
   return graph.equation_of(id);
 }
 
-std::size_t rows_of(const Schedule& schedule, Samples samples) {
-  if (samples == Samples::None) return 1;
-  return samples == Samples::Test ? schedule.test_samples : schedule.samples;
-}
-
 }  // namespace
 
 std::optional<Origin> origin_of(const Plan& plan, const Question& question) {
@@ -60,7 +55,7 @@ Pin::Pin(const Plan& plan, Origin origin, std::size_t first)
   name_ = equation.name;
   phase_ = equation.phase;
   samples_ = plan.graph[equation.definition].samples;
-  rows_ = rows_of(plan.schedule, samples_);
+  rows_ = plan.count(samples_ == Samples::Batch ? Samples::Train : samples_);
   entries_ = rows_ * plan.graph.size(equation.definition);
 }
 

@@ -56,6 +56,11 @@ struct Plan {
 
   std::optional<catalog::Rule> rule;
   Landmarks landmarks;  ///< In the Step phase.
+
+  /// How many samples these are at most; 1 for what all share.
+  std::size_t count(Samples samples) const;
+  /// What a step computes for its variables.
+  std::vector<NodeId> next_values() const;
 };
 
 }  // namespace gradstep::plan

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/program.hpp"
+#include "engine/work.hpp"
 
 namespace gradstep::solution {
 namespace {
@@ -19,30 +19,11 @@ constexpr double affordable_work = 2e7;
 constexpr double most_certified_work = 2e9;
 constexpr double most_work = 1e12;
 
-double total_work(const plan::Plan& plan) {
-  const auto steps = static_cast<double>(plan.schedule.steps());
-  std::vector<plan::NodeId> each_step = plan.step_checks;
-  std::vector<plan::NodeId> once;
-  for (const plan::Variable& variable : plan.variables) {
-    if (variable.next != plan::none) each_step.push_back(variable.next);
-  }
-  if (plan.until) each_step.push_back(plan.graph.equations[plan.until->equation].reference);
-  double work = 0;
-  for (const plan::Question& question : plan.questions) {
-    const plan::NodeId value = plan.graph.equations[question.equation].reference;
-    once.push_back(value);
-    if (question.moment.every == 0) continue;
-    work +=
-        engine::work_of(plan, {value}, false) * steps / static_cast<double>(question.moment.every);
-  }
-  return work + engine::work_of(plan, each_step, false) * steps + engine::work_of(plan, once, true);
-}
-
 }  // namespace
 
 Arithmetic arithmetic_for(const plan::Plan& plan, const problem::Structure& structure,
                           bool insist) {
-  const double work = total_work(plan);
+  const double work = engine::work_of_run(plan);
   const double limit = insist ? most_certified_work : most_work;
   if (work > limit) {
     throw Error(fmt::format("this run takes about {:.0e} operations, and the limit{} is {:.0e}",
@@ -53,8 +34,9 @@ Arithmetic arithmetic_for(const plan::Plan& plan, const problem::Structure& stru
   if (insist || (steps <= hand_steps && work <= hand_work)) return Arithmetic::Certified;
   if (work > affordable_work) return Arithmetic::Floating;
   // A perceptron that misses z = 0 by 1e-17 ends at other weights, not just at other last digits.
-  const bool has_jumps = std::ranges::any_of(plan.graph.kinks, &plan::Kink::changes_value);
-  if (has_jumps || (steps <= cheap_steps && work <= cheap_work)) return Arithmetic::CertifiedIfEasy;
+
+  if (plan.graph.has_jumps() || (steps <= cheap_steps && work <= cheap_work))
+    return Arithmetic::CertifiedIfEasy;
   return work <= checked_work ? Arithmetic::FloatingChecked : Arithmetic::FloatingFirst;
 }
 

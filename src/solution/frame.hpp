@@ -40,7 +40,7 @@ class Frame {
 
   std::size_t count(plan::Samples samples) const {
     return samples == plan::Samples::Batch ? plan_.schedule.samples_in(time.step)
-                                           : engine::count_of(plan_.schedule, samples);
+                                           : plan_.count(samples);
   }
 
   std::size_t recorded(plan::Samples samples) const {

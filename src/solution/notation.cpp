@@ -126,7 +126,7 @@ Expr Notation::indexed(Expr look, EquationId id, Part part) const {
     look = below ? Expr(Kind::Subscript, separator, std::move(args))
                  : combine(Kind::Index, std::move(args));
   }
-  if (!part.sample || engine::count_of(plan_.schedule, value.samples) == 1) return look;
+  if (!part.sample || plan_.count(value.samples) == 1) return look;
   const Expr mark = *part.sample == Part::any_sample ? formula::name("i")
                                                      : numeral(std::to_string(*part.sample + 1));
   if (look->kind != Kind::Index) return combine(Kind::Superscript, {look, in_brackets(mark)});
@@ -166,7 +166,7 @@ Expr Notation::chain_rule(EquationId gradient, Part part) const {
   // Between tensors the two factors would be Jacobians, which nobody writes out.
   if (via.role == Role::Loss || plan_.graph.size(via.reference) > 1) return {};
   const bool sums = plan_.graph[equation.reference].samples == plan::Samples::None &&
-                    engine::count_of(plan_.schedule, plan_.graph[via.reference].samples) > 1;
+                    plan_.count(plan_.graph[via.reference].samples) > 1;
   const Expr middle = look(equation.via, {}, {.sample = sums ? Part::any_sample : part.sample});
   const Expr top = equation.of == none ? loss() : look(equation.of, {}, {.sample = part.sample});
   const Expr chain = combine(Kind::Multiply, {combine(Kind::Partial, {top, middle}),

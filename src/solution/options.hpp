@@ -10,6 +10,13 @@ namespace gradstep::solution {
 
 enum class Detail { Brief, Normal, Full };
 
+/// Which equations are worked. The last two are for quoting lines, and make no whole solution.
+enum class Extent {
+  Whole,
+  FirstSteps,
+  AnswerLines,  ///< Only those that give the answers, in whichever step that is.
+};
+
 struct Options {
   bool working = true;   ///< False: the answers alone.
   bool document = true;  ///< Fill `Solution::document`.
@@ -20,6 +27,7 @@ struct Options {
   bool sketch = false;   ///< Put in a small plot of a long run's loss instead, for a terminal.
   bool in_full = true;   ///< Fill `Entry::in_full`, whose 12 digits may take a slower try.
   Detail detail = Detail::Normal;
+  Extent extent = Extent::Whole;
   bool fractions = false;
   bool certify = false;    ///< Certify a long run too.
   std::int64_t every = 0;  ///< Steps between the rows of the table; 0 chooses.

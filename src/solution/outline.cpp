@@ -49,13 +49,16 @@ class Outliner {
         structure_(planner.workshop.structure),
         schedule_(planner.plan.schedule),
         options_(options),
-        extras_(extras),
+        extras_(extras && options.extent == Extent::Whole),
         questions_(planner.plan.questions) {}
 
   Outline outline() {
-    for (const Question& question : questions_)
-      outline_.watches.push_back(engine::watch_for(plan_, question));
+    outline_.watches = engine::watches_for_asks(plan_);
     if (!options_.working) return std::move(outline_);
+    if (options_.extent == Extent::AnswerLines) {
+      add_answer_scenes();
+      return std::move(outline_);
+    }
     if (extras_) add_extra_questions();
     if (extras_ && plan_.rule && (schedule_.steps() > 1 || asks_for_new_loss())) add_history();
     add_step_scenes();
@@ -229,8 +232,9 @@ class Outliner {
     const bool is_short =
         schedule_.steps() <= few_steps && length <= short_step && schedule_.batch_size <= 4;
     if (options_.detail == Detail::Full || (options_.detail == Detail::Normal && is_short)) {
-      for (std::int64_t step = first + 1;
-           step <= std::min(schedule_.last, first + most_steps_in_full); ++step) {
+      const std::int64_t later =
+          options_.extent == Extent::Whole ? most_steps_in_full : few_steps - 1;
+      for (std::int64_t step = first + 1; step <= std::min(schedule_.last, first + later); ++step) {
         steps.insert(step);
       }
     }
@@ -258,6 +262,33 @@ class Outliner {
       gather(question.equation, false, false, by_step[is_last ? Moment::at_the_end : moment.step]);
     }
     for (const auto& [step, needed] : by_step) add_scene({true, step}, needed);
+  }
+
+  /// A parameter or a piece of state was worked out by the step before.
+  void add_answer_scenes() {
+    const std::int64_t first = schedule_.start + 1;
+    std::map<std::pair<bool, std::int64_t>, Equations> by_moment = {{{false, first}, {}}};
+    for (const Question& question : questions_) {
+      const Moment& moment = question.moment;
+      if (moment.every > 0) continue;
+      const std::int64_t step = moment.is_last() && !plan_.until ? schedule_.last : moment.step;
+      by_moment[{moment.after, step}].insert(question.equation);
+      for (const EquationId used : graph_.equations[question.equation].uses) {
+        const plan::Node& value = graph_[graph_.equations[used].definition];
+        if (value.op != plan::Op::Variable) {
+          const bool is_setup = graph_.equations[used].phase == Phase::Setup;
+          by_moment[is_setup ? std::pair(false, first) : std::pair(moment.after, step)].insert(
+              used);
+          continue;
+        }
+        const EquationId update = plan_.variables[value.index].successor;
+        const std::int64_t before = moment.after ? step : step - 1;
+        if (update == none || (before < first && before != Moment::at_the_end)) continue;
+        by_moment[{false, before}].insert(update);
+      }
+    }
+    add_scene({false, first}, by_moment.extract({false, first}).mapped());
+    for (const auto& [when, needed] : by_moment) add_scene({when.first, when.second}, needed);
   }
 
   /// Where an equation stands in a scene. Mostly that is its role, but whatever the look-ahead
@@ -314,7 +345,7 @@ class Outliner {
     std::size_t entries = 0;
     for (const NodeId node : nodes) {
       const plan::Samples samples = graph_[node].samples;
-      const std::size_t rows = std::min(scene.most_samples, engine::count_of(schedule_, samples));
+      const std::size_t rows = std::min(scene.most_samples, plan_.count(samples));
       scene.offsets[node] = entries;
       entries += rows * graph_.size(node);
       if (entries > most_recorded_entries) {

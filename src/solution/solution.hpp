@@ -35,7 +35,9 @@ struct Line {
   formula::Expr substitution;  ///< A constant formula.
   std::string text;
   formula::Expr symbol;
-  bool exact = false;  ///< Of the substitution and the result alike.
+  bool exact = false;    ///< Of the substitution and the result alike.
+  std::string equation;  ///< Its name in the plan.
+  std::size_t entry = 0;
 };
 
 struct Solution {

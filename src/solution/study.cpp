@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/work.hpp"
 #include "number/certify.hpp"
 #include "solution/doubts.hpp"
 #include "solution/question.hpp"

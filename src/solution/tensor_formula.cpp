@@ -111,7 +111,7 @@ class Walk {
         return formed(Kind::Call, "sum", {of(x), Expr(Kind::Keyword, "per", {per})});
       }
       case Primitive::SumSamples:
-        if (engine::count_of(writer_.plan.schedule, graph_[x].samples) == 1) return of(x);
+        if (writer_.plan.count(graph_[x].samples) == 1) return of(x);
         return formed(Kind::Sum, {}, {of(x), formula::name("i")});
       case Primitive::StoreSamples:
         return graph_.equation_of(x) == plan::none ? Expr()

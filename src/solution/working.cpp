@@ -166,7 +166,8 @@ int Working::write_entry(EquationId id, Part part, const Page& page, Calculation
       substitutes ? substitute(entry.pattern, entry, page.frame, value, rounding_) : Substitution{};
   if (options_.lines && numbers.expr && !entry.is_abridged) {
     page.lines.push_back({page.frame.time.step, page.section.heading, words.name, entry.written,
-                          numbers.expr, value.text, words.symbol, numbers.exact && value.exact});
+                          numbers.expr, value.text, words.symbol, numbers.exact && value.exact,
+                          graph_.equations[id].name, part.entry.value_or(0)});
   }
   if (calculation == nullptr) return numbers.extra_digits;
 

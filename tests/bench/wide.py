@@ -4,7 +4,7 @@ from functools import partial
 from timing import best, duration
 from versus import ANSWERS
 from workloads import (class_answers, classifier, convolution, distinct_structures, exam,
-                       half_adder, nesterov, nesterov_batch, recurrence, write)
+                       exam_network, half_adder, nesterov, nesterov_batch, recurrence, write)
 
 COLUMNS = "{:<38} {:>7} {:>9} {:>9} {:>6} {:>7} {:>7}  {}"
 HEADER = COLUMNS.format("work", "n", "time n", "time 10n", "growth", "MB n", "MB 10n",
@@ -19,6 +19,14 @@ def solve(*problems):
 def check(steps):
     """An answer that no slip explains, so that every slip and pair is tried."""
     return ["check", write({**nesterov(), "steps": steps}), "--answer", "w=1.23457"]
+
+
+def check_network(answers):
+    """A larger exam question, whose first answers are all stray."""
+    asks = ["loss after", "loss", "W[1,1]", "K[1,1]", "b", "grad(b)", "grad(W)[1,1]",
+            "grad(K)[1,1]", "m(b)", "v(b)"][:answers]
+    options = [word for i, ask in enumerate(asks) for word in ("--answer", f"{ask}=0.{i}3579")]
+    return ["check", write(exam_network()), *options]
 
 
 def scaling(work, size, arguments, binary, seconds=None, megabytes=None):
@@ -65,6 +73,7 @@ JOBS = {
     "million-steps": job("n steps of 2-4-2, as text", 100_000,
                          lambda n: ["solve", write(half_adder(n))], megabytes=100),
     "check": job("check a stray answer after n steps", 1, check, seconds=0.05),
+    "check-network": job("check n stray answers, CNN under Adam", 1, check_network, seconds=0.05),
     "class": job("check --class, n students", 100,
                  lambda n: ["check", write(nesterov()), "--class", class_answers(n)], seconds=2),
     "generate": job("generate n variants, worked LaTeX keys", 100,

@@ -103,6 +103,15 @@ def convolution(images):
             "optimizer": {"name": "gd", "learning_rate": 0.05}, "ask": ["loss after"]}
 
 
+def exam_network():
+    """As much as a student might be asked to do by hand: 5 x 5 pixels, three classes."""
+    rng = random.Random(6)
+    return {"given": {"x": [rng.choices(range(-3, 4), k=5) for _ in range(5)], "y": [0, 1, 0]},
+            "parameters": {"K": array(rng, 2, 2), "b": 0.1, "W": array(rng, 3, 4)},
+            "equations": ["p = maxpool(relu(conv(x, K) + b), 2)", "yhat = softmax(W @ flatten(p))"],
+            "loss": "cross_entropy", "optimizer": {"name": "adam", "learning_rate": 0.01}}
+
+
 def recurrence(length, steps):
     """An eight-unit tanh network unrolled over one sequence."""
     rng = random.Random(6)

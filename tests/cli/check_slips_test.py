@@ -131,6 +131,17 @@ class Slips(CheckTest):
         self.assertEqual(self.verdicts({**NEURON, "assume": {"yhat": 0.6}}, {"grad(w)": "-0.280"}),
                          ["no-activation-derivative"])
 
+    def test_slips_in_an_activation_of_the_problems_own(self):
+        problem = {**NEURON, "neuron": "f", "functions": {"f(z)": "z^3"}}
+        self.assertEqual(self.verdicts(problem, {"grad(w)": f"{(Z ** 3 - 1) * 0.7:.6f}"}),
+                         ["no-activation-derivative"])
+        self.assertEqual(self.verdicts(problem, {"yhat": "0.58"}), ["no-activation"])
+
+    def test_a_slip_in_the_stated_problem_is_found_after_many_stray_answers(self):
+        strays = {"z": "0.91317", "yhat": "0.23719", "grad(w)": "0.41873"}
+        self.assertEqual(self.verdicts(NEURON, {**strays, "w": f"{0.4 - DELTA * 0.7:.6f}"}),
+                         ["wrong", "wrong", "wrong", "no-learning-rate"])
+
     def test_too_few_digits_name_no_slip(self):
         self.assertEqual(self.verdicts(NESTEROV, {"w": "2.430"}), ["wrong"])
 

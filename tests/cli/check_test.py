@@ -133,6 +133,28 @@ class Reports(CheckTest):
         for words in ["first wrong value is z", "no-lookahead", "Likely", "1.78", "2.4337"]:
             self.assertIn(words, text)
 
+    def words_on(self, problem, *answers):
+        options = [word for answer in answers for word in ("--answer", answer)]
+        run = self.gradstep("check", self.write("p.json", problem), "--ascii", *options, status=1)
+        return " ".join(run.stdout.split())
+
+    def test_the_line_is_the_wrong_entrys_though_another_has_its_value(self):
+        problem = {"given": {"W": [[1, 5], [3, 1]], "x": [2, 1]}, "equations": ["z = W @ x"]}
+        text = self.words_on(problem, "z=[9.31, 7]")
+        self.assertIn("1 * 2 + 5 * 1", text)
+        self.assertNotIn("3 * 2 + 1 * 1", text)
+
+    def test_the_line_is_shown_in_a_late_step_of_a_long_run(self):
+        problem = {"loss": "2*w", "parameters": {"w": 0}, "optimizer": descent(0.5), "steps": 300}
+        self.assertIn("-199 - 0.5 * 2", self.words_on(problem, "w after 200=-77.7"))
+
+    def test_a_slip_is_shown_once_however_many_answers_it_spoils(self):
+        problem = {"neuron": "identity", "given": {"x": 0.7, "y": 1}, "loss": "half_squared_error",
+                   "parameters": {"w": 0.4, "b": 0.3}}
+        text = self.words_on(problem, "grad(w)=0.294", "grad(b)=0.42")
+        self.assertEqual(text.count("shows a mistake: swapped-error"), 2)
+        self.assertEqual(text.count("Likely dL/dyhat"), 1)
+
     def test_a_hint_gives_no_answer_away(self):
         for name in ["text", "markdown", "latex", "html", "json"]:
             text = self.report("--hint", "--format", name)

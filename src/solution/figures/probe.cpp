@@ -1,5 +1,6 @@
 #include "solution/figures/probe.hpp"
 
+#include "engine/work.hpp"
 #include "problem/load.hpp"
 
 namespace gradstep::solution {
