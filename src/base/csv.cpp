@@ -298,10 +298,9 @@ std::optional<std::string> CsvTable::decimal(std::size_t row, std::size_t column
 
 Error CsvTable::error_at(std::size_t row, std::size_t column, std::string_view cause,
                          std::string hint) const {
-  Error error(fmt::format("row {}, column {}: {}", row + 1, in_quotes(header_[column].text), cause),
-              span(row, column), std::move(hint));
-  error.source = source_;
-  return error;
+  return Error(
+      fmt::format("row {}, column {}: {}", row + 1, in_quotes(header_[column].text), cause),
+      span(row, column), std::move(hint), source_);
 }
 
 }  // namespace gradstep

@@ -46,6 +46,12 @@ class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message, Span where = {}, std::string way_out = {})
       : std::runtime_error(message), span(where), hint(std::move(way_out)) {}
+  Error(const std::string& message, Span where, std::string way_out,
+        std::shared_ptr<const Source> file)
+      : std::runtime_error(message),
+        span(where),
+        hint(std::move(way_out)),
+        source(std::move(file)) {}
 
   Span span;
   std::string hint;

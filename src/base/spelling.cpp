@@ -65,7 +65,17 @@ bool same_name(std::string_view typed, std::string_view known) {
   }
 }
 
-std::string did_you_mean(std::string_view typed, const std::vector<std::string>& known) {
+bool lists(std::string_view words, std::string_view word) {
+  for (std::size_t start = 0; start < words.size();) {
+    const std::size_t end = std::min(words.find(' ', start), words.size());
+    if (end > start && same_name(word, words.substr(start, end - start))) return true;
+    start = end + 1;
+  }
+  return false;
+}
+
+std::string did_you_mean(std::string_view typed, const std::vector<std::string>& known,
+                         const std::string& otherwise) {
   const std::string letters = folded(typed);
   const std::string* nearest = nullptr;
   std::size_t least = far;
@@ -76,7 +86,7 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
       nearest = &name;
     }
   }
-  return nearest != nullptr ? "did you mean \"" + *nearest + "\"?" : "";
+  return nearest != nullptr ? "did you mean \"" + *nearest + "\"?" : otherwise;
 }
 
 std::string suggest(std::string_view typed, const std::vector<std::string>& known) {
@@ -96,6 +106,14 @@ std::string list_words(const std::vector<std::string>& words, std::string_view j
     list += words[i];
   }
   return list;
+}
+
+std::string list_few(std::vector<std::string> words, std::size_t most) {
+  if (const std::size_t count = words.size(); count > most) {
+    words.resize(most);
+    words.push_back(std::to_string(count - most) + " more");
+  }
+  return list_words(words);
 }
 
 }  // namespace gradstep

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "base/error.hpp"
 
@@ -30,6 +31,12 @@ std::string to_lower(std::string_view text) {
   std::string lowered(text);
   for (char& c : lowered) c = to_lower(c);
   return lowered;
+}
+
+std::string capitalized(std::string text) {
+  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
+    text[0] = static_cast<char>(text[0] - 'a' + 'A');
+  return text;
 }
 
 std::size_t character_size(std::string_view text) {
@@ -78,6 +85,22 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find(separator), text.size());
+    if (end > 0) pieces.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return pieces;
+}
+
+void replace_all(std::string& text, std::string_view old, std::string_view with) {
+  for (std::size_t at = text.find(old); at != text.npos; at = text.find(old, at + with.size())) {
+    text.replace(at, old.size(), with);
+  }
+}
+
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t longest = 60;
   if (text.size() <= longest) return "\"" + std::string(text) + "\"";
@@ -109,6 +132,12 @@ std::optional<std::string> as_decimal(std::string_view text, char point) {
   }
   if (!text.empty()) return std::nullopt;
   return decimal;
+}
+
+std::optional<std::int64_t> as_whole(std::string_view text) {
+  std::int64_t number = 0;
+  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
+  return failure == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace gradstep

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gradstep {
 
@@ -20,6 +22,8 @@ inline char to_lower(char c) {
 
 /// With its ASCII letters in lower case.
 std::string to_lower(std::string_view text);
+/// With a capital for its first letter, if that is an ASCII one.
+std::string capitalized(std::string text);
 
 /// The bytes in the character that `text` starts with, or 0 if it does not start with valid UTF-8.
 std::size_t character_size(std::string_view text);
@@ -30,6 +34,11 @@ void require_utf8(std::string_view text, std::size_t start = 0);
 /// Without the spaces, no-break spaces, tabs and line breaks at either end.
 std::string_view trim(std::string_view text);
 
+/// The pieces of a text between separators, without empty ones.
+std::vector<std::string_view> split(std::string_view text, char separator = ' ');
+
+void replace_all(std::string& text, std::string_view old, std::string_view with);
+
 /// The text in double quotes for a message, cut short if it is long.
 std::string in_quotes(std::string_view text);
 
@@ -39,5 +48,8 @@ std::string count_of(std::size_t count, std::string_view noun, std::string_view 
 /// A number as people type it (" +.5", "−2,5" with a comma as `point`) in JSON's spelling, or
 /// nothing if the text is not one number.
 std::optional<std::string> as_decimal(std::string_view text, char point = '.');
+
+/// The text as a whole number, if it is just digits, perhaps after a minus, and fits.
+std::optional<std::int64_t> as_whole(std::string_view text);
 
 }  // namespace gradstep

@@ -14,10 +14,4 @@ const formula::Expr& formula_of(std::string_view text);
 /// The definitions in "a = ...; b = ...".
 const std::vector<formula::Definition>& definitions_of(std::string_view text);
 
-/// The pieces of a text between separators, without empty ones.
-std::vector<std::string_view> split(std::string_view text, char separator = ' ');
-
-/// Whether a list of words parted by spaces holds this one, however it is capitalised.
-bool lists(std::string_view words, std::string_view word);
-
 }  // namespace gradstep::catalog

@@ -1,7 +1,6 @@
 #include "catalog/losses.hpp"
 
 #include "base/spelling.hpp"
-#include "catalog/formulas.hpp"
 
 namespace gradstep::catalog {
 namespace {

@@ -20,6 +20,9 @@ struct Loss {
   std::string_view definition;
   Target target = Target::Any;
   std::string_view other_names;
+
+  /// It then has no value for some outputs.
+  bool takes_logarithm() const { return definition.find("ln(") != std::string_view::npos; }
 };
 
 /// An output activation and a loss whose derivatives cancel. `z` is the activation's input.

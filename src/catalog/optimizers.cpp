@@ -5,8 +5,11 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "base/text.hpp"
 #include "catalog/formulas.hpp"
 #include "catalog/variations.hpp"
+#include "formula/changed.hpp"
+#include "formula/search.hpp"
 
 namespace gradstep::catalog {
 namespace {
@@ -83,17 +86,15 @@ void amend(std::vector<Definition>& definitions, const Definition& amendment) {
 
 Expr expand_root(const Expr& expr, bool inside) {
   using formula::Kind;
-  if (expr->args.empty()) return expr;
-  if (expr->kind == Kind::Call && expr->text == "D") {
-    const auto plus_epsilon = [](const Expr& term) {
-      return formula::combine(Kind::Add, {term, formula::name("epsilon")});
-    };
-    return inside ? formula::call("sqrt", {plus_epsilon(expr[0])})
-                  : plus_epsilon(formula::call("sqrt", {expr[0]}));
-  }
-  std::vector<Expr> args;
-  for (const Expr& arg : expr->args) args.push_back(expand_root(arg, inside));
-  return {expr->kind, expr->text, std::move(args)};
+  if (!calls(expr, "D")) return expr;
+  const auto plus_epsilon = [](const Expr& term) {
+    return formula::combine(Kind::Add, {term, formula::name("epsilon")});
+  };
+  return changed(expr, [&](const Expr& part) {
+    if (part->kind != Kind::Call || part->text != "D") return part;
+    return inside ? formula::call("sqrt", {plus_epsilon(part[0])})
+                  : plus_epsilon(formula::call("sqrt", {part[0]}));
+  });
 }
 
 const Convention& convention_named(const Optimizer& optimizer, const Text& name) {
@@ -111,6 +112,13 @@ const Convention& convention_named(const Optimizer& optimizer, const Text& name)
 
 }  // namespace
 
+Expr Rule::default_of(std::string_view name) const {
+  for (const Definition& usual : defaults) {
+    if (usual.name.text == name && usual.formula->text != "none") return usual.formula;
+  }
+  return {};
+}
+
 std::span<const Optimizer> optimizers() {
   return table;
 }
@@ -121,9 +129,8 @@ const Optimizer& optimizer_named(const Text& name) {
     if (same_name(name.text, row.name) || lists(row.other_names, name.text)) return row;
     names.emplace_back(row.name);
   }
-  const std::string guess = did_you_mean(name.text, names);
   throw Error(fmt::format("there is no optimizer \"{}\"", name.text), name.span,
-              guess.empty() ? "the optimizers are " + list_words(names) : guess);
+              did_you_mean(name.text, names, "the optimizers are " + list_words(names)));
 }
 
 std::vector<const Convention*> conventions_of(const Optimizer& optimizer) {

@@ -50,6 +50,13 @@ struct Rule {
   /// The letter for `velocity`, and how far its subscript trails the parameters'.
   std::string_view velocity_letter = "v";
   int state_lag = 0;
+
+  bool is(std::string_view name) const { return optimizer != nullptr && optimizer->name == name; }
+  Direction direction() const {
+    return optimizer != nullptr ? optimizer->direction : Direction::Gradient;
+  }
+  /// What a setting or a piece of state is unless the problem says; empty if it must say.
+  formula::Expr default_of(std::string_view name) const;
 };
 
 std::span<const Optimizer> optimizers();

@@ -41,10 +41,10 @@ Figures scaled(Figures values, Figure factor) {
 }
 
 Figures transposed(const Figures& values, const number::Shape& shape) {
-  Figures turned(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    turned[i] = values[i % shape[0] * shape[1] + i / shape[0]];
-  }
+  Figures turned;
+  turned.reserve(values.size());
+  for (const std::int32_t place : number::transposing(shape[0], shape[1]))
+    turned.push_back(values[place]);
   return turned;
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/csv.hpp"
+#include "base/spelling.hpp"
 #include "base/text.hpp"
-#include "catalog/formulas.hpp"
 #include "plan/planner.hpp"
 #include "problem/load.hpp"
 
@@ -21,9 +21,8 @@ constexpr std::string_view identity_words =
 bool is_identity(std::string heading) {
   std::ranges::replace_if(
       heading, [](char c) { return c == '_' || c == '-' || c == '.'; }, ' ');
-  return std::ranges::any_of(catalog::split(heading), [](std::string_view word) {
-    return catalog::lists(identity_words, word);
-  });
+  return std::ranges::any_of(split(heading),
+                             [](std::string_view word) { return lists(identity_words, word); });
 }
 
 /// A column that is known by name finds the header below any title rows.
@@ -78,7 +77,7 @@ Columns sort_columns(const CsvTable& table, const std::shared_ptr<const Source>&
       sheet.asks.push_back(std::move(ask));
       columns.answers.push_back(column);
     } catch (const Error& error) {
-      if (catalog::lists("variant version", heading.text)) {
+      if (lists("variant version", heading.text)) {
         columns.variant = column;
       } else if (is_identity(heading.text)) {
         sheet.identity_columns.push_back(heading.text);
@@ -86,14 +85,13 @@ Columns sort_columns(const CsvTable& table, const std::shared_ptr<const Source>&
       } else if (!holds_numbers(table, *source, column)) {
         sheet.ignored_columns.push_back(heading.text);
       } else {
-        Error refusal(fmt::format("the column {} is no ask of this problem: {}",
-                                  in_quotes(heading.text), error.what()),
-                      heading.span,
-                      error.hint.starts_with("did you")
-                          ? error.hint
-                          : "head it with an ask such as grad(w), or remove it");
-        refusal.source = source;
-        throw Error(refusal);
+        throw Error(fmt::format("the column {} is no ask of this problem: {}",
+                                in_quotes(heading.text), error.what()),
+                    heading.span,
+                    error.hint.starts_with("did you")
+                        ? error.hint
+                        : "head it with an ask such as grad(w), or remove it",
+                    source);
       }
     }
   }
@@ -108,10 +106,9 @@ ClassSheet read_class_sheet(const std::shared_ptr<const Source>& source,
   ClassSheet sheet;
   const Columns columns = sort_columns(table, source, structure, sheet);
   if (sheet.asks.empty() || table.rows() == 0) {
-    Error refusal(sheet.asks.empty() ? "no column is headed by an ask" : "the file has no students",
-                  {}, "write a header such as name,grad(w),w and then a row for each student");
-    refusal.source = source;
-    throw Error(refusal);
+    throw Error(sheet.asks.empty() ? "no column is headed by an ask" : "the file has no students",
+                {}, "write a header such as name,grad(w),w and then a row for each student",
+                source);
   }
   sheet.has_variants = columns.variant.has_value();
   if (columns.identity.empty()) sheet.identity_columns = {"row"};

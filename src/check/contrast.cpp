@@ -81,10 +81,8 @@ class Contraster {
         origin ? reruns_.plan().graph.equations[origin->equation].name : finding.expected.ask;
     const auto found = std::ranges::find_if(lines, [&](const Line& line) {
       return line.equation == name && line.text == answer.entries[entry].printed.text &&
-             (!origin ||
-              line.entry == origin->entries[entry] %
-                                reruns_.plan().graph.size(
-                                    reruns_.plan().graph.equations[origin->equation].reference));
+             (!origin || line.entry == origin->entries[entry] %
+                                           reruns_.plan().graph.value_of(origin->equation).size());
     });
     return found == lines.end() ? std::nullopt : std::optional(*found);
   }

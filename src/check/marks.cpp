@@ -79,7 +79,7 @@ Section summary(const Marks& marks) {
 Section slips_section(const Marks& marks) {
   Table table{.header = {{"slip"}, {"students"}}};
   for (const auto& [slip, students] : count_slips(marks)) {
-    table.rows.push_back({{std::string(slip->name)}, {formula::numeral(std::to_string(students))}});
+    table.rows.push_back({{std::string(slip->name)}, {formula::numeral(students)}});
   }
   Section section{.heading = "Slips"};
   section.blocks.push_back(
@@ -101,7 +101,7 @@ Section asks_section(const Marks& marks) {
   }
   for (std::size_t ask = 0; ask < counts.size(); ++ask) {
     std::vector<Prose>& row = table.rows.emplace_back(1, Prose{marks.sheet.asks[ask].typed.text});
-    for (const int count : counts[ask]) row.push_back({formula::numeral(std::to_string(count))});
+    for (const int count : counts[ask]) row.push_back({formula::numeral(count)});
   }
   return {.heading = "Asks", .blocks = {table}};
 }

@@ -102,15 +102,12 @@ void add_wrong_entries(const Checker& checker, const Finding& finding, bool hint
   const number::Shape& shape = finding.expected.shape;
   if (shape.empty() || wrong.empty()) return;
   std::vector<std::string> names;
-  for (const std::size_t entry :
-       std::span(wrong).first(std::min(wrong.size(), most_entries_named))) {
-    names.push_back(solution::index_of(shape, entry));
-  }
-  if (names.size() < wrong.size())
-    names.push_back(fmt::format("{} more", wrong.size() - names.size()));
+  names.reserve(wrong.size());
+  for (const std::size_t entry : wrong) names.push_back(solution::index_of(shape, entry));
   if (wrong.size() < finding.entries.size()) {
-    section.blocks.emplace_back(Paragraph{
-        {fmt::format("Only {} {} wrong.", list_words(names), wrong.size() == 1 ? "is" : "are")}});
+    section.blocks.emplace_back(
+        Paragraph{{fmt::format("Only {} {} wrong.", list_few(names, most_entries_named),
+                               wrong.size() == 1 ? "is" : "are")}});
   }
   if (hint || finding.entries.size() <= most_entries_in_a_cell ||
       finding.expected.entries[0].is_label)

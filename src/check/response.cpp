@@ -8,8 +8,8 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
-#include "catalog/formulas.hpp"
 #include "catalog/functions.hpp"
+#include "formula/parse.hpp"
 #include "number/certify.hpp"
 #include "solution/calculator.hpp"
 
@@ -30,12 +30,6 @@ constexpr std::pair<std::string_view, std::string_view> spellings[] = {
     {"⁰", "0"},      {"¹", "1"},      {"²", "2"},      {"³", "3"},        {"⁴", "4"},
     {"⁵", "5"},      {"⁶", "6"},      {"⁷", "7"},      {"⁸", "8"},        {"⁹", "9"},
     {" %", "%"},     {" / ", "/"}};
-
-void replace_all(std::string& text, std::string_view old, std::string_view with) {
-  for (std::size_t at = text.find(old); at != npos; at = text.find(old, at + with.size())) {
-    text.replace(at, old.size(), with);
-  }
-}
 
 std::string plainly(std::string_view typed) {
   std::string text(typed);
@@ -87,15 +81,9 @@ bool is_calculable(const Expr& expr) {
 }
 
 Typed read_decimal(const std::string& decimal) {
-  const std::size_t end = std::min(decimal.find('e'), decimal.size());
-  std::string digits = decimal.substr(0, end);
-  std::erase_if(digits, [](char c) { return !is_digit(c); });
-  const std::size_t first = digits.find_first_not_of('0');
-  const std::size_t point = decimal.find('.');
-  const Figure scale = figure_of("1" + decimal.substr(end));
-  return {decimal, number::Real::parse(decimal), figure_of(decimal),
-          scale * std::pow(10.0L, point == npos ? 0 : -static_cast<int>(end - point - 1)),
-          first == npos ? 0 : static_cast<int>(digits.find_last_not_of('0') - first + 1)};
+  const number::Places places = number::places_of(decimal);
+  return {decimal, number::Real::parse(decimal), figure_of(decimal), std::pow(10.0L, places.last),
+          static_cast<int>(places.significant)};
 }
 
 /// A fraction, or a constant such as sqrt(2)/2.
@@ -159,7 +147,7 @@ std::vector<std::string> pieces_of(std::string text, std::string_view separators
     if (std::string_view("[]{};|\"\t\r").find(c) != npos || separators.find(c) != npos) c = '\n';
   }
   std::vector<std::string> pieces;
-  for (const std::string_view piece : catalog::split(text, '\n')) {
+  for (const std::string_view piece : split(text, '\n')) {
     if (!trim(piece).empty()) pieces.emplace_back(trim(piece));
   }
   return pieces;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "catalog/formulas.hpp"
+#include "base/text.hpp"
 #include "formula/print.hpp"
 #include "plan/tensors.hpp"
 
@@ -40,7 +40,7 @@ bool differentiates(const Subject& subject) {
 
 bool calls(const Subject& subject, std::string_view functions) {
   const Graph& graph = subject.plan.graph;
-  const std::vector<std::string_view> names = catalog::split(functions);
+  const std::vector<std::string_view> names = split(functions);
   for (NodeId id = 0; id < static_cast<NodeId>(graph.size()); ++id) {
     if (std::ranges::count(names, function_called(graph, id)) > 0) return true;
   }
@@ -49,13 +49,11 @@ bool calls(const Subject& subject, std::string_view functions) {
 
 bool runs_optimizer(const Subject& subject, std::string_view name) {
   const std::optional<catalog::Rule>& rule = subject.plan.rule;
-  return rule && rule->optimizer != nullptr && rule->optimizer->name == name;
+  return rule && rule->is(name);
 }
 
 std::string_view function_called(const Graph& graph, NodeId id) {
-  if (graph[id].op != Op::Call) return {};
-  const Expr& look = graph.call_of(id).look;
-  return look && look->kind == Kind::Call ? std::string_view(look->text) : std::string_view();
+  return graph.is_written(id, Kind::Call) ? graph.call_of(id).look->text : std::string_view();
 }
 
 bool is_own_activation(const problem::Structure& structure, const Graph& graph, NodeId id) {
@@ -72,11 +70,8 @@ bool has_activation(const Subject& subject, std::string_view built_in) {
 }
 
 const Equation* named_in(const Graph& graph, NodeId id) {
-  const auto is_index = [&] {
-    return graph[id].op == Op::Call && graph.call_of(id).look &&
-           graph.call_of(id).look->kind == Kind::Index;
-  };
-  while (graph[id].op == Op::View || graph[id].is(Primitive::Gather) || is_index()) {
+  while (graph[id].op == Op::View || graph[id].is(Primitive::Gather) ||
+         graph.is_written(id, Kind::Index)) {
     id = graph[id].inputs[0];
   }
   return graph[id].op == Op::Reference ? &graph.equations[graph.equation_of(id)] : nullptr;
@@ -93,8 +88,10 @@ bool is_bias(const Graph& graph, const Equation* value) {
          (value->name.starts_with('b') || value->name == "w0" || value->name == "theta0");
 }
 
-bool is_output(const Equation& equation) {
-  return equation.name == "yhat" || equation.symbol == "yhat";
+bool has_bias_parameter(const Subject& subject) {
+  return has_equation(subject, [&](const Equation& e) {
+    return e.role == Role::Parameter && is_bias(subject.plan.graph, &e);
+  });
 }
 
 NodeId latest(const Graph& graph, std::string_view name) {

@@ -45,7 +45,7 @@ const Equation* named_in(const Graph& graph, NodeId id);
 const Equation* parameter_behind(const Graph& graph, const Equation* value);
 /// Whether this is a parameter or a given with a bias's name: b, b1, bf, bias, w0.
 bool is_bias(const Graph& graph, const Equation* value);
-bool is_output(const Equation& equation);
+bool has_bias_parameter(const Subject& subject);
 /// The value of this name that was defined last, or none.
 NodeId latest(const Graph& graph, std::string_view name);
 /// `value` for each entry and sample of `like`.

@@ -26,9 +26,8 @@ const Slip& slip_named(std::string_view name) {
     if (same_name(name, slip->name)) return *slip;
     names.emplace_back(slip->name);
   }
-  const std::string guess = did_you_mean(name, names);
   throw Error(fmt::format("there is no mistake {}", in_quotes(name)), {},
-              guess.empty() ? "gradstep list mistakes shows them all" : guess);
+              did_you_mean(name, names, "gradstep list mistakes shows them all"));
 }
 
 std::string Mistake::explanation() const {

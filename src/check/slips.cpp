@@ -11,7 +11,8 @@ namespace {
 
 using solution::Answer;
 
-bool print_alike(const Answer& ours, const Answer& theirs) {
+/// Even 0.5 and 0.5000 differ here. Seeded exams depend on that.
+bool have_same_text(const Answer& ours, const Answer& theirs) {
   const auto text = [](const solution::Entry& entry) -> auto& {
     return entry.printed.text;
   };
@@ -66,7 +67,7 @@ std::vector<SlipOutcome> SlipTrials::run(const problem::Problem& problem) {
     for (std::size_t i = 0; i < right.size(); ++i) {
       if (answers[i].shape != right[i].shape) answers[i] = right[i];
     }
-    if (std::ranges::equal(answers, right, print_alike)) continue;
+    if (std::ranges::equal(answers, right, have_same_text)) continue;
     outcomes.push_back({trial.name, trial.explanation, std::move(answers)});
   }
   return outcomes;

@@ -1,7 +1,6 @@
 // Slips in the chain rule.
 #include <algorithm>
 
-#include "catalog/formulas.hpp"
 #include "check/rewriting.hpp"
 #include "plan/algebra.hpp"
 #include "plan/sweep.hpp"
@@ -67,7 +66,7 @@ constexpr Function with_a_slope{
 
 plan::Edit without_slopes(Layers layers) {
   const auto is_chosen = [layers](const Equation& owner) {
-    return layers == Layers::All || is_output(owner) == (layers == Layers::Last);
+    return layers == Layers::All || owner.is_output() == (layers == Layers::Last);
   };
   const auto of_built_in = [is_chosen](Workshop& workshop, Link& link) {
     const Graph& graph = workshop.graph;
@@ -121,7 +120,7 @@ Ways slope_from_input(const Subject& subject) {
 Ways extra_activation_derivative(const Subject& subject) {
   const auto multiply = [](Workshop& workshop, const Equation& equation) {
     Graph& graph = workshop.graph;
-    if (!is_first_gradient(graph, equation) || !is_output(graph.equations[equation.via])) {
+    if (!is_first_gradient(graph, equation) || !graph.equations[equation.via].is_output()) {
       return equation.definition;
     }
     const NodeId output = graph.equations[equation.via].reference;
@@ -220,9 +219,7 @@ Ways wrong_reduction(const Subject& subject) {
   const plan::Landmarks& marks = subject.plan.landmarks;
   const bool sums = subject.structure.sum_samples;
   const std::string_view name = marks.named_loss != nullptr ? marks.named_loss->name : "";
-  const bool has_outputs =
-      !name.empty() &&
-      subject.plan.graph.size(subject.plan.graph.equations[marks.output].reference) > 1;
+  const bool has_outputs = !name.empty() && subject.plan.graph.value_of(marks.output).size() > 1;
   return only_if(subject.plan.schedule.samples > 1 && marks.loss != none,
                  {{{.structure = [sums](Structure& structure) { structure.sum_samples = !sums; }},
                    sums ? "The problem sums over its samples."
@@ -249,10 +246,8 @@ Ways weight_gradient_for_bias(const Subject& subject) {
     }
     return equation.definition;
   };
-  const auto is_one = [&](const Equation& e) {
-    return e.role == Role::Parameter && is_bias(subject.plan.graph, &e);
-  };
-  return only_if(differentiates(subject) && has_equation(subject, is_one),
+
+  return only_if(differentiates(subject) && has_bias_parameter(subject),
                  {{{.definition = borrow}}});
 }
 

@@ -1,8 +1,8 @@
 // Slips in the forward pass and the loss.
 #include <algorithm>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
-#include "catalog/formulas.hpp"
 #include "check/rewriting.hpp"
 #include "plan/tensors.hpp"
 
@@ -69,10 +69,10 @@ Ways sigmoid_sign(const Subject& subject) {
 /// The logarithm `to` where the problem has one of `from`. Derivatives stay as they were learnt.
 plan::Edit logarithm(std::string_view from, std::string_view to) {
   return {.function = [=](Function& row) {
-    if (row.name() == "times_ln" && catalog::lists(from, "ln")) {
+    if (row.name() == "times_ln" && lists(from, "ln")) {
       row.operation.reset();
       row.stable = "p*ln(q + (p == 0))";
-    } else if (catalog::lists(from, row.name())) {
+    } else if (lists(from, row.name())) {
       const auto slopes = row.slopes;
       row = *catalog::find_function(to);
       row.slopes = slopes;

@@ -4,11 +4,10 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
-#include "catalog/formulas.hpp"
 #include "check/rewriting.hpp"
 #include "formula/print.hpp"
 #include "plan/rule.hpp"
-#include "solution/listing.hpp"
+#include "solution/forms.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -16,7 +15,7 @@ namespace {
 using problem::Structure;
 
 bool is_name(const Expr& part, std::string_view names) {
-  return part->kind == Kind::Name && catalog::lists(names, part->text);
+  return part->kind == Kind::Name && lists(names, part->text);
 }
 
 /// "theta - a + b" as "theta + a - b".
@@ -61,30 +60,18 @@ Ways update_from_lookahead(const Subject& subject) {
 Ways other_convention(const Subject& subject) {
   const std::optional<catalog::Rule>& stated = subject.plan.rule;
   if (!stated || stated->optimizer == nullptr) return {};
-  // The problem's own form comes first, and is no slip.
-  std::vector<std::vector<std::string>> forms = {solution::in_formulas(*stated)};
-  std::vector<std::vector<std::string>> users(1);
-  problem::Optimizer other = *subject.structure.optimizer;
-  for (const catalog::Convention* convention : conventions_of(*stated->optimizer)) {
-    other.convention = {std::string(convention->name)};
-    try {
-      const std::vector<std::string> form = solution::in_formulas(plan::rule_of(other));
-      const auto place = static_cast<std::size_t>(std::ranges::find(forms, form) - forms.begin());
-      if (place == forms.size()) forms.push_back(form);
-      users.resize(forms.size());
-      users[place].push_back(other.convention.text);
-    } catch (const Error&) {
-      continue;  // It does not read the problem's settings.
-    }
-  }
   Ways ways;
-  for (std::size_t i = 1; i < users.size(); ++i) {
-    const auto adopt = [name = users[i][0]](Structure& s) { s.optimizer->convention = {name}; };
+  for (const solution::Form& form :
+       solution::other_forms(*subject.structure.optimizer, plan::rule_of)) {
+    const auto adopt = [name = form.conventions[0]](Structure& s) {
+      s.optimizer->convention = {name};
+    };
     const std::string ours = stated->convention != nullptr
                                  ? fmt::format("; the problem uses {}", stated->convention->name)
                                  : "";
-    ways.push_back({{.structure = adopt},
-                    fmt::format("It is the convention {}{}.", list_words(users[i], "or"), ours)});
+    ways.push_back(
+        {{.structure = adopt},
+         fmt::format("It is the convention {}{}.", list_words(form.conventions, "or"), ours)});
   }
   return ways;
 }
@@ -132,11 +119,9 @@ Ways bias_not_updated(const Subject& subject) {
                        is_bias(graph, &graph.equations[equation.subject]);
     return stays ? graph.equations[equation.subject].reference : equation.definition;
   };
-  const auto is_one = [&](const Equation& e) {
-    return e.role == Role::Parameter && is_bias(subject.plan.graph, &e);
-  };
+
   return only_if(
-      subject.plan.rule && subject.plan.parameters.size() > 1 && has_equation(subject, is_one),
+      subject.plan.rule && subject.plan.parameters.size() > 1 && has_bias_parameter(subject),
       {{{.definition = keep}}});
 }
 

@@ -7,7 +7,6 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <charconv>
 
 #include "base/error.hpp"
 #include "base/spelling.hpp"
@@ -18,12 +17,8 @@ namespace {
 
 std::int64_t read_whole_number(const Option& option, const WholeNumber& range,
                                const std::string& word) {
-  std::int64_t number = 0;
-  const char* end = word.data() + word.size();
-  const auto [stop, fault] = std::from_chars(word.data(), end, number);
-  if (fault == std::errc{} && stop == end && number >= range.least && number <= range.most) {
-    return number;
-  }
+  const std::optional<std::int64_t> number = as_whole(word);
+  if (number && *number >= range.least && *number <= range.most) return *number;
   const std::string bounds = range.most == INT64_MAX
                                  ? fmt::format("of {} or more", range.least)
                                  : fmt::format("from {} to {}", range.least, range.most);
@@ -74,9 +69,8 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
     if (!option.is_operand()) names.emplace_back(option.name);
   }
   const std::string name = word.substr(0, word.find('='));
-  const std::string suggestion = did_you_mean(name, names);
   throw Error(fmt::format("there is no option {}", in_quotes(name)), {},
-              suggestion.empty() ? "--help lists the options" : suggestion);
+              did_you_mean(name, names, "--help lists the options"));
 }
 
 }  // namespace

@@ -27,9 +27,7 @@ struct Given {
   std::shared_ptr<const Source> source;
 
   Error blamed(const std::string& message, const Text& part, const std::string& hint) const {
-    Error error(message, part.span, hint);
-    error.source = source;
-    return error;
+    return Error(message, part.span, hint, source);
   }
 };
 

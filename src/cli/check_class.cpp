@@ -1,7 +1,6 @@
 // gradstep check --class: every student's row against that student's variant.
 #include <fmt/core.h>
 
-#include <charconv>
 #include <list>
 
 #include "base/diagnostic.hpp"
@@ -47,10 +46,9 @@ class Examiner {
   const Source& variant_of(const check::Student& student) const {
     const std::string& text = student.variant;
     if (text.empty() && variants_.size() == 1) return variants_[0];
-    std::size_t number = 0;
-    const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
-    const std::string_view rest(end, text.data() + text.size());
-    if (number < 1 || number > variants_.size() || !(rest.empty() || rest == ".0")) {
+    const std::int64_t number =
+        as_whole(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text).value_or(0);
+    if (number < 1 || number > std::ssize(variants_)) {
       throw Error(fmt::format("the variant is {}, but the problem file has {}",
                               text.empty() ? "blank" : in_quotes(text),
                               count_of(variants_.size(), "variant")));

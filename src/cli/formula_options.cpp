@@ -56,10 +56,8 @@ std::string parameters_text(const std::vector<std::string>& starts) {
 }
 
 bool needs_rate(const std::string& optimizer, const std::string& convention) {
-  const catalog::Rule rule = catalog::rule_for(catalog::optimizer_named({optimizer}), {convention});
-  return std::ranges::none_of(rule.defaults, [](const formula::Definition& setting) {
-    return setting.name.text == "learning_rate" && setting.formula->text != "none";
-  });
+  return !catalog::rule_for(catalog::optimizer_named({optimizer}), {convention})
+              .default_of("learning_rate");
 }
 
 }  // namespace
@@ -118,9 +116,7 @@ std::vector<Input> FormulaOptions::inputs(const std::vector<std::string>& paths)
 Input FormulaOptions::one_input(const std::string& path) const {
   const std::vector<Input> found =
       inputs(path.empty() ? std::vector<std::string>{} : std::vector{path});
-  if (found.size() > 1) {
-    throw Error(fmt::format("{} holds several problems, and this command takes one", path));
-  }
+  if (found.size() > 1) throw holds_several(path);
   return found.front();
 }
 

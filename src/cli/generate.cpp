@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "base/diagnostic.hpp"
 #include "base/spelling.hpp"
@@ -32,14 +33,13 @@ struct Destination {
   Key key = Key::None;
   bool is_key_alone = false;
 
-  bool is_standard_output() const { return path.empty() || path == "-"; }
   bool is_paper() const { return format == "markdown" || format == "latex" || format == "html"; }
   bool is_quiz() const { return format == "moodle" || format == "qti"; }
 };
 
 void write_lines(const render::Sink& sink, generate::Exam& exam, const Destination& destination) {
   std::optional<fs::path> folder;
-  if (!destination.is_standard_output()) folder = fs::path(destination.path).parent_path();
+  if (!is_standard_output(destination.path)) folder = fs::path(destination.path).parent_path();
   generate::ExamProblem& problem = exam.problems()[0];
   for (std::size_t version = 1; version <= exam.versions(); ++version)
     sink(problem.family.line(problem.draw(version), folder) + '\n');
@@ -114,10 +114,14 @@ class Generate final : public Command {
     try {
       for (const Input& input : inputs)
         exam.add(read_one_problem(input), input.folder(), problem_.overrides());
-      for (const Destination& file : files) check_writable(file, inputs, exam);
+      std::deque<Output> outputs;
+      for (const Destination& file : files)
+        check_writable(file, outputs.emplace_back(file.path), inputs, exam);
       require_vary(exam);
       exam.select_variants({allows("kinks"), allows("ties"), allows("no-gradient")});
-      for (const Destination& file : files) write(file, exam);
+      // An exam must not be left without its key, so neither appears until both are written.
+      for (std::size_t i = 0; i < files.size(); ++i) write(files[i], outputs[i], exam);
+      for (Output& output : outputs) output.commit();
     } catch (const Error& error) {
       if (!error.source) throw;
       report(error, *error.source);
@@ -162,7 +166,8 @@ class Generate final : public Command {
     Destination key{key_path_, format, key_or(Key::Worked), true};
     if (key.key == Key::None) throw Error("give --key none or --key-file, not both");
     const auto place = [](const Destination& file) {
-      return file.is_standard_output() ? fs::path() : fs::weakly_canonical(fs::absolute(file.path));
+      return is_standard_output(file.path) ? fs::path()
+                                           : fs::weakly_canonical(fs::absolute(file.path));
     };
     if (place(key) == place(main)) {
       throw Error("--key-file names the place that the exam goes to", {},
@@ -171,10 +176,8 @@ class Generate final : public Command {
     return key;
   }
 
-  /// Before any work, so that a bad key file does not leave an exam without its key.
-  static void check_writable(const Destination& file, const std::vector<Input>& inputs,
-                             generate::Exam& exam) {
-    const Output output(file.path);
+  static void check_writable(const Destination& file, const Output& output,
+                             const std::vector<Input>& inputs, generate::Exam& exam) {
     if (file.format == "qti" && output.shows_on_terminal())
       throw Error("a Canvas quiz is a zip file, which a terminal cannot show", {},
                   "add -o quiz.zip");
@@ -186,15 +189,13 @@ class Generate final : public Command {
 
   void require_vary(generate::Exam& exam) const {
     if (count_ == 1 || std::ranges::any_of(exam.problems(), &generate::ExamProblem::varies)) return;
-    Error error(
+    throw Error(
         "the problem has no \"vary\", so there is nothing to draw", {},
-        R"(add one like "vary": {"x": {"from": 0.1, "to": 0.9, "step": 0.1}, "beta": [0.5, 0.9]})");
-    error.source = exam.problems()[0].source;
-    throw Error(error);
+        R"(add one like "vary": {"x": {"from": 0.1, "to": 0.9, "step": 0.1}, "beta": [0.5, 0.9]})",
+        exam.problems()[0].source);
   }
 
-  void write(const Destination& file, generate::Exam& exam) const {
-    Output output(file.path);
+  void write(const Destination& file, Output& output, generate::Exam& exam) const {
     std::string waiting;
     const render::Sink sink = [&](std::string_view text) {
       if ((waiting += text).size() >= write_size) output.write(std::exchange(waiting, {}));
@@ -210,7 +211,7 @@ class Generate final : public Command {
     if (file.format == "moodle") render::write_moodle(sink, exam, items);
     if (file.format == "qti") render::write_qti(sink, exam, items);
     output.write(waiting);
-    output.commit();
+    output.finish();
   }
 
   std::vector<std::string> paths_;

@@ -61,6 +61,10 @@ Input input_at(const std::string& path) {
   return {is_stream ? Input::Kind::Stream : Input::Kind::File, path};
 }
 
+Error holds_several(const std::string& name) {
+  return Error(fmt::format("{} holds several problems, and this command takes one", name));
+}
+
 std::vector<Input> expand_inputs(const std::vector<std::string>& paths) {
   std::vector<Input> inputs;
   for (const std::string& path : paths) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
+
 namespace gradstep::cli {
 
 struct Input {
@@ -25,6 +27,9 @@ struct Input {
 };
 
 Input input_at(const std::string& path);
+
+/// For a command that takes one problem.
+Error holds_several(const std::string& name);
 
 /// A folder stands for its .json and .jsonl files, with q2 before q10. Throws Error if it has none.
 std::vector<Input> expand_inputs(const std::vector<std::string>& paths);

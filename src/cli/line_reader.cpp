@@ -84,6 +84,13 @@ bool LineReader::fill(int milliseconds) {
   if (count < 0) fail();
   buffer_.erase(0, start_).append(block.data(), count);
   start_ = 0;
+  // A carriage return alone ends a line too. One that ended the last block is only now seen to be
+  // alone.
+  const std::size_t fresh = buffer_.size() - std::min<std::size_t>(count + 1, buffer_.size());
+  for (std::size_t at = buffer_.find('\r', fresh); at < buffer_.size() - 1;
+       at = buffer_.find('\r', at + 1)) {
+    if (buffer_[at + 1] != '\n' && buffer_[at + 1] != '\r') buffer_[at] = '\n';
+  }
   ended_ = count == 0;
   return !ended_;
 }
@@ -94,9 +101,9 @@ std::optional<std::string_view> LineReader::line_at(std::size_t offset, int mill
     const std::string_view held = std::string_view(buffer_).substr(start_);
     const std::size_t end = held.find('\n', searched);
     if (end != std::string_view::npos) return held.substr(offset, end + 1 - offset);
-    searched = held.size();
+    searched = std::max(offset, held.size() - (held.ends_with('\r') ? 1 : 0));
   } while (fill(milliseconds));
-  if (!ended_ || searched == offset) return std::nullopt;
+  if (!ended_ || start_ + offset == buffer_.size()) return std::nullopt;
   return std::string_view(buffer_).substr(start_ + offset);
 }
 

@@ -19,7 +19,7 @@ namespace gradstep::cli {
 namespace {
 
 [[noreturn]] void stop_out_of_memory() {
-  discard_draft();
+  discard_drafts();
   write_all(STDERR_FILENO, "gradstep: error: out of memory\n");
   std::_Exit(BadInput);
 }
@@ -46,11 +46,11 @@ const CommandEntry& find_command(std::string_view typed) {
     if (entry.name == typed) return entry;
     names.emplace_back(entry.name);
   }
-  std::string hint = did_you_mean(typed, names);
+  std::string hint = did_you_mean(typed, names, "the commands are " + list_words(names));
   if (std::error_code ignored; std::filesystem::exists(typed, ignored)) {
     hint = fmt::format("to solve it, run: gradstep solve {}", typed);
   }
-  if (hint.empty()) hint = "the commands are " + list_words(names);
+
   throw Error(fmt::format("there is no command {}", in_quotes(typed)), {}, hint);
 }
 

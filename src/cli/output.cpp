@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -19,10 +20,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::atomic<const char*> unfinished_draft = nullptr;
+/// Two files at most are open at once: an exam and its key, or Markdown and one of its pictures.
+std::array<std::atomic<const char*>, 2> unfinished_drafts{};
+
+void swap_draft(const char* old, const char* fresh) {
+  for (std::atomic<const char*>& draft : unfinished_drafts) {
+    if (const char* expected = old; draft.compare_exchange_strong(expected, fresh)) return;
+  }
+}
 
 extern "C" void discard_and_stop(int signal_number) {
-  discard_draft();
+  discard_drafts();
   std::signal(signal_number, SIG_DFL);
   std::raise(signal_number);
 }
@@ -57,7 +65,7 @@ fs::path follow_links(fs::path path) {
 
 Output::Output(const std::string& path) : name_(path) {
   struct stat file {};
-  if (path.empty() || path == "-") {
+  if (is_standard_output(path)) {
     name_ = "standard output";
     descriptor_ = STDOUT_FILENO;
     if (fstat(descriptor_, &file) != 0) fail();
@@ -85,7 +93,7 @@ void Output::open_draft() {
   discard_draft_on_signals();
   descriptor_ = mkstemp(draft_.data());
   if (descriptor_ < 0) fail();
-  unfinished_draft = draft_.c_str();
+  swap_draft(nullptr, draft_.c_str());
   const mode_t mask = umask(0);
   umask(mask);
   fchmod(descriptor_, old_file_ ? old_file_->st_mode & 0777 : 0666 & ~mask);
@@ -93,7 +101,9 @@ void Output::open_draft() {
 
 Output::~Output() {
   if (descriptor_ > STDERR_FILENO) close(descriptor_);
-  if (!draft_.empty()) discard_draft();
+  if (draft_.empty()) return;
+  unlink(draft_.c_str());
+  swap_draft(draft_.c_str(), nullptr);
 }
 
 void Output::fail() const {
@@ -128,11 +138,16 @@ void Output::write(std::string_view bytes) {
   std::_Exit(Done);
 }
 
+void Output::finish() {
+  if (!draft_.empty() && descriptor_ >= 0 && close(std::exchange(descriptor_, -1)) != 0) fail();
+}
+
 void Output::commit() {
   if (draft_.empty()) return;
-  if (close(std::exchange(descriptor_, -1)) != 0) fail();
+  finish();
   if (rename(draft_.c_str(), target_.c_str()) != 0) fail();
-  unfinished_draft = nullptr;
+  swap_draft(draft_.c_str(), nullptr);
+  draft_.clear();
 }
 
 void write_whole(const std::string& path, std::string_view bytes) {
@@ -149,8 +164,10 @@ Option output_option(std::string& path) {
           .letter = 'o'};
 }
 
-void discard_draft() {
-  if (const char* draft = unfinished_draft.exchange(nullptr)) unlink(draft);
+void discard_drafts() {
+  for (std::atomic<const char*>& unfinished : unfinished_drafts) {
+    if (const char* draft = unfinished.exchange(nullptr)) unlink(draft);
+  }
 }
 
 }  // namespace gradstep::cli

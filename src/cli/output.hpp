@@ -12,10 +12,13 @@
 
 namespace gradstep::cli {
 
+inline bool is_standard_output(const std::string& path) {
+  return path.empty() || path == "-";
+}
+
 /// Every method throws Error on failure. If a pipe's reader has gone, the program ends quietly.
 class Output {
  public:
-  /// An empty path or "-" is standard output.
   explicit Output(const std::string& path);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
@@ -29,6 +32,8 @@ class Output {
   bool shows_on_terminal() const;
   bool wants_colour() const;
   void write(std::string_view bytes);
+  /// Ends the writing, so that little is left that could make `commit` fail.
+  void finish();
   void commit();
 
  private:
@@ -49,7 +54,7 @@ void write_whole(const std::string& path, std::string_view bytes);
 /// -o FILE
 Option output_option(std::string& path);
 
-/// Removes the unfinished file, if there is one. Safe in a signal handler.
-void discard_draft();
+/// Removes the unfinished files. Safe in a signal handler.
+void discard_drafts();
 
 }  // namespace gradstep::cli

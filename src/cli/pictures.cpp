@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
+#include <mutex>
 
-#include "base/error.hpp"
+#include "cli/output.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -25,14 +23,11 @@ std::string percent_encoded(std::string_view name) {
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-  std::error_code reported_by_fopen;
-  fs::create_directory(path.parent_path(), reported_by_fopen);
-  std::FILE* file = std::fopen(path.c_str(), "wb");
-  const bool written =
-      file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-  if (file == nullptr || std::fclose(file) != 0 || !written) {
-    throw Error(fmt::format("cannot write {}: {}", path.string(), std::strerror(errno)));
-  }
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  std::error_code reported_by_writing;
+  fs::create_directory(path.parent_path(), reported_by_writing);
+  write_whole(path, bytes);
 }
 
 }  // namespace
@@ -41,7 +36,8 @@ decltype(render::Style::save_picture) picture_saver(const std::string& markdown_
   const fs::path path = markdown_path;
   std::error_code missing;
   const bool is_file = !fs::exists(path, missing) || fs::is_regular_file(path, missing);
-  if (path.empty() || path == "-" || markdown_path.starts_with("/dev/") || !is_file) return {};
+  if (is_standard_output(markdown_path) || markdown_path.starts_with("/dev/") || !is_file)
+    return {};
   const fs::path folder = path.parent_path() / (path.stem().string() + "-figures");
   return [folder](const std::string& name, std::string_view svg) {
     write_file(folder / name, svg);

@@ -92,9 +92,7 @@ Source read_one_problem(const Input& input) {
   reader.read(chunk, 1);
   if (chunk.failure) std::rethrow_exception(chunk.failure);
   Source source = chunk.source_of(chunk.pieces.front());
-  if (reader.more_ready(-1)) {
-    throw Error(fmt::format("{} holds several problems, and this command takes one", source.name));
-  }
+  if (reader.more_ready(-1)) throw holds_several(source.name);
   return source;
 }
 

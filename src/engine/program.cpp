@@ -35,10 +35,6 @@ std::size_t block_size_for(std::size_t entries_per_sample) {
   return doubles_in_line;
 }
 
-bool leaves_samples(const Node& node) {
-  return node.is(Primitive::SumSamples) || node.is(Primitive::StoreSamples);
-}
-
 /// The product under a sum over samples, where one kernel can do both; else the node itself.
 NodeId fused(const plan::Graph& graph, NodeId id) {
   if (!graph[id].is(Primitive::SumSamples)) return id;
@@ -200,11 +196,11 @@ void Compiler::emit(NodeId id, std::vector<Instruction>& instructions) {
 NodeId Compiler::overwritten_by(NodeId id) const {
   const Node& node = graph_[id];
   if (!node.is(Primitive::Elementwise)) return plan::none;
-  const bool divides = node.is(Operation::Divide) || node.is(Operation::Ratio);
+
   const std::vector<NodeId>& operands = entries_[id].operands;
   for (const NodeId operand : operands) {
     const Entry& read = entries_[operand];
-    if (divides && operand == operands.back()) break;
+    if (node.divides() && operand == operands.back()) break;
     if (read.in_stage && read.last_reader == id && graph_.size(operand) == node.size()) {
       return operand;
     }
@@ -266,7 +262,7 @@ Program Compiler::compile(const std::vector<NodeId>& targets) {
       if (node.op != Op::Variable) program.inputs.push_back(id);
     } else if (node.constant) {
       emit(id, program.constants);
-    } else if (leaves_samples(node)) {
+    } else if (node.leaves_samples()) {
       stages[{level++, graph_[node.inputs[0]].samples}].push_back(id);
     } else if (node.samples == Samples::None) {
       stages[{level, Samples::None}].push_back(id);

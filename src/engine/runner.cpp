@@ -92,7 +92,7 @@ template <class Number>
 auto Runner<Number>::visit_for(Time time, bool may_be_last, bool checks_until, bool advances)
     -> const Visit& {
   const plan::Schedule& schedule = plan_.schedule;
-  const bool is_short = !time.after && schedule.samples_in(time.step) < schedule.batch_size;
+  const bool is_short = !time.after && schedule.is_short(time.step);
   key_ = {time.after, is_short, checks_until, advances};
   const std::size_t flags = key_.size();
   for (const Watch& watch : watches_) key_ += static_cast<char>(is_due(watch, time, may_be_last));

@@ -36,4 +36,8 @@ inline bool is_letter(char32_t code) {
   return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z');
 }
 
+inline bool is_alphanumeric(char32_t code) {
+  return is_letter(code) || is_digit(code);
+}
+
 }  // namespace gradstep::formula

@@ -1,6 +1,7 @@
 // The formula tree: what the user typed, and what a solution prints.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -78,6 +79,9 @@ inline Expr numeral(std::string text) {
   return {Kind::Number, std::move(text)};
 }
 
+Expr numeral(std::integral auto whole) {
+  return numeral(std::to_string(whole));
+}
 inline Expr name(std::string text) {
   return {Kind::Name, std::move(text)};
 }

@@ -70,7 +70,7 @@ class Parser {
     }
     if (!peek(equals).is("=")) return {};
     at_ = equals + 1;
-    return {tokens_[0].text, span_within(origin_, tokens_[0].begin, tokens_[0].end)};
+    return {tokens_[0].text, part_of(origin_, tokens_[0].begin, tokens_[0].end - tokens_[0].begin)};
   }
 
   std::string lone_name() const {
@@ -103,7 +103,7 @@ class Parser {
 
   [[noreturn]] void fail(std::size_t begin, std::size_t end, const std::string& message,
                          std::string hint = {}) const {
-    throw Error(message, span_within(origin_, begin, end), std::move(hint));
+    throw Error(message, part_of(origin_, begin, end - begin), std::move(hint));
   }
   [[noreturn]] void fail(const Token& token, const std::string& message,
                          std::string hint = {}) const {
@@ -118,7 +118,7 @@ class Parser {
                        max_height),
            "split it into several equations, or use a vector and sum(...)");
     }
-    const Span span = span_within(origin_, begin, previous().end);
+    const Span span = part_of(origin_, begin, previous().end - begin);
     return {Expr(kind, std::move(text), std::move(operands.exprs), span), begin,
             operands.height + 1};
   }

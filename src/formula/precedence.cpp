@@ -1,5 +1,7 @@
 #include "formula/precedence.hpp"
 
+#include "formula/search.hpp"
+
 namespace gradstep::formula {
 
 const Operator* operator_of(Kind kind) {
@@ -12,7 +14,7 @@ const Operator* operator_of(Kind kind) {
 Binding binding_of(const Expr& expr) {
   switch (expr->kind) {
     case Kind::Number:
-      if (expr->text.find('/') != std::string::npos) return Binding::Product;
+      if (is_fraction(expr)) return Binding::Product;
       return expr->text.starts_with('-') ? Binding::Sign : Binding::Atom;
     case Kind::Name: return Binding::Atom;
     case Kind::Negate: return Binding::Sign;

@@ -1,4 +1,4 @@
-// What a formula contains, at any depth.
+// What a formula is, and what it contains at any depth.
 #pragma once
 
 #include <algorithm>
@@ -16,6 +16,28 @@ inline bool mentions(const Expr& expr, std::string_view name) {
 inline bool holds(const Expr& expr, Kind kind) {
   return expr->kind == kind ||
          std::ranges::any_of(expr->args, [kind](const Expr& arg) { return holds(arg, kind); });
+}
+
+inline bool calls(const Expr& expr, std::string_view function) {
+  return (expr->kind == Kind::Call && expr->text == function) ||
+         std::ranges::any_of(expr->args,
+                             [function](const Expr& arg) { return calls(arg, function); });
+}
+
+/// The W of W[1][2]; any other formula itself.
+inline const Expr& unindexed(const Expr& expr) {
+  return expr->kind == Kind::Index ? unindexed(expr[0]) : expr;
+}
+
+/// Whether this is a printed value such as -2/3.
+inline bool is_fraction(const Expr& expr) {
+  return expr->kind == Kind::Number && expr->text.find('/') != std::string::npos;
+}
+
+/// Whether this makes a tensor from its sizes alone, as zeros(2, 3) does.
+inline bool is_filler(const Expr& expr) {
+  return expr->kind == Kind::Call &&
+         (expr->text == "zeros" || expr->text == "ones" || expr->text == "eye");
 }
 
 }  // namespace gradstep::formula

@@ -46,7 +46,7 @@ class SymbolReader {
   explicit SymbolReader(std::string_view text) : rest_(text) {}
 
   Expr whole() {
-    const auto is_in_name = [](char c) { return is_letter(c) || is_digit(c) || c == '_'; };
+    const auto is_in_name = [](char c) { return is_alphanumeric(c) || c == '_'; };
     if (!rest_.empty() && is_letter(rest_[0]) && std::ranges::all_of(rest_, is_in_name))
       return look_of_name(rest_);
     const Expr look = symbol();
@@ -183,6 +183,19 @@ Expr look_of_symbol(std::string_view symbol) {
   constexpr std::size_t longest_notation = 60;
   const Expr look = symbol.size() <= longest_notation ? SymbolReader(symbol).whole() : Expr();
   return look ? look : word(std::string(symbol));
+}
+
+std::string_view written_name(std::string_view function) {
+  static constexpr std::pair<std::string_view, std::string_view> names[] = {
+      {"relu", "ReLU"},
+      {"leaky_relu", "LeakyReLU"},
+      {"gelu", "GELU"},
+      {"silu", "SiLU"},
+      {"elu", "ELU"}};
+  for (const auto& [spelt, written] : names) {
+    if (function == spelt) return written;
+  }
+  return function;
 }
 
 }  // namespace gradstep::formula

@@ -18,4 +18,7 @@ Expr look_of_symbol(std::string_view symbol);
 /// The Greek letter that a name spells out ("θ" for "theta", "Δ" for "Delta"), or "".
 std::string_view greek_letter(std::string_view name);
 
+/// A function's name as books write it: "ReLU" for relu.
+std::string_view written_name(std::string_view function);
+
 }  // namespace gradstep::formula

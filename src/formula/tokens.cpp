@@ -174,7 +174,7 @@ class Scanner {
     const std::string shown = visible ? fmt::format("\"{}\"", text_.substr(at_, bytes))
                                       : fmt::format("U+{:04X}", static_cast<unsigned>(code));
     throw Error(fmt::format("the character {} has no meaning in a formula", shown),
-                span_within(origin_, at_, at_ + bytes), hint_for(peek()));
+                part_of(origin_, at_, bytes), hint_for(peek()));
   }
 
   std::string_view text_;
@@ -191,12 +191,6 @@ std::vector<Token> tokenize(std::string_view text, Span origin) {
     tokens.push_back(scanner.next());
   } while (tokens.back().type != Type::End);
   return tokens;
-}
-
-Span span_within(Span origin, std::size_t begin, std::size_t end) {
-  if (!origin.known()) return {};
-  return {static_cast<std::uint32_t>(origin.offset + begin),
-          static_cast<std::uint32_t>(end - begin)};
 }
 
 }  // namespace gradstep::formula

@@ -30,7 +30,4 @@ struct Token {
 /// The tokens of `text`, closed by an End. Throws Error at a character that has no meaning.
 std::vector<Token> tokenize(std::string_view text, Span origin);
 
-/// The place of the bytes from `begin` to `end` of a text that starts at `origin`.
-Span span_within(Span origin, std::size_t begin, std::size_t end);
-
 }  // namespace gradstep::formula

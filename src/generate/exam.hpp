@@ -39,6 +39,10 @@ class Exam {
   /// The one given, or else a lone problem's own. It may be empty.
   const std::string& title() const;
   std::size_t versions() const { return versions_; }
+  /// How many different ones a problem has among the versions.
+  std::size_t variants_of(std::size_t problem) const {
+    return problems_[problem].varies() ? versions_ : 1;
+  }
   std::uint64_t seed() const { return seed_; }
   std::deque<ExamProblem>& problems() { return problems_; }
 

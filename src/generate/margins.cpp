@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "number/decimal.hpp"
-
 namespace gradstep::generate {
 namespace {
 
@@ -11,7 +9,7 @@ using number::Real;
 using number::Rounding;
 using solution::Entry;
 
-constexpr int automatic_digits = 4;
+using number::automatic_digits;
 /// A drift of more units than this shows a badly conditioned question, not honest rounding.
 constexpr std::int64_t most_drift = 50;
 
@@ -45,8 +43,7 @@ Real unit_asked(const Entry& entry, const Rounding& rounding) {
   const bool is_scientific = entry.printed.text.find('e') != std::string::npos;
   if (rounding.kind == Rounding::Kind::Decimals || (is_scientific && !entry.printed.exact))
     return number::last_place(entry.printed.text);
-  const auto decimal = number::detail::read_decimal(entry.in_full, INT32_MAX);
-  const long decade = decimal.digits.empty() ? 0 : decimal.decade();
+  const long decade = number::places_of(entry.in_full).first;
   if (rounding.kind == Rounding::Kind::Significant)
     return power_of_ten(decade + 1 - rounding.digits);
   if (is_scientific && decade > 0) return power_of_ten(decade - automatic_digits);

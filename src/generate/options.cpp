@@ -25,7 +25,8 @@ Real percent(std::uint64_t count) {
 number::Printed print_like(const Real& value, const Entry& model, Rounding rounding) {
   if (rounding.kind == Rounding::Kind::Automatic && !model.printed.exact) {
     const bool is_small = compare(distance(value, Real()), percent(10)) < 0;
-    rounding = {is_small ? Rounding::Kind::Significant : Rounding::Kind::Decimals, 4};
+    rounding = {is_small ? Rounding::Kind::Significant : Rounding::Kind::Decimals,
+                number::automatic_digits};
   }
   return print(value, rounding);
 }

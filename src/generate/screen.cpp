@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "number/certify.hpp"
-#include "problem/load.hpp"
 #include "solution/arithmetic.hpp"
 #include "solution/kinks.hpp"
 
@@ -15,15 +14,9 @@ namespace {
 
 using number::Real;
 using plan::Phase;
+using solution::steps_watched;
 
-/// Of a longer run, only the first step is looked at.
-constexpr std::int64_t most_steps_watched = 200;
 constexpr int most_bits = 4096;
-
-plan::Moment steps_watched(const plan::Schedule& schedule) {
-  return schedule.steps() <= most_steps_watched ? plan::Moment{.every = 1}
-                                                : plan::Moment{false, schedule.start + 1};
-}
 
 bool is_zero(const Real& value) {
   return compare(value, Real()) == 0;
@@ -73,11 +66,10 @@ void Screen::watch_gradients(std::vector<engine::Watch>& watches) {
   for (const plan::EquationId parameter : plan.parameters) {
     const std::string ask = fmt::format("grad({}) in {}", plan.graph.equations[parameter].name,
                                         plan.schedule.start + 1);
-    try {
-      watches.push_back(engine::watch_for(plan, planner_.ask(problem::parse_ask(ask))));
-    } catch (const Error&) {
-      continue;  // The question supplies gradients, but none that reaches this parameter.
-    }
+    // A question may supply gradients, but none that reaches this parameter.
+    const std::optional<plan::Question> gradient = planner_.try_ask(ask);
+    if (!gradient) continue;
+    watches.push_back(engine::watch_for(plan, *gradient));
     watches.back().moment = steps_watched(plan.schedule);
   }
 }

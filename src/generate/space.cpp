@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "formula/search.hpp"
 #include "generate/targets.hpp"
 #include "problem/fields.hpp"
 #include "problem/load.hpp"
@@ -13,17 +14,13 @@
 namespace gradstep::generate {
 namespace {
 
-bool compares(const formula::Expr& expr) {
-  return expr->kind == formula::Kind::Compare || std::ranges::any_of(expr->args, compares);
-}
-
 std::vector<problem::Ask> read_requirements(const Json* json) {
   std::vector<problem::Ask> asks;
   if (json == nullptr) return asks;
   for (const Json& item : problem::one_or_many(*json)) {
     const Text typed = problem::read_text(item);
     asks.push_back(problem::parse_ask(typed.text, typed.span));
-    if (!compares(asks.back().formula))
+    if (!holds(asks.back().formula, formula::Kind::Compare))
       throw Error("a requirement is a comparison", typed.span, R"(write it like "abs(z) < 3")");
   }
   return asks;

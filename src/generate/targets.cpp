@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "formula/search.hpp"
 #include "generate/space.hpp"
 #include "problem/fields.hpp"
 #include "problem/overrides.hpp"
@@ -53,11 +53,8 @@ Address address_of(const Json& root, const Text& name) {
 
 /// The place, from 0, that `key` numbers in a list of `size`.
 std::optional<std::size_t> place_in(std::size_t size, const std::string& key) {
-  std::size_t number = 0;
-  const char* end = key.data() + key.size();
-  const bool fits =
-      std::from_chars(key.data(), end, number).ptr == end && number >= 1 && number <= size;
-  return fits ? std::optional(number - 1) : std::nullopt;
+  const auto number = static_cast<std::size_t>(as_whole(key).value_or(0));
+  return number >= 1 && number <= size ? std::optional(number - 1) : std::nullopt;
 }
 
 /// A name that meets a list of samples or steps goes on into each of them.
@@ -82,9 +79,8 @@ std::vector<Json*> values_at(Json& root, const Path& path) {
 }
 
 bool makes_tensor(const Expr& expr) {
-  const bool is_maker = expr->kind == Kind::Call &&
-                        (expr->text == "zeros" || expr->text == "ones" || expr->text == "eye");
-  return is_maker || expr->kind == Kind::List || std::ranges::any_of(expr->args, makes_tensor);
+  return is_filler(expr) || expr->kind == Kind::List ||
+         std::ranges::any_of(expr->args, makes_tensor);
 }
 
 /// The formula in a string, if it gives a vector or a matrix.

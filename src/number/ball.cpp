@@ -7,12 +7,10 @@
 #include <array>
 #include <numbers>
 
+#include "number/ln2.hpp"
+
 namespace gradstep::number::detail {
 namespace {
-
-// ln 2 = high + low to within 2^-85. high has 32 bits, so a small multiple of it is exact.
-constexpr double ln2_high = 0x1.62e42feep-1;
-constexpr double ln2_low = 0x1.a39ef35793c76p-33;
 
 constexpr Ball one = exactly(1);
 constexpr Ball two = exactly(2);

@@ -14,7 +14,7 @@ using namespace detail;
 namespace {
 
 constexpr int short_digits = 8;
-constexpr int automatic_digits = 4;
+
 constexpr int full_digits = 12;
 constexpr int full_digits_if_exact = 15;
 constexpr std::uint64_t readable_part_limit = 1'000'000'000'000;
@@ -162,7 +162,14 @@ Real read_printed(std::string_view text) {
 }
 
 Real last_place(std::string_view decimal) {
-  return to_real({.digits = "1", .place = read_decimal(decimal, largest_printed_exponent).place});
+  return to_real({.digits = "1", .place = places_of(decimal).last});
+}
+
+Places places_of(std::string_view decimal) {
+  Decimal read = read_decimal(decimal, largest_printed_exponent);
+  const long last = read.place;
+  drop_trailing_zeros(read);
+  return {last, read.digits.empty() ? 0 : read.decade(), std::ssize(read.digits)};
 }
 
 }  // namespace gradstep::number

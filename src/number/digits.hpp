@@ -8,6 +8,9 @@
 
 namespace gradstep::number {
 
+/// The decimals, or significant digits, of `Rounding::Kind::Automatic`.
+inline constexpr int automatic_digits = 4;
+
 struct Rounding {
   enum class Kind {
     /// Whole if exact in 8 significant digits; else 4 decimals or 4 significant digits if more.
@@ -44,5 +47,13 @@ Real read_printed(std::string_view text);
 
 /// One unit in the last place of a decimal text: 0.01 for "2.50", 1e-351 for "3.668e-348".
 Real last_place(std::string_view decimal);
+
+/// Where the digits of a decimal text stand, as powers of ten.
+struct Places {
+  long last = 0;
+  long first = 0;        ///< Of those that are not 0; 0 if all are.
+  long significant = 0;  ///< How many there are, without zeros at either end.
+};
+Places places_of(std::string_view decimal);
 
 }  // namespace gradstep::number

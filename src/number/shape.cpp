@@ -19,4 +19,14 @@ std::string describe(const Shape& shape) {
   return fmt::format("a {} {}", fmt::join(shape, " x "), shape.size() == 2 ? "matrix" : "tensor");
 }
 
+std::vector<std::int32_t> transposing(std::size_t rows, std::size_t columns) {
+  std::vector<std::int32_t> places;
+  places.reserve(rows * columns);
+  for (std::size_t column = 0; column < columns; ++column) {
+    for (std::size_t row = 0; row < rows; ++row)
+      places.push_back(static_cast<std::int32_t>(row * columns + column));
+  }
+  return places;
+}
+
 }  // namespace gradstep::number

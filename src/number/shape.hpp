@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,5 +19,8 @@ std::size_t size_of(const Shape& shape);
 
 /// For messages: "a single number", "a vector of 3", "a 2 x 3 matrix", "a 2 x 3 x 3 tensor".
 std::string describe(const Shape& shape);
+
+/// For each entry of the transpose of a matrix of this size, its place in the matrix.
+std::vector<std::int32_t> transposing(std::size_t rows, std::size_t columns);
 
 }  // namespace gradstep::number

@@ -41,7 +41,7 @@ bool is_negative(const Real& value) {
 
 void collect(const Graph& graph, NodeId x, bool inverted, Product& product, int depth = 0) {
   const Node& node = graph[x];
-  const bool divides = node.is(Operation::Divide) || node.is(Operation::Ratio);
+
   const Real* literal = graph.literal_of(x);
   Real& coefficient = inverted ? product.bottom : product.top;
   if (literal != nullptr && !(inverted && equals(*literal, 0)) &&
@@ -51,10 +51,11 @@ void collect(const Graph& graph, NodeId x, bool inverted, Product& product, int 
   } else if (depth < deepest_factor && node.is(Operation::Negate)) {
     product.top = -product.top;
     collect(graph, node.inputs[0], inverted, product, depth + 1);
-  } else if (depth < deepest_factor && (node.is(Operation::Multiply) || (divides && !inverted))) {
+  } else if (depth < deepest_factor &&
+             (node.is(Operation::Multiply) || (node.divides() && !inverted))) {
     product.zero_over_zero = product.zero_over_zero || node.is(Operation::Ratio);
     collect(graph, node.inputs[0], inverted, product, depth + 1);
-    collect(graph, node.inputs[1], inverted || divides, product, depth + 1);
+    collect(graph, node.inputs[1], inverted || node.divides(), product, depth + 1);
   } else {
     (inverted ? product.below : product.above).push_back(x);
   }

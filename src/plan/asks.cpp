@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "formula/search.hpp"
 #include "plan/ask_counts.hpp"
 #include "plan/ask_moment.hpp"
 #include "plan/ask_notation.hpp"
@@ -36,7 +37,7 @@ class AskReader {
     const Meanwhile in_phase(planner_.workshop.phase, phase_);
 
     const bool is_one_step = when.every == 0 && (!when.is_last() || !structure_.until);
-    const std::int64_t step = when.is_last() ? schedule_.last : when.step;
+    const std::int64_t step = when.step_in(schedule_);
     question_.equation = lower(when.after    ? schedule_.samples
                                : is_one_step ? schedule_.samples_in(step)
                                              : schedule_.batch_size);
@@ -51,8 +52,7 @@ class AskReader {
   /// Whether the answer is a class's place, to be printed as its label.
   bool is_label() const {
     if (structure_.classes.empty() || structure_.classes_are_numbers) return false;
-    Expr head = question_.formula;
-    while (head->kind == Kind::Index) head = head[0];
+    const Expr& head = unindexed(question_.formula);
     if (head->kind != Kind::Name || names_.is_defined(head->text)) return false;
     const std::string name = without_test(head->text);
     return (name == "prediction" || name == "true_class") && !names_.is_defined(name);
@@ -186,10 +186,9 @@ class AskReader {
     std::vector<std::string> known;
     if (planner_.update_) known = planner_.update_->value_names();
     known.insert(known.begin(), "grad");
-    const std::string guess = did_you_mean(function, known);
-    throw Error(
-        fmt::format("there is no function or optimizer value {}", function), graph_.here,
-        guess.empty() ? "for a parameter you can ask for " + list_words(known, "or") : guess);
+    throw Error(fmt::format("there is no function or optimizer value {}", function), graph_.here,
+                did_you_mean(function, known,
+                             "for a parameter you can ask for " + list_words(known, "or")));
   }
 
   NodeId called(const Expr& call) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "catalog/formulas.hpp"
+#include "base/spelling.hpp"
 #include "formula/search.hpp"
 #include "plan/tensors.hpp"
 
@@ -60,8 +60,8 @@ Pair BuiltinCall::pair(const Expr& expr, std::int64_t least) {
 Pattern BuiltinCall::per(NodeId x) const {
   const Expr& word = args[1];
   if (!word) return Pattern::Whole;
-  const bool row = catalog::lists("row rows", word->text);
-  if (word->kind != Kind::Name || (!row && !catalog::lists("column columns", word->text))) {
+  const bool row = lists("row rows", word->text);
+  if (word->kind != Kind::Name || (!row && !lists("column columns", word->text))) {
     throw Error("per is either row or column", word->span);
   }
   if (graph[x].shape.size() != 2) {

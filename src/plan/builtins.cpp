@@ -45,6 +45,7 @@ NodeId extreme_of_rows(BuiltinCall& call, Operation operation, NodeId x, const S
 NodeId extreme(BuiltinCall& call) {
   const Operation operation = call.function.name() == "max" ? Operation::Max : Operation::Min;
   const NodeId x = call.tensor(0);
+  call.refuse_one_number(x);
   const Shape& shape = call.graph[x].shape;
   switch (call.per(x)) {
     case Pattern::PerRow: return extreme_of_rows(call, operation, x, {shape[0], 1});
@@ -167,7 +168,7 @@ NodeId normalize(BuiltinCall& call) {
   const NodeId x = call.tensor(0);
   call.refuse_one_number(x);
   const Pattern per = call.per(x);
-  if (per == Pattern::Whole && graph[x].shape.size() == 2 && !is_vector(graph[x].shape)) {
+  if (per == Pattern::Whole && is_matrix(graph[x].shape)) {
     throw Error("normalize needs to know which way to go through a matrix", graph.here,
                 "add per=column for batch normalization, or per=row for layer normalization");
   }
@@ -187,7 +188,7 @@ Pattern along_rows(const Graph& graph, NodeId x) {
     throw Error(fmt::format("softmax takes a vector or a matrix, not {}", describe(graph, x)),
                 graph.here);
   }
-  return shape.size() == 2 && !is_vector(shape) ? Pattern::PerRow : Pattern::Whole;
+  return is_matrix(shape) ? Pattern::PerRow : Pattern::Whole;
 }
 
 NodeId row_sum(BuiltinCall& call) {

@@ -37,9 +37,10 @@ const Function* row_for(const Expr& call, bool internal) {
   for (const problem::UserFunction& own : workshop.structure.functions) {
     known.push_back(own.name.text);
   }
-  std::string hint = is_value ? fmt::format("for a product write {}*(...)", call->text)
-                              : did_you_mean(call->text, known);
-  if (hint.empty()) hint = "define it in \"functions\", or see gradstep list functions";
+  const std::string hint =
+      is_value ? fmt::format("for a product write {}*(...)", call->text)
+               : did_you_mean(call->text, known,
+                              "define it in \"functions\", or see gradstep list functions");
   throw Error(fmt::format("there is no function {}", call->text), workshop.graph.here, hint);
 }
 

@@ -45,7 +45,7 @@ NodeId Model::class_of(NodeId scores, bool is_target) {
 }
 
 NodeId Model::prediction() {
-  NodeId& known = on_demand_.try_emplace("prediction", none).first->second;
+  NodeId& known = on_demand("prediction");
   if (known != none) return known;
   const Meanwhile in_phase(workshop_.phase, phase_);
   const NodeId predicted = class_of(need("yhat", "a prediction"), false);
@@ -62,7 +62,7 @@ NodeId Model::true_class() {
 }
 
 NodeId Model::accuracy() {
-  NodeId& known = on_demand_.try_emplace("accuracy", none).first->second;
+  NodeId& known = on_demand("accuracy");
   if (known != none) return known;
   const Meanwhile in_phase(workshop_.phase, phase_);
   const NodeId predicted = prediction();

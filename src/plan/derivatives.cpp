@@ -95,7 +95,7 @@ NodeId Model::derivative(NodeId p, NodeId q) {
   for (const std::size_t axis : squeezed(graph_[q].shape)) shape.push_back(axis);
   const std::string name =
       fmt::format("derivative({}, {})", graph_.equations[of].name, graph_.equations[by].name);
-  NodeId& known = on_demand_.try_emplace(name, none).first->second;
+  NodeId& known = on_demand(name);
   if (known != none) return known;
   return known = workshop_.define({.name = name,
                                    .role = Role::Gradient,
@@ -105,14 +105,13 @@ NodeId Model::derivative(NodeId p, NodeId q) {
 }
 
 NodeId Model::hessian() {
-  NodeId& known = on_demand_.try_emplace("hessian", none).first->second;
+  NodeId& known = on_demand("hessian");
   if (known != none) return known;
   const Meanwhile in_phase(workshop_.phase, phase_);
   std::vector<EquationId> parameters;
-  std::size_t size = 0;
+  const std::size_t size = workshop_.plan.parameter_entries();
   for (const problem::NamedValue& parameter : structure_.parameters) {
     parameters.push_back(graph_.equation_of(find(parameter.name.text)));
-    size += graph_.size(find(parameter.name.text));
   }
   if (size == 0 || size > max_jacobian_rows) {
     throw Error(fmt::format("a Hessian needs from 1 to {} parameter entries, and there are {}",

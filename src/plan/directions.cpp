@@ -33,8 +33,7 @@ void Update::adjust_gradients(Model& model) {
   for (std::size_t i = 0; i < tracks_.size(); ++i) tracks_[i].scope.names["g"] = gradients[i];
 
   // Newton's step heads for the same flat point whether that is a minimum or a maximum.
-  const bool is_newton =
-      rule_.optimizer != nullptr && rule_.optimizer->direction == catalog::Direction::Newton;
+  const bool is_newton = rule_.direction() == catalog::Direction::Newton;
   if (optimizer_.maximize && !is_newton) adjust("negated", "-g");
   if (is_set("clip_value")) {
     adjust(is_set("clip_norm") ? "bounded" : "clipped", "clip(g, -clip_value, clip_value)");
@@ -84,9 +83,8 @@ void Update::take_newton_steps(Model& model) {
 
 /// Along -g a quadratic is lowest at the rate g·g/(g·Hg).
 void Update::search_line(Model& model) {
-  if (rule_.optimizer == nullptr || rule_.optimizer->name != "gd" ||
-      settings_.names.contains("weight_decay") || settings_.names.contains("clip_norm") ||
-      settings_.names.contains("clip_value")) {
+  if (!rule_.is("gd") || settings_.names.contains("weight_decay") ||
+      settings_.names.contains("clip_norm") || settings_.names.contains("clip_value")) {
     throw Error("line_search works with plain gd only", optimizer_.span,
                 "leave out clipping, and write a weight decay as a \"penalty\"");
   }

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
+#include "base/text.hpp"
 #include "plan/limits.hpp"
 
 namespace gradstep::plan {
@@ -25,9 +25,7 @@ formula::Expr placeholder(std::size_t argument) {
 
 std::optional<std::size_t> placeholder_in(const formula::Expr& look) {
   if (look->kind != formula::Kind::Name || !look->text.starts_with('#')) return std::nullopt;
-  std::size_t argument = 0;
-  std::from_chars(look->text.data() + 1, look->text.data() + look->text.size(), argument);
-  return argument;
+  return as_whole(std::string_view(look->text).substr(1));
 }
 
 void check_size(const Shape& shape, Span where) {
@@ -85,10 +83,10 @@ NodeId Graph::add(Node node) {
                             max_nodes, max_total_entries),
                 here);
   }
-  const bool leaves_samples = node.is(Primitive::SumSamples) || node.is(Primitive::StoreSamples);
+
   for (const NodeId input : node.inputs) {
     node.constant = node.constant && nodes_[input]->constant;
-    if (!leaves_samples) node.samples = std::max(node.samples, nodes_[input]->samples);
+    if (!node.leaves_samples()) node.samples = std::max(node.samples, nodes_[input]->samples);
   }
   node.constant = node.constant && node.samples == Samples::None;
   node.span = here;
@@ -202,14 +200,8 @@ NodeId Graph::load_samples(NodeId table, Samples samples) {
   const std::size_t count = whole[0];
   const std::size_t entries = size_of(shape);
   // The kernel wants the samples innermost.
-  std::vector<std::int32_t> turned;
-  turned.reserve(count * entries);
-  for (std::size_t entry = 0; entry < entries; ++entry) {
-    for (std::size_t sample = 0; sample < count; ++sample) {
-      turned.push_back(static_cast<std::int32_t>(sample * entries + entry));
-    }
-  }
-  const NodeId store = entries == 1 ? table : gather(table, std::move(turned), {entries, count});
+  const NodeId store =
+      entries == 1 ? table : gather(table, number::transposing(count, entries), {entries, count});
   return add({.shape = kept(shape),
               .inputs = kept<NodeId>({&store, 1}),
               .task = {.primitive = Primitive::LoadSamples, .entries = entries, .columns = count},

@@ -73,6 +73,9 @@ struct Node {
   bool is(Operation operation) const {
     return is(Primitive::Elementwise) && task.operation == operation;
   }
+  bool divides() const { return is(Operation::Divide) || is(Operation::Ratio); }
+  /// Whether it makes one shared value of all samples' values.
+  bool leaves_samples() const { return is(Primitive::SumSamples) || is(Primitive::StoreSamples); }
 };
 
 struct Call {
@@ -163,6 +166,9 @@ struct Equation {
   Phase phase = Phase::Setup;
   NodeId reference = none;       ///< How later formulas use it.
   std::vector<EquationId> uses;  ///< The equations that its printed formula names.
+
+  const std::string& drawn_name() const { return symbol.empty() ? name : symbol; }
+  bool is_output() const { return name == "yhat" || symbol == "yhat"; }
 };
 
 /// A place where a function has a corner or a jump.
@@ -180,6 +186,12 @@ class Graph {
   std::size_t size() const { return nodes_.size(); }
   std::size_t size(NodeId id) const { return nodes_[id]->size(); }
   const Call& call_of(NodeId id) const { return calls_[nodes_[id]->index]; }
+  /// An equation's value, as later formulas use it.
+  const Node& value_of(EquationId id) const { return *nodes_[equations[id].reference]; }
+  /// Whether a node is a call that is written in this way, such as with an index.
+  bool is_written(NodeId id, formula::Kind kind) const {
+    return nodes_[id]->op == Op::Call && call_of(id).look && call_of(id).look->kind == kind;
+  }
   /// The equation that a node refers to, through any views, or none.
   EquationId equation_of(NodeId id) const;
   /// The node that holds a node's numbers: references, calls and views only stand for one.

@@ -24,15 +24,6 @@ void refuse_as_name(const Text& typed, bool has_model) {
               guess.empty() ? "write a formula, or one of " + list_words(names, "or") : guess);
 }
 
-std::string in_brief(std::vector<std::string> labels) {
-  constexpr std::size_t most_listed = 12;
-  if (labels.size() > most_listed) {
-    labels.resize(most_listed);
-    labels.emplace_back("more");
-  }
-  return list_words(labels);
-}
-
 void require_number(const Graph& graph, NodeId value, const char* what, Span span) {
   if (graph.size(value) == 1) return;
   throw Error(fmt::format("the {} must be one number, but it is {}", what,
@@ -71,8 +62,8 @@ void Model::check_target(const catalog::Loss& loss, NodeId yhat, NodeId y) {
     throw Error(fmt::format("y is {}, but yhat is {}", number::describe(graph_[y].shape),
                             number::describe(graph_[yhat].shape)),
                 graph_.here,
-                label_ != none
-                    ? "the model needs one output for each class: " + in_brief(structure_.classes)
+                label_ != none ? "the model needs one output for each class: " +
+                                     list_few(structure_.classes, 12)
                 : graph_.size(y) > 1 ? "the target needs one entry for each output"
                                      : "if y is a class, list the labels in \"classes\"");
   }
@@ -124,8 +115,7 @@ NodeId Model::named_loss(const catalog::Loss& loss) {
                                       ? catalog::find_pair(activation.function->name(), loss.name)
                                       : nullptr;
   if (pair == nullptr) {
-    if (phase_ == Phase::Step && workshop_.edits.empty() &&
-        loss.definition.find("ln") != std::string_view::npos) {
+    if (phase_ == Phase::Step && workshop_.edits.empty() && loss.takes_logarithm()) {
       workshop_.plan.step_checks.push_back(probability_check(graph_, loss, yhat));
     }
     return value;
@@ -181,7 +171,7 @@ NodeId Model::sample_loss() {
 }
 
 NodeId Model::penalty() {
-  NodeId& penalty = on_demand_.try_emplace("penalty", none).first->second;
+  NodeId& penalty = on_demand("penalty");
   if (penalty != none || !structure_.penalty || phase_ == Phase::Test) return penalty;
   const Span span = structure_.penalty->span;
   const NodeId value = Lowering(workshop_, scope_, {.owner = "penalty"})(structure_.penalty);

@@ -182,7 +182,7 @@ NodeId Lowering::arithmetic(const Expr& expr) {
 NodeId Lowering::multiply(const Expr& expr, NodeId a, NodeId b) {
   const Shape& left = graph[a].shape;
   const Shape& right = graph[b].shape;
-  const auto is_matrix = [](const Shape& shape) { return shape.size() == 2 && !is_vector(shape); };
+
   if ((is_matrix(left) && is_vector(right)) || (left.size() == 1 && is_matrix(right))) {
     const NodeId first = short_operand(a);
     return matrix_product(graph, first, short_operand(b));
@@ -215,8 +215,8 @@ NodeId Lowering::raise(const Expr& expr) {
     return graph.call(graph[graph.holder_of(base)].inputs[0],
                       {formula::combine(Kind::Power, {placeholder(0), expr[1]}), {base}});
   }
-  if (graph[base].shape.size() == 2 && !is_vector(graph[base].shape) &&
-      graph[exponent].is(Operation::Negate) && is_literal(graph, graph[exponent].inputs[0], 1)) {
+  if (is_matrix(graph[base].shape) && graph[exponent].is(Operation::Negate) &&
+      is_literal(graph, graph[exponent].inputs[0], 1)) {
     throw Error("a matrix to the power -1 could mean two things", graph.here,
                 fmt::format("write inverse({0}) for its inverse, or 1/{0} for each entry's",
                             formula::print(expr[0])));

@@ -30,9 +30,8 @@ std::string activation_name(const problem::Structure& structure, const Text& typ
   for (const catalog::Function& row : catalog::functions()) {
     if (row.kind == catalog::Function::Kind::Activation) known.emplace_back(row.name());
   }
-  const std::string guess = did_you_mean(typed.text, known);
   throw Error(fmt::format("there is no activation \"{}\"", typed.text), typed.span,
-              guess.empty() ? "the activations are " + list_words(known) : guess);
+              did_you_mean(typed.text, known, "the activations are " + list_words(known)));
 }
 
 }  // namespace
@@ -51,12 +50,7 @@ Model::Model(Workshop& workshop, Inputs& inputs, Phase phase, const Scope& param
   };
   load_columns();
   if (structure_.model == Kind::Equations) add_equations();
-  for (std::size_t i = 0; i < structure_.activations.size(); ++i) {
-    const std::int64_t number = structure_.first_layer + static_cast<std::int64_t>(i);
-    add_layer(structure_.activations[i],
-              structure_.model == Kind::Layers ? std::to_string(number) : "",
-              i + 1 == structure_.activations.size());
-  }
+  for (std::size_t i = 0; i < structure_.activations.size(); ++i) add_layer(i);
   if (output() != none) landmarks_.output = graph_.equation_of(output());
   if (phase_ != Phase::Step) return;
   for (const problem::NamedValue& assumed : structure_.assume) {
@@ -123,12 +117,12 @@ NodeId Model::target_from_label() {
       {"y", graph_[label_].samples == Samples::None ? Role::Given : Role::Sample, target});
 }
 
-/// z = W @ input + b and a = activation(z). A neuron is a layer without a number, with dot(w, x).
-void Model::add_layer(const Text& activation, const std::string& number, bool is_last) {
-  const bool is_neuron = number.empty();
-  const std::string purpose = is_neuron ? "the neuron" : "layer " + number;
-  const std::string weights_name = is_neuron ? "w" : "W" + number;
-  const NodeId weights = need(weights_name, purpose);
+/// W @ input + b, or for a neuron dot(w, x) + b.
+NodeId Model::weighted_sum(std::size_t layer) {
+  const problem::LayerNames names = structure_.names_in(layer);
+  const bool is_neuron = structure_.model == Kind::Neuron;
+  const std::string purpose = is_neuron ? "the neuron" : "layer " + names.weights.substr(1);
+  const NodeId weights = need(names.weights, purpose);
   NodeId input = last_value_ != none ? last_value_ : need("x", purpose);
   const Meanwhile place(graph_.here, graph_.equations[graph_.equation_of(weights)].span);
 
@@ -152,7 +146,7 @@ void Model::add_layer(const Text& activation, const std::string& number, bool is
     z = structure_.column_layout ? matrix_product(graph_, input, weights)
                                  : matrix_product(graph_, weights, input);
   }
-  if (const NodeId bias = find("b" + number); bias != none) {
+  if (const NodeId bias = find(names.bias); bias != none) {
     graph_.here = graph_.equations[graph_.equation_of(bias)].span;
     const std::size_t units = graph_[z].shape.empty() ? 1 : graph_[z].shape.back();
     if (graph_.size(bias) != 1 && graph_.size(bias) != units) {
@@ -164,14 +158,21 @@ void Model::add_layer(const Text& activation, const std::string& number, bool is
                   graph_.view(bias, graph_.size(bias) == 1 ? Shape{} : Shape{units}));
   }
 
+  return z;
+}
+
+void Model::add_layer(std::size_t layer) {
+  const NodeId z = weighted_sum(layer);
+  const problem::LayerNames names = structure_.names_in(layer);
+  const Text& activation = structure_.activations[layer];
+  const bool is_last = layer + 1 == structure_.activations.size();
   const std::string function = activation_name(structure_, activation);
-  const std::string result = is_neuron ? "yhat" : "a" + number;
-  const std::string symbol = is_last ? "yhat" : result;
+  const std::string symbol = is_last ? "yhat" : names.output;
   if (function == "identity") {
-    scope_.names["z" + number] = add_value({result, Role::Forward, z, activation.span, symbol});
+    scope_.names[names.sum] = add_value({names.output, Role::Forward, z, activation.span, symbol});
   } else {
-    add_value({"z" + number, Role::Forward, z, activation.span});
-    add_value(result, formula::call(function, {formula::name("z" + number)}), activation.span,
+    add_value({names.sum, Role::Forward, z, activation.span});
+    add_value(names.output, formula::call(function, {formula::name(names.sum)}), activation.span,
               symbol);
   }
   if (is_last) scope_.names["yhat"] = last_value_;

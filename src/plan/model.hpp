@@ -54,10 +54,16 @@ class Model {
   NodeId accuracy();
 
  private:
+  /// The place for a named value that is added when first wanted; none until then.
+  NodeId& on_demand(const std::string& name) {
+    return on_demand_.try_emplace(name, none).first->second;
+  }
+
   // In model.cpp.
   void load_columns();
   NodeId target_from_label();
-  void add_layer(const Text& activation, const std::string& number, bool is_last);
+  NodeId weighted_sum(std::size_t layer);
+  void add_layer(std::size_t layer);
   void add_equations();
   NodeId add_value(const std::string& name, const formula::Expr& formula, Span span,
                    const std::string& symbol = {});
@@ -86,7 +92,6 @@ class Model {
   NodeId label_ = none;
   NodeId last_value_ = none;
   Landmarks landmarks_;
-  /// Named values that are added when first wanted: the penalty, the Hessian, the accuracy.
   std::map<std::string, NodeId> on_demand_;
   Sweep::Shortcut shortcut_;
   std::optional<Sweep> backward_;

@@ -29,7 +29,7 @@ std::optional<Origin> origin_of(const Plan& plan, const Question& question) {
   const Moment& moment = question.moment;
   if (moment.every > 0 || (moment.is_last() && plan.until)) return std::nullopt;
   const NodeId asked = graph.equations[question.equation].definition;
-  const std::int64_t step = moment.is_last() ? plan.schedule.last : moment.step;
+  const std::int64_t step = moment.step_in(plan.schedule);
   Origin origin{none, moment.after ? step : step - 1, std::vector<std::size_t>(graph.size(asked))};
   std::iota(origin.entries.begin(), origin.entries.end(), 0);
   origin.equation = named_behind(graph, asked, origin.entries);

@@ -19,4 +19,16 @@ std::vector<NodeId> Plan::next_values() const {
   return nodes;
 }
 
+std::size_t Plan::parameter_entries() const {
+  std::size_t entries = 0;
+  for (const EquationId id : parameters) entries += graph.value_of(id).size();
+  return entries;
+}
+
+std::size_t Plan::answer_entries(const Question& question) const {
+  const std::int64_t every = question.moment.every;
+  return graph.value_of(question.equation).size() *
+         static_cast<std::size_t>(every > 0 ? schedule.steps() / every + 1 : 1);
+}
+
 }  // namespace gradstep::plan

@@ -61,6 +61,10 @@ struct Plan {
   std::size_t count(Samples samples) const;
   /// What a step computes for its variables.
   std::vector<NodeId> next_values() const;
+  /// How many numbers the parameters are.
+  std::size_t parameter_entries() const;
+  /// How many numbers the answer to a question holds at most.
+  std::size_t answer_entries(const Question& question) const;
 };
 
 }  // namespace gradstep::plan

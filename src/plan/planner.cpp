@@ -17,9 +17,7 @@ namespace {
 std::vector<std::string> missing_biases(const problem::Structure& structure, Model& model) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < structure.activations.size(); ++i) {
-    const std::int64_t layer = structure.first_layer + static_cast<std::int64_t>(i);
-    const bool is_neuron = structure.model == problem::Structure::Model::Neuron;
-    std::string name = is_neuron ? "b" : fmt::format("b{}", layer);
+    std::string name = structure.names_in(i).bias;
     if (model.find(name) == none) names.push_back(std::move(name));
   }
   return names;
@@ -46,16 +44,6 @@ std::set<std::string> used_names(const Graph& graph, bool asks_count) {
     }
   }
   return used;
-}
-
-std::size_t answer_entries(const Plan& plan) {
-  std::size_t total = 0;
-  for (const Question& question : plan.questions) {
-    const std::int64_t every = question.moment.every;
-    total += plan.graph.size(plan.graph.equations[question.equation].reference) *
-             static_cast<std::size_t>(every > 0 ? plan.schedule.steps() / every + 1 : 1);
-  }
-  return total;
 }
 
 }  // namespace
@@ -87,15 +75,16 @@ Planner::Planner(const problem::Structure& structure, Edits edits)
     if (until.ending == problem::Ask::Ending::None) until.ending = problem::Ask::Ending::After;
     plan.until = ask(until);
     for (const EquationId condition : {plan.until->equation, plan.until->on_short_batch}) {
-      if (condition == none || plan.graph.size(plan.graph.equations[condition].reference) == 1)
-        continue;
+      if (condition == none || plan.graph.value_of(condition).size() == 1) continue;
       throw Error("\"until\" must be one condition, not one for each entry", until.typed.span,
                   "combine the entries with max(...), sum(...) or norm(...)");
     }
   }
+  std::size_t entries = 0;
   for (const problem::Ask& asked : structure.asks.empty() ? default_asks() : structure.asks) {
     plan.questions.push_back(ask(asked));
-    if (answer_entries(plan) > max_answer_entries) {
+    entries += plan.answer_entries(plan.questions.back());
+    if (entries > max_answer_entries) {
       throw Error(fmt::format("the answers would hold more than {} numbers", max_answer_entries),
                   asked.typed.span, "ask for fewer steps, as in \"loss after every 1000\"");
     }
@@ -105,6 +94,20 @@ Planner::Planner(const problem::Structure& structure, Edits edits)
 
 Question Planner::ask(const problem::Ask& ask) {
   return read_ask(*this, ask);
+}
+
+std::optional<Question> Planner::try_ask(const std::string& text) {
+  try {
+    return ask(problem::parse_ask(text));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<NodeId> Planner::node_for(const std::string& ask) {
+  const std::optional<Question> question = try_ask(ask);
+  return question ? std::optional(plan.graph.equations[question->equation].reference)
+                  : std::nullopt;
 }
 
 Model& Planner::model(Phase phase) {
@@ -123,7 +126,7 @@ void Planner::guard_loss() {
   const Landmarks& marks = model(Phase::Step).landmarks();
   const Graph& graph = plan.graph;
   const bool is_safe = marks.named_loss != nullptr && !workshop.structure.penalty &&
-                       (marks.named_loss->definition.find("ln") == std::string_view::npos ||
+                       (!marks.named_loss->takes_logarithm() ||
                         graph[graph.equations[marks.sample_loss].definition].op == Op::Call);
   if (update_ && !is_safe && workshop.structure.gradients.empty()) {
     plan.step_checks.push_back(graph.equations[marks.loss].reference);
@@ -138,7 +141,7 @@ std::vector<problem::Ask> Planner::default_asks() {
     texts = {fmt::format("shape({})", structure.architecture->layers.size()), "parameter_count()"};
   } else if (!update_ && step.last_value() != none) {
     const Equation& last = plan.graph.equations[plan.graph.equation_of(step.last_value())];
-    texts.push_back(last.symbol.empty() ? last.name : last.symbol);
+    texts.push_back(last.drawn_name());
   }
   if (!update_ && step.has_loss()) texts = {"loss"};
   const bool is_number =

@@ -21,6 +21,10 @@ class Planner {
 
   /// Adds what one more ask needs. It changes no equation that is there already.
   Question ask(const problem::Ask& ask);
+  /// The same for an ask of our own, if that makes sense for the problem.
+  std::optional<Question> try_ask(const std::string& text);
+  /// The node that holds the answer to such an ask.
+  std::optional<NodeId> node_for(const std::string& ask);
 
   Plan plan;
   Workshop workshop;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
-#include "catalog/formulas.hpp"
+#include "formula/search.hpp"
 #include "problem/fields.hpp"
 
 namespace gradstep::plan {
@@ -32,7 +32,7 @@ std::vector<std::string> settings_of(const Rule& rule) {
         rule.optimizer != nullptr && (name == "y" || name == "z" || name == "yhat");
     return sets(rule, name) || name == "g" || name == "t" || is_of_model;
   });
-  if (rule.optimizer == nullptr || rule.optimizer->direction == catalog::Direction::Gradient) {
+  if (rule.direction() == catalog::Direction::Gradient) {
     for (const char* name : {"weight_decay", "clip_norm", "clip_value"}) {
       if (!reads(rule, name)) names.emplace_back(name);
     }
@@ -44,7 +44,7 @@ void refuse_unread(const Rule& rule, const Text& name, const char* kind,
                    const std::vector<std::string>& known) {
   if (std::ranges::count(known, name.text) > 0) return;
   std::string hint = problem::suggest_key(name.text, known);
-  if (title_of(rule) == "gd" && catalog::lists("momentum beta velocity", name.text)) {
+  if (rule.is("gd") && lists("momentum beta velocity", name.text)) {
     hint = R"(for descent with momentum, write "name": "momentum" and "beta")";
   }
   if (sets(rule, name.text) && std::ranges::count(state_of(rule), name.text) > 0) {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "catalog/optimizers.hpp"
-#include "formula/search.hpp"
 #include "problem/problem.hpp"
 
 namespace gradstep::plan {
@@ -18,7 +17,6 @@ catalog::Rule rule_of(const problem::Optimizer& optimizer);
 /// The names that a rule reads before it sets them, and so carries from step to step.
 std::vector<std::string> state_of(const catalog::Rule& rule);
 
-using formula::mentions;
 bool reads(const catalog::Rule& rule, std::string_view name);
 bool sets(const catalog::Rule& rule, std::string_view name);
 

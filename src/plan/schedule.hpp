@@ -22,6 +22,7 @@ struct Schedule {
   std::size_t short_batch() const { return samples == 0 ? 0 : samples % batch_size; }
   std::size_t first_sample(std::int64_t step) const;
   std::size_t samples_in(std::int64_t step) const;
+  bool is_short(std::int64_t step) const { return samples_in(step) < batch_size; }
 };
 
 /// Throws Error where the steps are not stated but must be, or are too many.
@@ -36,6 +37,8 @@ struct Moment {
   std::int64_t every = 0;
 
   bool is_last() const { return every == 0 && step == at_the_end; }
+  /// Its step, for a moment that comes once in a run that `until` does not cut short.
+  std::int64_t step_in(const Schedule& schedule) const { return is_last() ? schedule.last : step; }
 };
 
 }  // namespace gradstep::plan

@@ -4,19 +4,13 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "formula/search.hpp"
 #include "plan/rule.hpp"
 #include "plan/tensors.hpp"
 #include "plan/update.hpp"
 
 namespace gradstep::plan {
 namespace {
-
-const formula::Expr* default_of(const catalog::Rule& rule, std::string_view name) {
-  for (const formula::Definition& setting : rule.defaults) {
-    if (setting.name.text == name && setting.formula->text != "none") return &setting.formula;
-  }
-  return nullptr;
-}
 
 /// What is set for this parameter: by its name, or for all.
 const problem::NamedValue* entry_for(const Plan& plan, const problem::PerParameter& entries,
@@ -112,12 +106,12 @@ void Update::add_rates() {
   const problem::PerParameter& rates = optimizer_.learning_rate;
   if (optimizer_.line_search || (rates.empty() && !reads(rule_, "learning_rate"))) return;
   if (rates.empty()) {
-    const formula::Expr* usual = default_of(rule_, "learning_rate");
-    if (usual == nullptr) {
+    const formula::Expr usual = rule_.default_of("learning_rate");
+    if (!usual) {
       throw Error("the optimizer needs a learning_rate", optimizer_.span,
                   "add \"learning_rate\": 0.1, or whatever the question gives");
     }
-    settings_.names["learning_rate"] = rate({.formula = *usual}, none);
+    settings_.names["learning_rate"] = rate({.formula = usual}, none);
   } else if (rates[0].name.text.empty()) {
     settings_.names["learning_rate"] = rate(rates[0].value, none);
   } else {
@@ -155,14 +149,14 @@ NodeId Update::starting_state(const std::string& name, const Track& track) {
     }
     return start;
   }
-  const formula::Expr* usual = default_of(rule_, name);
-  if (usual == nullptr) return graph_.literal(0);
+  const formula::Expr usual = rule_.default_of(name);
+  if (!usual) return graph_.literal(0);
   Scope scope{.parent = &settings_};
-  if (mentions(*usual, "k")) {
+  if (mentions(usual, "k")) {
     scope.names["k"] =
         graph_.counting(0, static_cast<std::size_t>(workshop_.plan.schedule.start) + 1);
   }
-  return Lowering(workshop_, scope, catalog_dialect)(*usual);
+  return Lowering(workshop_, scope, catalog_dialect)(usual);
 }
 
 void Update::add_state() {

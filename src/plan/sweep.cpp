@@ -157,7 +157,7 @@ NodeId Sweep::total(EquationId q) {
 
 NodeId jacobian(Workshop& workshop, EquationId p, const std::vector<EquationId>& qs) {
   Graph& graph = workshop.graph;
-  const Node& value = graph[graph.equations[p].reference];
+  const Node& value = graph.value_of(p);
   if (value.size() > max_jacobian_rows) {
     throw Error(fmt::format("this matrix of derivatives has {} rows, and the limit is {}",
                             value.size(), max_jacobian_rows),

@@ -115,11 +115,8 @@ NodeId transposed(Graph& graph, NodeId matrix) {
         graph.here, "for vectors write dot(a, b) or outer(a, b)");
   }
   if (graph[matrix].pattern == Pattern::Transpose) return graph[matrix].inputs[0];
-  Table table(graph.size(matrix));
-  for (std::size_t i = 0; i < table.size(); ++i) {
-    table[i] = static_cast<std::int32_t>(i % shape[0] * shape[1] + i / shape[0]);
-  }
-  return graph.gather(matrix, std::move(table), {shape[1], shape[0]}, Pattern::Transpose);
+  return graph.gather(matrix, number::transposing(shape[0], shape[1]), {shape[1], shape[0]},
+                      Pattern::Transpose);
 }
 
 NodeId identity_matrix(Graph& graph, std::size_t size) {
@@ -180,7 +177,7 @@ NodeId stacked(Graph& graph, std::span<const NodeId> rows) {
                 graph.here, "concat(a, b) puts vectors end to end");
   }
   // A typed [[1], [2]] is a column, but a list of one-unit layers is a flat vector.
-  if (graph[rows[0]].op != Op::Call || graph.call_of(rows[0]).look->kind != formula::Kind::List) {
+  if (!graph.is_written(rows[0], formula::Kind::List)) {
     shape = squeezed(shape);
   }
   shape.insert(shape.begin(), rows.size());

@@ -11,6 +11,9 @@ namespace gradstep::plan {
 
 /// A flat vector or an n x 1 column.
 bool is_vector(const Shape& shape);
+inline bool is_matrix(const Shape& shape) {
+  return shape.size() == 2 && !is_vector(shape);
+}
 /// The shape as answers give it: a column is flat and a single entry is a scalar.
 Shape squeezed(const Shape& shape);
 /// "W2 (a 1 x 3 matrix)" for a named value, else just its shape in words.

@@ -134,8 +134,7 @@ NodeId Update::projected(Track& track, NodeId value) {
 void Update::finish(Model& model) {
   const Meanwhile in_step(workshop_.phase, Phase::Step);
   const Meanwhile place(graph_.here, optimizer_.span);
-  const catalog::Direction direction =
-      rule_.optimizer != nullptr ? rule_.optimizer->direction : catalog::Direction::Gradient;
+  const catalog::Direction direction = rule_.direction();
   if (direction == catalog::Direction::Perceptron) {
     take_perceptron_steps(model);
   } else {

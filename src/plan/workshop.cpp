@@ -52,10 +52,10 @@ NodeId Workshop::define(Equation equation) {
   if (structure.carry && is_carried(equation)) {
     const bool significant = structure.rounding.kind == number::Rounding::Kind::Significant;
     const bool automatic = structure.rounding.kind == number::Rounding::Kind::Automatic;
-    constexpr int automatic_decimals = 4;
+
     value = graph.elementwise(
         significant ? Operation::RoundSignificant : Operation::RoundDecimals, value,
-        graph.literal(automatic ? automatic_decimals : structure.rounding.digits));
+        graph.literal(automatic ? number::automatic_digits : structure.rounding.digits));
   }
   if (equation.assumed != none) {
     const NodeId assumed = expanded(graph, equation.assumed, definition.shape);

@@ -28,6 +28,8 @@ struct CountedLayer {
   std::int64_t parameters = 0;
   std::int64_t receptive_field = 0;  ///< 0 where the output has no spatial axes left.
   std::vector<Count> working;
+
+  std::string kind() const { return description.substr(0, description.find(',')); }
 };
 
 struct Architecture {

@@ -1,5 +1,4 @@
 // An ask is a formula and an optional ending: "in 3", "after", "after every 500".
-#include <charconv>
 
 #include "base/text.hpp"
 #include "problem/limits.hpp"
@@ -32,10 +31,8 @@ void read_step(std::string_view text, Span span, Ask& ask) {
   if (text.empty()) return;
   const bool every = take_word(text, "every");
   take_word(text, "step");
-  std::int64_t number = 1;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool read = failure == std::errc{} && end == text.data() + text.size();
-  if (!(read || (every && text.empty())) || number < (every ? 1 : 0) || number > 2 * max_steps) {
+  const std::int64_t number = every && text.empty() ? 1 : as_whole(text).value_or(-1);
+  if (number < (every ? 1 : 0) || number > 2 * max_steps) {
     throw Error("this ending does not name a step", span,
                 R"(an ask has one ending, such as "in 3", "after 3", "after" or "after every 10")");
   }

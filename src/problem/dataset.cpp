@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/csv.hpp"
 #include "base/file.hpp"
@@ -20,11 +19,8 @@ constexpr std::string_view section = "\"dataset\"";
 using Rows = std::vector<std::size_t>;
 
 std::optional<std::size_t> row_number(std::string_view text) {
-  text = trim(text);
-  std::size_t row = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), row);
-  if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return row;
+  const std::int64_t row = as_whole(trim(text)).value_or(-1);
+  return row < 0 ? std::nullopt : std::optional<std::size_t>(row);
 }
 
 /// Gives each row to at most one of `train` and `test`.
@@ -123,7 +119,6 @@ class DatasetReader {
     Rows test = test_json != nullptr ? picker.pick(*test_json) : Rows{};
     if (train_json == nullptr) train = picker.rest();
 
-    dataset.rows = table_.rows();
     dataset.dropped = drop_incomplete(train);
     dataset.dropped += drop_incomplete(test);
     if (train.empty()) throw Error("the data set leaves no row to train on", json_.span);

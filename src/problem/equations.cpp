@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formula/changed.hpp"
 #include "problem/fields.hpp"
 #include "problem/limits.hpp"
 #include "problem/sections.hpp"
@@ -77,10 +78,9 @@ class Instance {
   }
 
   Expr in_file(const Expr& expr) const {
-    std::vector<Expr> args;
-    args.reserve(expr->args.size());
-    for (const Expr& arg : expr->args) args.push_back(in_file(arg));
-    return {expr->kind, expr->text, std::move(args), in_file(expr->span)};
+    return changed(expr, [&](const Expr& part) {
+      return Expr(part->kind, part->text, part->args, in_file(part->span));
+    });
   }
 
   const Text& pattern_;

@@ -6,7 +6,6 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
-#include "catalog/formulas.hpp"
 
 namespace gradstep::problem {
 namespace {
@@ -59,7 +58,7 @@ Error wrong_type(const Json& json, std::string_view expected, std::string hint) 
 std::string suggest_key(std::string_view typed, const std::vector<std::string>& known) {
   std::vector<std::string> meant;
   for (const auto& [key, names] : other_names) {
-    if (catalog::lists(names, typed) && std::ranges::count(known, key) > 0) {
+    if (lists(names, typed) && std::ranges::count(known, key) > 0) {
       meant.push_back(in_quotes(key));
     }
   }

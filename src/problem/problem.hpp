@@ -49,7 +49,7 @@ struct Dataset {
   std::string file;
   std::vector<std::string> features;
   std::string target;
-  std::size_t rows = 0;
+
   std::size_t dropped = 0;
   std::vector<std::size_t> train_rows;  ///< Each sample's row in the file, from 1.
   std::vector<std::size_t> test_rows;
@@ -108,6 +108,14 @@ struct Symbol {
   std::string look;
 };
 
+/// What the values of a neuron, or of one layer, are called.
+struct LayerNames {
+  std::string weights;
+  std::string bias;
+  std::string sum;
+  std::string output;
+};
+
 struct Structure {
   enum class Model { None, Neuron, Layers, Equations };
 
@@ -150,6 +158,13 @@ struct Structure {
   bool carry = false;
   std::vector<Symbol> symbols;
   std::vector<Ask> asks;
+
+  /// For `activations[layer]`.
+  LayerNames names_in(std::size_t layer) const;
+  /// The class at a place, from 1, that a run has worked out.
+  const std::string& label_at(const number::Real& place) const {
+    return classes[place.whole().value_or(1) - 1];
+  }
 };
 
 struct Problem {

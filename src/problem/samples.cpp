@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "formula/search.hpp"
 #include "problem/fields.hpp"
 #include "problem/labels.hpp"
 #include "problem/sections.hpp"
@@ -50,8 +51,7 @@ std::size_t count_samples(const Json& column, const Value& value) {
   if (column.is_array()) return column.items.size();
   if (const formula::Expr& expr = value.formula) {
     if (expr->kind == formula::Kind::List) return expr->args.size();
-    const bool is_sized = expr->text == "zeros" || expr->text == "ones" || expr->text == "eye";
-    if (is_sized && !expr->args.empty() && expr[0]->kind == formula::Kind::Number) {
+    if (is_filler(expr) && !expr->args.empty() && expr[0]->kind == formula::Kind::Number) {
       const std::int64_t rows = read_real(expr[0]->text, expr->span).whole().value_or(0);
       if (rows > 0) return rows;
     }

@@ -7,6 +7,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "formula/changed.hpp"
 #include "problem/fields.hpp"
 #include "problem/limits.hpp"
 
@@ -89,14 +90,11 @@ std::int64_t evaluate_whole(const Expr& expr, const Bindings& bindings, Span spa
 }
 
 Expr substitute(const Expr& expr, const Bindings& bindings) {
-  if (expr->kind == Kind::Name) {
-    const auto binding = std::ranges::find(bindings, expr->text, &Binding::name);
-    if (binding != bindings.end()) return formula::numeral(std::to_string(binding->value));
-  }
-  std::vector<Expr> args;
-  args.reserve(expr->args.size());
-  for (const Expr& arg : expr->args) args.push_back(substitute(arg, bindings));
-  return {expr->kind, expr->text, std::move(args)};
+  return changed(expr, [&](const Expr& part) {
+    const auto binding = std::ranges::find(bindings, part->text, &Binding::name);
+    return part->kind == Kind::Name && binding != bindings.end() ? formula::numeral(binding->value)
+                                                                 : part;
+  });
 }
 
 }  // namespace gradstep::problem

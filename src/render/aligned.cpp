@@ -16,7 +16,7 @@ constexpr std::size_t relation_width = 3;
 
 /// Continues the last row with `math`, and adds a row for each further line of it.
 void continue_rows(std::vector<AlignedRow>& rows, const Math& math, std::size_t room) {
-  const auto lines = break_lines(math, room, 0);
+  const auto lines = break_lines(math, room);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (i > 0) rows.push_back({.right = "\\quad {}"});
     rows.back().right += lines[i];

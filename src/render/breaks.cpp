@@ -25,7 +25,7 @@ Place best_break(Place first, Place last, std::size_t column, std::size_t room, 
 
 }  // namespace
 
-std::vector<std::string_view> break_lines(const Math& math, std::size_t room, std::size_t indent) {
+std::vector<std::string_view> break_lines(const Math& math, std::size_t room) {
   const std::string_view text = math.text;
   std::vector<std::string_view> lines;
   Break start;
@@ -37,7 +37,7 @@ std::vector<std::string_view> break_lines(const Math& math, std::size_t room, st
     if (line.ends_with("\\ ")) line.remove_suffix(2);  // A TeX space would leave its backslash.
     lines.push_back(trim(line));
     if (next == math.breaks.end()) return lines;
-    if (lines.size() == 1) room = room_left(room, indent);
+
     start = *next;
   }
 }

@@ -63,6 +63,7 @@ void write_json_group(std::string& out, const solution::Comparison::Group& group
   out += ", \"equations\": ";
   write_array(out, group.equations, append_json_string);
   if (group.error.empty()) {
+    out += fmt::format(", \"certified\": {}", group.certified);
     out += ", \"answers\": ";
     write_array(out, group.answers, write_json_answer);
   } else {
@@ -110,8 +111,7 @@ void write_error_json(std::string& out, std::string_view source_name, std::strin
     out += ", \"hint\": ";
     append_json_string(out, hint);
   }
-  out += line == 0 ? ", \"line\": null, \"column\": null"
-                   : fmt::format(", \"line\": {}, \"column\": {}", line, column);
+  out += fmt::format(", \"line\": {}, \"column\": {}", line, column);
   out += "}}\n";
 }
 

@@ -1,5 +1,7 @@
 #include "render/drawing.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace gradstep::render {
@@ -7,14 +9,9 @@ namespace gradstep::render {
 using solution::Point;
 using solution::Shape;
 
-void append_length(std::string& out, double points) {
-  const long tenths = std::lround(points * 10);
-  if (tenths < 0) out += '-';
-  out += std::to_string(std::labs(tenths) / 10);
-  if (tenths % 10 != 0) (out += '.') += static_cast<char>('0' + std::labs(tenths) % 10);
-}
+namespace {
 
-std::pair<Shape, Shape> parts_of_arrow(const Shape& arrow) {
+std::array<Shape, 2> parts_of_arrow(const Shape& arrow) {
   const double length = 3.6 + 1.6 * arrow.weight;
   const double half_width = 0.4 * length;
   Shape shaft = arrow;
@@ -28,7 +25,28 @@ std::pair<Shape, Shape> parts_of_arrow(const Shape& arrow) {
   path.back() = base;
   const solution::Path head = {
       tip, {base.x + side.x, base.y + side.y}, {base.x - side.x, base.y - side.y}};
-  return {shaft, {Shape::Kind::Area, {head}, arrow.ink, 0, 1}};
+  return {shaft, Shape{Shape::Kind::Area, {head}, arrow.ink, 0, 1}};
+}
+
+}  // namespace
+
+void append_length(std::string& out, double points) {
+  const long tenths = std::lround(points * 10);
+  if (tenths < 0) out += '-';
+  out += std::to_string(std::labs(tenths) / 10);
+  if (tenths % 10 != 0) (out += '.') += static_cast<char>('0' + std::labs(tenths) % 10);
+}
+
+std::vector<Shape> plain_shapes(const solution::Figure& figure) {
+  std::vector<Shape> shapes;
+  for (const Shape& shape : figure.shapes) {
+    if (shape.kind == Shape::Kind::Arrow) {
+      std::ranges::move(parts_of_arrow(shape), std::back_inserter(shapes));
+    } else {
+      shapes.push_back(shape);
+    }
+  }
+  return shapes;
 }
 
 }  // namespace gradstep::render

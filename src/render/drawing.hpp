@@ -22,7 +22,7 @@ inline constexpr std::string_view ink_colours[] = {"1C2128", "68727E", "FFFFFF",
 /// Appends a length to a tenth of a point.
 void append_length(std::string& out, double points);
 
-/// An arrow as its shaft and the triangle of its head.
-std::pair<solution::Shape, solution::Shape> parts_of_arrow(const solution::Shape& arrow);
+/// The figure's shapes, with each arrow as its shaft and the triangle of its head.
+std::vector<solution::Shape> plain_shapes(const solution::Figure& figure);
 
 }  // namespace gradstep::render

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "render/embed.hpp"
 #include "render/escape.hpp"
 #include "render/writers.hpp"
@@ -55,11 +56,7 @@ std::string prose_html(const solution::Prose& prose) {
 std::string xml_text(std::string_view text) {
   std::string xml;
   append_html(xml, text);
-  // XML forbids U+FFFE and U+FFFF, and each is one byte away from U+FFFD.
-  for (const char* forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    for (std::size_t at = 0; (at = xml.find(forbidden, at)) != std::string::npos;)
-      xml[at + 2] = '\xBD';
-  }
+  for (const char* forbidden : {"\uFFFE", "\uFFFF"}) replace_all(xml, forbidden, "\uFFFD");
   return xml;
 }
 

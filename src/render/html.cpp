@@ -88,7 +88,7 @@ class HtmlWriter {
     typeset(math_, expr, Notation::MathML, typeset_room);
     math_.text.insert(0, relation);
     for (Break& place : math_.breaks) place.offset += relation.size();
-    for (const std::string_view piece : break_lines(math_, phone_room, 0)) {
+    for (const std::string_view piece : break_lines(math_, phone_room)) {
       out_ += tag;
       // With nothing before it, an operator would be spaced as a sign.
       if (piece.starts_with("<mo>")) out_ += "<mi></mi>";

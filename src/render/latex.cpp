@@ -95,7 +95,7 @@ class LatexWriter {
       if (math_.text.empty()) continue;
       const bool is_small =
           math_.width <= room / 3 && math_.text.find("\\text") == std::string::npos;
-      const auto lines = break_lines(math_, room, 0);
+      const auto lines = break_lines(math_, room);
       for (const auto& line : lines) {
         const bool is_first = &line == lines.data();
         spell(out_,

@@ -13,7 +13,7 @@ using formula::is_digit;
 using formula::is_letter;
 
 bool is_alphanumeric(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) { return is_letter(c) || is_digit(c); });
+  return std::ranges::all_of(text, formula::is_alphanumeric);
 }
 
 /// Appends `text` in small characters, or returns false if some of it is better left full size.

@@ -16,9 +16,7 @@ namespace {
 using solution::Calculation;
 using solution::Prose;
 
-bool is_alphanumeric(char c) {
-  return formula::is_letter(c) || formula::is_digit(c);
-}
+using formula::is_alphanumeric;
 
 /// Some renderers read Markdown before the mathematics. Spaces, which TeX ignores, keep them from
 /// seeing emphasis in "}_{" or a link in "](".

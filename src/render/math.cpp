@@ -19,10 +19,6 @@ using formula::Binding;
 using formula::Expr;
 using formula::Kind;
 
-constexpr std::pair<std::string_view, std::string_view> function_symbols[] = {
-    {"sigmoid", "sigma"}, {"relu", "ReLU"}, {"leaky_relu", "LeakyReLU"},
-    {"gelu", "GELU"},     {"silu", "SiLU"}, {"elu", "ELU"}};
-
 class Walk {
  public:
   Walk(Math& math, Notation notation, std::size_t room)
@@ -366,9 +362,9 @@ class Walk {
 
   void function_name(const std::string& function) {
     if (notation_ == Notation::Ascii) return name(function);
-    for (const auto& [spelt, drawn] : function_symbols) {
-      if (function == spelt) return name(drawn);
-    }
+    const std::string_view written =
+        function == "sigmoid" ? "sigma" : formula::written_name(function);
+    if (written != function) return name(written);
     symbol(Symbol(formula::name(function), false));
   }
 

@@ -31,7 +31,7 @@ struct Math {
 /// line.
 void typeset(Math& math, const formula::Expr& expr, Notation notation, std::size_t room);
 
-/// The text in lines that fit, as far as its breaks allow. Later lines have `indent` less room.
-std::vector<std::string_view> break_lines(const Math& math, std::size_t room, std::size_t indent);
+/// The text in lines that fit, as far as its breaks allow.
+std::vector<std::string_view> break_lines(const Math& math, std::size_t room);
 
 }  // namespace gradstep::render

@@ -184,7 +184,7 @@ void write_moodle(const Sink& sink, generate::Exam& exam, generate::ItemStyle it
         "<question "
         "type=\"category\"><category><text>$course$/top/{}</text></category></question>\n",
         xml_text(parent + category_name(name)));
-    const std::size_t variants = exam.problems()[problem].varies() ? exam.versions() : 1;
+    const std::size_t variants = exam.variants_of(problem);
     for (std::size_t variant = 1; variant <= variants; ++variant) {
       // Padded, the names sort in order.
       const std::string title =

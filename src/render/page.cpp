@@ -43,7 +43,7 @@ void append_prose(std::string& line, const solution::Prose& prose, Notation nota
       continue;
     }
     typeset(math, std::get<formula::Expr>(piece), notation, room);
-    for (const std::string_view part : break_lines(math, room, 0)) {
+    for (const std::string_view part : break_lines(math, room)) {
       const std::size_t start = line.size();
       line += part;
       std::replace(line.begin() + start, line.end(), ' ', mark::glue);

@@ -188,7 +188,7 @@ void write_qti(const Sink& sink, generate::Exam& exam, generate::ItemStyle items
   std::string sections;
   for (std::size_t problem = 0; problem < exam.problems().size(); ++problem) {
     Groups groups(fmt::format("{}_{}", ident, problem + 1), problem_name(exam, problem));
-    const std::size_t variants = exam.problems()[problem].varies() ? exam.versions() : 1;
+    const std::size_t variants = exam.variants_of(problem);
     for (std::size_t variant = 1; variant <= variants; ++variant)
       groups.add(exam.item(problem, variant, items), variant);
     groups.write(sections);

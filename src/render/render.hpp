@@ -41,7 +41,7 @@ void write_solution(std::string& out, std::string_view source_name,
                     const solution::Solution& solution, const Style& style, bool with_lines,
                     std::size_t number = 0);
 
-/// The JSON line of a problem that failed. A `line` of 0 means that the error has no place.
+/// The JSON line of a problem that failed.
 void write_error_json(std::string& out, std::string_view source_name, std::string_view message,
                       std::string_view hint, std::size_t line, std::size_t column);
 

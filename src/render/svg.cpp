@@ -1,6 +1,7 @@
 // A figure as SVG. Each element takes its colour from its own `color`, which a class can override.
 #include <fmt/core.h>
 
+#include "base/text.hpp"
 #include "render/drawing.hpp"
 #include "render/escape.hpp"
 #include "render/math.hpp"
@@ -56,11 +57,6 @@ void geometry(std::string& out, const Shape& shape) {
 }
 
 void write_shape(std::string& out, const Shape& shape) {
-  if (shape.kind == Shape::Kind::Arrow) {
-    const auto [shaft, head] = parts_of_arrow(shape);
-    write_shape(out, shaft);
-    return write_shape(out, head);
-  }
   geometry(out, shape);
   colour(out, shape.ink);
   if (shape.fill > 0) out += fmt::format(R"( fill="currentColor" fill-opacity="{}")", shape.fill);
@@ -75,10 +71,7 @@ void write_shape(std::string& out, const Shape& shape) {
 std::string with_accents_inside(std::string text) {
   constexpr std::string_view end_tag = "</tspan>";
   for (const std::string_view accent : {"\u0302", "\u0303", "\u0304"}) {
-    const std::string outside = std::string(end_tag).append(accent);
-    for (auto at = text.find(outside); at != text.npos; at = text.find(outside, at)) {
-      text.replace(at, outside.size(), std::string(accent).append(end_tag));
-    }
+    replace_all(text, std::string(end_tag).append(accent), std::string(accent).append(end_tag));
   }
   return text;
 }
@@ -118,7 +111,7 @@ void write_svg(std::string& out, const solution::Figure& figure, bool standalone
                      solution::Label::font_size);
   spell(out, "\n<title>#</title>\n", [&] { append_html(out, figure.description); });
   if (standalone) out += "<rect width=\"100%\" height=\"100%\" rx=\"4\" fill=\"#FFFFFF\"/>\n";
-  for (const Shape& shape : figure.shapes) write_shape(out, shape);
+  for (const Shape& shape : plain_shapes(figure)) write_shape(out, shape);
   Math math;
   for (const solution::Label& label : figure.labels) write_label(out, label, math);
   out += "</svg>\n";

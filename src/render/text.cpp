@@ -176,7 +176,7 @@ class TextWriter {
   /// Writes a formula from `column` on, and leaves its last line open.
   void broken(const Math& math, std::size_t column, std::string_view colour) {
     bool first = true;
-    for (const std::string_view part : break_lines(math, room_left(width_, column), 0)) {
+    for (const std::string_view part : break_lines(math, room_left(width_, column))) {
       if (!std::exchange(first, false)) page_.end_line(column);
       pad_to(column);
       paint(colour, [&] { line_ += part; });
@@ -249,7 +249,9 @@ class TextWriter {
   }
 
   void write(const solution::Figure& figure) {
-    if (figure.width > static_cast<double>(width_) * solution::character_cell.x) return;
+    if (!figure.is_for_terminal ||
+        figure.width > static_cast<double>(width_) * solution::character_cell.x)
+      return;
     write(solution::Paragraph{figure.caption});
     for (std::string& row : sketch_rows(figure, style_.ascii)) {
       line_ = std::move(row);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formula/characters.hpp"
+#include "formula/search.hpp"
 #include "formula/symbol.hpp"
 
 namespace gradstep::render {
@@ -30,7 +31,7 @@ bool is_list(const Expr& expr) {
 }
 
 bool holds_list(const Expr& expr) {
-  return is_list(expr) || std::ranges::any_of(expr->args, holds_list);
+  return holds(expr, Kind::List);
 }
 
 /// False for a substitution, where every name has given way to its value.
@@ -46,10 +47,6 @@ bool ends_in_derivative(const Expr& tree) {
   const Expr& expr = shown(tree);
   const bool is_product = expr->kind == Kind::Multiply || expr->kind == Kind::MatMul;
   return expr->kind == Kind::Partial || (is_product && ends_in_derivative(expr->args.back()));
-}
-
-bool is_fraction(const Expr& expr) {
-  return expr->kind == Kind::Number && expr->text.find('/') != std::string::npos;
 }
 
 bool is_scientific(const Expr& expr) {

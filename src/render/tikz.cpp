@@ -30,11 +30,6 @@ void geometry(std::string& out, const Shape& shape) {
 }
 
 void write_shape(std::string& out, const Shape& shape) {
-  if (shape.kind == Shape::Kind::Arrow) {
-    const auto [shaft, head] = parts_of_arrow(shape);
-    write_shape(out, shaft);
-    return write_shape(out, head);
-  }
   out += fmt::format("\\path[color=gs{}", static_cast<int>(shape.ink));
   if (shape.weight > 0) out += fmt::format(", draw, line width={}pt", shape.weight);
   if (shape.fill > 0) out += ", fill";
@@ -72,7 +67,7 @@ void write_tikz(std::string& out, const solution::Figure& figure) {
       solution::Label::font_size);
   coordinate(out, {figure.width, figure.height});
   out += ";\n";
-  for (const Shape& shape : figure.shapes) write_shape(out, shape);
+  for (const Shape& shape : plain_shapes(figure)) write_shape(out, shape);
   Math math;
   for (const solution::Label& label : figure.labels) write_label(out, label, math);
   out += "\\end{tikzpicture}";

@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "catalog/formulas.hpp"
+#include "base/spelling.hpp"
+#include "formula/search.hpp"
 #include "plan/rule.hpp"
 #include "plan/tensors.hpp"
 #include "solution/question.hpp"
@@ -19,14 +20,13 @@ using plan::Question;
 
 const plan::Equation& equation_at(const Sheet& sheet, const Question& question, std::int64_t step) {
   const plan::Schedule& schedule = sheet.plan.schedule;
-  const bool is_short =
-      question.on_short_batch != plan::none && schedule.samples_in(step) < schedule.batch_size;
+  const bool is_short = question.on_short_batch != plan::none && schedule.is_short(step);
   return sheet.plan.graph.equations[is_short ? question.on_short_batch : question.equation];
 }
 
 Entry entry_for(const Sheet& sheet, const Question& question, const number::Real& value) {
   if (question.is_label) {
-    return {value, {sheet.structure.classes[value.whole().value_or(1) - 1], true}, {}, true};
+    return {value, {sheet.structure.label_at(value), true}, {}, true};
   }
   // A count is a whole number however long it is.
   const auto count =
@@ -51,10 +51,9 @@ number::Shape shape_of(const Sheet& sheet, const Question& question,
 /// The named value and the entry of it that an ask such as grad(W)[1,2] picks, if it does.
 std::optional<std::pair<plan::EquationId, std::size_t>> entry_asked(const plan::Graph& graph,
                                                                     plan::NodeId id) {
-  if (graph[id].op != plan::Op::Call || graph.size(id) != 1) return std::nullopt;
+  if (!graph.is_written(id, Kind::Index) || graph.size(id) != 1) return std::nullopt;
   const plan::Call& call = graph.call_of(id);
-  if (!call.look || call.look->kind != Kind::Index || graph.equation_of(call.args[0]) == plan::none)
-    return std::nullopt;
+  if (graph.equation_of(call.args[0]) == plan::none) return std::nullopt;
   std::size_t entry = 0;
   for (plan::NodeId at = call.shown; at != call.args[0]; at = graph[at].inputs[0]) {
     if (graph[at].is(number::Primitive::Gather)) {
@@ -73,11 +72,10 @@ Term value_of(const Sheet& sheet, std::span<const Entry> entries, const number::
     for (const Entry& entry : entries) labels.push_back(formula::word(entry.printed.text));
     return {labels.size() == 1 ? labels[0] : formula::combine(Kind::List, std::move(labels))};
   }
-  constexpr std::size_t most_in_full = 400;
+
   Term term = tensor_term(
       shape, [&](std::size_t i) { return entries[i].printed; },
-      entries.size() <= most_in_full || sheet.options.detail == Detail::Full ? SIZE_MAX
-                                                                             : longest_axis_shown);
+      sheet.options.detail == Detail::Full ? SIZE_MAX : longest_axis_stated(entries.size()));
   // Rounding on the way, by carrying or in floating point, leaves only counts and classes exact.
   term.exact = term.exact && (is_counted || (!sheet.structure.carry && sheet.solution.certified));
   return term;
@@ -85,12 +83,10 @@ Term value_of(const Sheet& sheet, std::span<const Entry> entries, const number::
 
 /// Class probabilities are no use without their labels.
 bool is_by_class(const Sheet& sheet, const Question& question, const Answer& answer) {
-  Expr head = question.formula;
-  while (head->kind == Kind::Index) head = head[0];
+  const Expr& head = unindexed(question.formula);
   return (head->text == "yhat" || head->text == "test_yhat") && !answer.shape.empty() &&
          answer.shape.back() == sheet.structure.classes.size() &&
-         sheet.plan.graph.size(sheet.plan.graph.equations[sheet.plan.landmarks.output].reference) >
-             1;
+         sheet.plan.graph.value_of(sheet.plan.landmarks.output).size() > 1;
 }
 
 }  // namespace
@@ -162,6 +158,10 @@ void write_answers(const Sheet& sheet) {
   Section& section = sheet.add_section(Section::Kind::Answers,
                                        sheet.solution.answers.size() == 1 ? "Answer" : "Answers");
   const bool has_letters = sheet.options.question && sheet.solution.answers.size() > 1;
+  std::size_t lines = 0;
+  for (std::size_t i = 0; i < sheet.solution.answers.size(); ++i)
+    lines += sheet.recording.readings[i].size();
+  section.blocks.reserve(lines);
   for (std::size_t i = 0; i < sheet.solution.answers.size(); ++i) {
     const Question& question = sheet.plan.questions[i];
     const Answer& answer = sheet.solution.answers[i];
@@ -176,9 +176,9 @@ void write_answers(const Sheet& sheet) {
       section.blocks.emplace_back(Calculation{
           subject_of(sheet, question, Time{reading.step, question.moment.after}),
           {value_of(sheet, rest.first(reading.count), plan::squeezed(sheet.plan.graph[value].shape),
-                    catalog::lists("prediction test_prediction accuracy test_accuracy step_count "
-                                   "step sign round floor",
-                                   question.formula->text))},
+                    lists("prediction test_prediction accuracy test_accuracy step_count "
+                          "step sign round floor",
+                          question.formula->text))},
           remark.empty() ? Prose{} : Prose{std::move(remark)}});
       if (has_letters && rest.size() == answer.entries.size()) {
         std::get<Calculation>(section.blocks.back()).letter = letter_of_ask(i);

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <span>
 
+#include "base/grouped.hpp"
 #include "base/spelling.hpp"
 #include "solution/doubts.hpp"
 #include "solution/figures/illustrator.hpp"
+#include "solution/forms.hpp"
 #include "solution/listing.hpp"
 #include "solution/rivals.hpp"
 
@@ -23,23 +25,18 @@ struct Trial {
 };
 
 /// Unlike equations can still agree on this problem, so each distinct set is shown.
-void add_rules(const std::vector<const Trial*>& trials, Section& section) {
-  std::vector<std::vector<std::string>> shown;
-  for (const Trial* trial : trials) {
-    const std::vector<std::string> formulas = in_formulas(trial->rule);
-    if (std::ranges::count(shown, formulas) > 0) continue;
-    shown.push_back(formulas);
-    std::vector<std::string> sharing;
-    for (const Trial* other : trials) {
-      if (in_formulas(other->rule) == formulas) sharing.push_back(other->convention);
-    }
-    Facts facts = rule_facts("Rule", trial->rule);
+void add_rules(const std::vector<Trial>& trials, Section& section) {
+  std::vector<Form> forms;
+  forms.reserve(trials.size());
+  for (const Trial& trial : trials) forms.push_back({trial.rule, {trial.convention}});
+  for (const auto& [rule, sharing] : merged(forms)) {
+    Facts facts = rule_facts("Rule", rule);
     if (sharing.size() < trials.size()) facts.remark = {list_words(sharing)};
     section.blocks.emplace_back(std::move(facts));
   }
 }
 
-Section section_for(const std::vector<const Trial*>& trials, const Comparison::Group& group) {
+Section section_for(const std::vector<Trial>& trials, const Comparison::Group& group) {
   Section section{Section::Kind::Stage, list_words(group.conventions)};
   if (!group.error.empty()) {
     section.blocks.emplace_back(Paragraph{{"No answer: " + group.error + "."}, Tone::Bad});
@@ -47,7 +44,7 @@ Section section_for(const std::vector<const Trial*>& trials, const Comparison::G
   }
   add_rules(trials, section);
   // Without working, a solution is its answers and any notes on how far their digits hold.
-  for (const Section& part : trials[0]->solution.document.sections) {
+  for (const Section& part : trials[0].solution.document.sections) {
     section.blocks.insert(section.blocks.end(), part.blocks.begin(), part.blocks.end());
   }
   return section;
@@ -123,11 +120,11 @@ std::vector<Trial> try_conventions(const problem::Problem& problem, const Option
 
 /// One path for each group of conventions that has answers.
 std::optional<Figure> paths_of(const problem::Problem& problem,
-                               const std::vector<std::vector<const Trial*>>& groups) {
+                               const std::vector<std::vector<Trial>>& groups) {
   problem::Problem working = problem;
   std::vector<Route> routes;
   for (std::size_t g = 0; g < groups.size(); ++g) {
-    const Trial& trial = *groups[g][0];
+    const Trial& trial = groups[g][0];
     if (!trial.error.empty()) continue;
     if (routes.empty()) working.structure = under(*problem.structure, trial.convention);
     routes.push_back({fmt::format("{}. {}", g + 1, trial.convention), trial.solution.trail});
@@ -140,20 +137,19 @@ std::optional<Figure> paths_of(const problem::Problem& problem,
 Comparison compare_conventions(const problem::Problem& problem, const Options& options) {
   const std::vector<Trial> trials = try_conventions(problem, options);
   Comparison comparison{.document = {problem.title}};
-  std::vector<std::vector<const Trial*>> members;
-  for (const Trial& trial : trials) {
-    auto group = std::ranges::find_if(comparison.groups, [&](const Comparison::Group& known) {
-      return known.error == trial.error && print_alike(known.answers, trial.solution.answers);
-    });
-    if (group == comparison.groups.end()) {
-      group = comparison.groups.insert(
-          group, {{}, in_formulas(trial.rule), trial.solution.answers, trial.error});
-      members.emplace_back();
+  const std::vector<std::vector<Trial>> members =
+      grouped(trials, [](const Trial& a, const Trial& b) {
+        return a.error == b.error && print_alike(a.solution.answers, b.solution.answers);
+      });
+  for (const std::vector<Trial>& alike : members) {
+    const Trial& first = alike[0];
+    Comparison::Group& group = comparison.groups.emplace_back(
+        Comparison::Group{{}, in_formulas(first.rule), first.solution.answers, first.error, true});
+    for (const Trial& trial : alike) {
+      group.conventions.push_back(trial.convention);
+      group.certified = group.certified && trial.solution.certified;
     }
-    group->conventions.push_back(trial.convention);
-    members[group - comparison.groups.begin()].push_back(&trial);
   }
-
   const bool agree = comparison.groups.size() == 1;
   Section opening{
       .blocks = {Paragraph{{agree ? "Every convention gives the same answers."

@@ -15,6 +15,7 @@ struct Comparison {
     std::vector<std::string> equations;
     std::vector<Answer> answers;
     std::string error;  ///< Set instead of the answers where these conventions refuse the problem.
+    bool certified = false;
   };
 
   std::vector<Group> groups;

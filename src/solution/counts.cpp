@@ -3,29 +3,23 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+#include "formula/search.hpp"
 #include "solution/sheet.hpp"
 
 namespace gradstep::solution {
 namespace {
 
 using formula::Expr;
+using formula::numeral;
 using Topic = problem::Count::Topic;
 
-Expr whole(std::int64_t number) {
-  return formula::numeral(std::to_string(number));
-}
-
 Expr shape_of(const std::vector<std::int64_t>& sizes) {
-  Expr shape = whole(sizes[0]);
+  Expr shape = numeral(sizes[0]);
   for (std::size_t i = 1; i < sizes.size(); ++i) {
-    shape = formula::combine(formula::Kind::Multiply, {shape, whole(sizes[i])});
+    shape = formula::combine(formula::Kind::Multiply, {shape, numeral(sizes[i])});
   }
   return shape;
-}
-
-bool calls(const Expr& expr, std::string_view function) {
-  return (expr->kind == formula::Kind::Call && expr->text == function) ||
-         std::ranges::any_of(expr->args, [&](const Expr& arg) { return calls(arg, function); });
 }
 
 }  // namespace
@@ -60,13 +54,13 @@ void write_counts(const Sheet& sheet) {
     Section& section = sheet.add_section(Section::Kind::Stage, layer.description);
     if (catalog::find_activation(section.heading) != nullptr)
       section.heading.insert(0, "activation, ");
-    section.heading[0] = static_cast<char>(std::toupper(section.heading[0]));
+    section.heading = capitalized(section.heading);
     for (const problem::Count& count : layer.working) {
       if ((count.topic == Topic::Parameters && !parameters) ||
           (count.topic == Topic::ReceptiveField && !fields))
         continue;
       Calculation line{formula::word(count.name),
-                       {{count.formula}, {count.substitution}, {whole(count.result)}}};
+                       {{count.formula}, {count.substitution}, {numeral(count.result)}}};
       std::erase_if(line.terms, [&](const Term& term) {
         return &term != &line.terms.back() &&
                (!term.expr || term.expr->kind == formula::Kind::Number);
@@ -78,21 +72,19 @@ void write_counts(const Sheet& sheet) {
     section.blocks.emplace_back(Calculation{formula::word("output"), {{shape_of(layer.shape)}}});
 
     std::vector<Prose>& row = summary.rows.emplace_back();
-    row = {{whole(number)},
-           {layer.description.substr(0, layer.description.find(','))},
-           {shape_of(layer.shape)}};
-    if (parameters) row.push_back({whole(layer.parameters)});
+    row = {{numeral(number)}, {layer.kind()}, {shape_of(layer.shape)}};
+    if (parameters) row.push_back({numeral(layer.parameters)});
     if (fields)
-      row.push_back(layer.receptive_field > 0 ? Prose{whole(layer.receptive_field)} : Prose{});
+      row.push_back(layer.receptive_field > 0 ? Prose{numeral(layer.receptive_field)} : Prose{});
     if (layer.parameters == 0) continue;
-    total = total ? formula::combine(formula::Kind::Add, {total, whole(layer.parameters)})
-                  : whole(layer.parameters);
+    total = total ? formula::combine(formula::Kind::Add, {total, numeral(layer.parameters)})
+                  : numeral(layer.parameters);
   }
   Section& closing = sheet.add_section(Section::Kind::Part, "The whole network");
   closing.blocks.emplace_back(std::move(summary));
   if (parameters && total && total->kind == formula::Kind::Add) {
     closing.blocks.emplace_back(
-        Calculation{formula::word("parameters"), {{total}, {whole(network.parameters)}}});
+        Calculation{formula::word("parameters"), {{total}, {numeral(network.parameters)}}});
   }
 }
 

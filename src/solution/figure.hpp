@@ -80,6 +80,7 @@ struct Figure {
   std::vector<Label> labels;
   Prose caption;
   std::string description;  ///< For a reader who cannot see it.
+  bool is_for_terminal = false;
 };
 
 /// Where the parameters went, if they are just one or two numbers. With one, `y` is 0.

@@ -5,6 +5,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "formula/search.hpp"
 #include "plan/rule.hpp"
 #include "solution/sheet.hpp"
 #include "solution/values.hpp"
@@ -52,9 +53,7 @@ Expr typed_formula(const problem::Structure& structure, const std::string& name)
   if (typed == nullptr) typed = problem::find(structure.parameters, name);
   if (typed == nullptr || !typed->value.formula) return {};
   const Expr& formula = typed->value.formula;
-  const bool is_filler =
-      formula->text == "zeros" || formula->text == "ones" || formula->text == "eye";
-  return formula->kind == Kind::List || is_filler ? Expr() : formula;
+  return formula->kind == Kind::List || is_filler(formula) ? Expr() : formula;
 }
 
 Calculation stated(const Sheet& sheet, const Frame& frame, EquationId id) {
@@ -66,9 +65,7 @@ Calculation stated(const Sheet& sheet, const Frame& frame, EquationId id) {
   }
   const Term value = given_term(frame.values(equation.reference),
                                 sheet.plan.graph[equation.reference].shape, sheet.rounding);
-  const bool is_fraction =
-      value.expr->kind == Kind::Number && value.expr->text.find('/') != std::string::npos;
-  if (is_fraction) fact.terms.clear();
+  if (is_fraction(value.expr)) fact.terms.clear();
   fact.terms.push_back(value);
   return fact;
 }
@@ -103,8 +100,7 @@ void write_values(const Sheet& sheet, const Frame& frame, Section& section) {
       return equation.role == Role::State && frame.has(equation.reference) &&
              !is_all_zero(frame, equation);
     });
-    settings.remark = {has_other ? "the rest of the optimizer's state starts at 0"
-                                 : "the optimizer's state starts at 0"};
+    settings.remark = {zero_state_in_words(has_other)};
   }
   add_facts(section, std::move(given));
   add_facts(section, std::move(settings));
@@ -171,11 +167,9 @@ std::string rule_in_words(const catalog::Rule& rule, const problem::Optimizer& o
 
 void write_rule(const Sheet& sheet, Section& section) {
   const problem::Optimizer& optimizer = *sheet.structure.optimizer;
-  const std::vector<EquationId>& parameters = sheet.plan.parameters;
+
   std::string words = rule_in_words(*sheet.plan.rule, optimizer);
-  const catalog::Optimizer* named = sheet.plan.rule->optimizer;
-  if (parameters.size() > 1 && (named == nullptr || named->direction != catalog::Direction::Newton))
-    words += "; for each parameter";
+  if (applies_to_each(sheet.plan)) words += "; for each parameter";
   add_facts(section, {"Rule", sheet.notation.rule(), {words}});
   if (optimizer.shared_state.text.empty()) return;
   const Expr leader = as_symbol(sheet.notation.letter(optimizer.shared_state.text));

@@ -7,8 +7,8 @@
 #include "base/spelling.hpp"
 #include "catalog/formulas.hpp"
 #include "formula/changed.hpp"
-#include "formula/print.hpp"
 #include "plan/rule.hpp"
+#include "solution/forms.hpp"
 #include "solution/sheet.hpp"
 
 namespace gradstep::solution {
@@ -16,16 +16,6 @@ namespace {
 
 using catalog::Function;
 using formula::Expr;
-
-/// Whether a default tells a reader anything: state that starts at 0 does not.
-bool is_worth_stating(const catalog::Rule& rule, const formula::Definition& usual) {
-  return usual.formula->kind == formula::Kind::Number && usual.formula->text != "0" &&
-         plan::reads(rule, usual.name.text);
-}
-
-std::string fingerprint(const catalog::Rule& rule) {
-  return fmt::format("{} {}", fmt::join(in_formulas(rule), ";"), rule.velocity_letter);
-}
 
 Document optimizers() {
   Document document{"Optimizers"};
@@ -51,17 +41,13 @@ Document conventions() {
   Document document{"Conventions", {Section{.blocks = {names}}}};
   for (const catalog::Optimizer& optimizer : catalog::optimizers()) {
     if (optimizer.default_convention.empty()) continue;
-    std::vector<std::pair<catalog::Rule, std::vector<std::string>>> groups;
+    std::vector<Form> forms;
     for (const catalog::Convention* convention : conventions_of(optimizer)) {
-      catalog::Rule rule = rule_for(optimizer, {std::string(convention->name)});
-      auto group = std::ranges::find(groups, fingerprint(rule),
-                                     [](auto& known) { return fingerprint(known.first); });
-      if (group == groups.end())
-        group = groups.emplace(group, std::move(rule), std::vector<std::string>());
-      group->second.emplace_back(convention->name);
+      const std::string name(convention->name);
+      forms.push_back({rule_for(optimizer, {name}), {name}});
     }
     document.sections.push_back({Section::Kind::Part, std::string(optimizer.name)});
-    for (const auto& [rule, sharing] : groups) {
+    for (const auto& [rule, sharing] : merged(forms, true)) {
       document.sections.push_back(
           {Section::Kind::Stage, list_words(sharing), {}, {rule_facts("Rule", rule)}});
     }
@@ -122,17 +108,6 @@ constexpr std::pair<std::string_view, Document (*)()> topics[] = {{"optimizers",
                                                                   {"losses", losses}};
 
 }  // namespace
-
-std::vector<std::string> in_formulas(const catalog::Rule& rule) {
-  std::vector<std::string> texts;
-  for (const auto* definitions : {&rule.equations, &rule.defaults}) {
-    for (const formula::Definition& each : *definitions) {
-      if (definitions == &rule.defaults && !is_worth_stating(rule, each)) continue;
-      texts.push_back(fmt::format("{} = {}", each.name.text, formula::print(each.formula)));
-    }
-  }
-  return texts;
-}
 
 Facts rule_facts(std::string label, const catalog::Rule& rule) {
   const problem::Structure no_symbols;

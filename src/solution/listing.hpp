@@ -17,7 +17,4 @@ Document listing(std::string_view topic);
 /// A rule's equations in the usual letters, followed by its defaults.
 Facts rule_facts(std::string label, const catalog::Rule& rule);
 
-/// The same as "name = formula" texts.
-std::vector<std::string> in_formulas(const catalog::Rule& rule);
-
 }  // namespace gradstep::solution

@@ -32,6 +32,14 @@ Expr in_brackets(const Expr& mark) {
   return {Kind::Bracketed, "(", {mark}};
 }
 
+/// `look` with a mark above its letter, before any index in square brackets.
+Expr with_mark(const Expr& look, const Expr& mark) {
+  if (look->kind != Kind::Index) return combine(Kind::Superscript, {look, mark});
+  std::vector<Expr> args = look->args;
+  args[0] = combine(Kind::Superscript, {args[0], mark});
+  return combine(Kind::Index, std::move(args));
+}
+
 bool has_free_subscript(const Expr& look) {
   if (look->kind == Kind::Accent || look->kind == Kind::Superscript)
     return has_free_subscript(look[0]);
@@ -56,14 +64,8 @@ Expr accented(const Expr& look, const char* accent) {
 }
 
 Expr slope_of(std::string_view function, const Expr& argument) {
-  std::string name(function);
-  if (name.ends_with("elu")) {
-    name = name == "relu"         ? "ReLU"
-           : name == "leaky_relu" ? "LeakyReLU"
-           : name == "elu"        ? "ELU"
-                                  : "GELU";
-  }
-  const Expr primed(Kind::Accent, "prime", {formula::word(std::move(name))});
+  const Expr primed(Kind::Accent, "prime",
+                    {formula::word(std::string(formula::written_name(function)))});
   return argument ? combine(Kind::Applied, {primed, argument}) : primed;
 }
 
@@ -108,45 +110,36 @@ Expr Notation::own_letter(const Equation& equation) const {
   }
   if (equation.role == Role::Setting || equation.role == Role::Adjustment)
     return letter(equation.name);
-  if (equation.role == Role::Rate)
-    return letter(equation.symbol.empty() ? equation.name : equation.symbol);
-  return letter_or(equation.name, equation.symbol.empty() ? equation.name : equation.symbol);
+  if (equation.role == Role::Rate) return letter(equation.drawn_name());
+  return letter_or(equation.name, equation.drawn_name());
 }
 
 Expr Notation::indexed(Expr look, EquationId id, Part part) const {
-  const plan::Node& value = plan_.graph[plan_.graph.equations[id].reference];
+  const plan::Node& value = plan_.graph.value_of(id);
   const number::Shape shape = plan::squeezed(value.shape);
   if (part.entry && !shape.empty()) {
     const bool below = has_free_subscript(look);
     std::vector<Expr> args = {std::move(look)};
     for (const std::size_t index : indices_of(shape, *part.entry)) {
-      args.push_back(numeral(std::to_string(index)));
+      args.push_back(numeral(index));
     }
     const char* separator = std::ranges::max(shape) > 9 ? "," : "";
     look = below ? Expr(Kind::Subscript, separator, std::move(args))
                  : combine(Kind::Index, std::move(args));
   }
   if (!part.sample || plan_.count(value.samples) == 1) return look;
-  const Expr mark = *part.sample == Part::any_sample ? formula::name("i")
-                                                     : numeral(std::to_string(*part.sample + 1));
-  if (look->kind != Kind::Index) return combine(Kind::Superscript, {look, in_brackets(mark)});
-  std::vector<Expr> args = look->args;
-  args[0] = combine(Kind::Superscript, {args[0], in_brackets(mark)});
-  return combine(Kind::Index, std::move(args));
+  const Expr mark =
+      *part.sample == Part::any_sample ? formula::name("i") : numeral(*part.sample + 1);
+  return with_mark(look, in_brackets(mark));
 }
 
 Expr Notation::parameter_look(EquationId id, std::optional<std::int64_t> number, Part part,
                               bool is_new) const {
   Expr look = indexed(own_letter(plan_.graph.equations[id]), id, part);
   if (!number || !plan_.rule) return look;
-  if (numbers_steps_) return marked(look, numeral(std::to_string(*number)));
+  if (numbers_steps_) return marked(look, numeral(*number));
   // A mark in brackets would look like a sample's. The heading says which step this is.
-  if (!is_new) return look;
-  const Expr mark = formula::word("new");
-  if (look->kind != Kind::Index) return combine(Kind::Superscript, {look, mark});
-  std::vector<Expr> args = look->args;
-  args[0] = combine(Kind::Superscript, {args[0], mark});
-  return combine(Kind::Index, std::move(args));
+  return is_new ? with_mark(look, formula::word("new")) : look;
 }
 
 bool Notation::is_delta(const Equation& equation) const {
@@ -179,7 +172,7 @@ Expr Notation::gradient_look(EquationId id, Part part) const {
   if (Expr chain = equation.is_share ? chain_rule(id, part) : Expr()) return chain;
   Part above = {.sample = part.sample};
   if (equation.of != none && part.entry) {
-    const std::size_t columns = plan_.graph.size(plan_.graph.equations[equation.subject].reference);
+    const std::size_t columns = plan_.graph.value_of(equation.subject).size();
     above.entry = *part.entry / columns;
     part.entry = *part.entry % columns;
   }
@@ -208,8 +201,7 @@ Expr Notation::optimizer_look(EquationId id, std::optional<Time> time, Part part
   Expr look = letter(equation.symbol);
   if (time && (equation.role == Role::State || equation.role == Role::Rule)) {
     const bool is_old = equation.role == Role::State && !time->after;
-    look = marked(look,
-                  numeral(std::to_string(time->step - (is_old ? 1 : 0) - plan_.rule->state_lag)));
+    look = marked(look, numeral(time->step - (is_old ? 1 : 0) - plan_.rule->state_lag));
   }
   const bool is_only_one = plan_.parameters.size() == 1 && equation.symbol != "change" &&
                            (!part.entry || plan_.graph.size(equation.reference) == 1);

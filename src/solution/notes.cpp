@@ -12,16 +12,6 @@
 namespace gradstep::solution {
 namespace {
 
-/// "a, b and c", or the first few "and others".
-std::string first_few(std::vector<std::string> words) {
-  constexpr std::size_t most = 6;
-  if (words.size() > most) {
-    words.resize(most - 1);
-    words.emplace_back("others");
-  }
-  return list_words(words);
-}
-
 void add_note(Section& section, std::string text) {
   section.blocks.emplace_back(Paragraph{{std::move(text)}, Tone::Note});
 }
@@ -41,7 +31,7 @@ void write_kinks(const Sheet& sheet, const KinkWatch& watch, Section& section) {
         sheet.outline.watches[watch.watch].moment.after ? "After the last step, the"
         : sheet.plan.schedule.steps() == 1
             ? "The"
-            : fmt::format("In step{} {}, the", steps.size() > 1 ? "s" : "", first_few(numbers));
+            : fmt::format("In step{} {}, the", steps.size() > 1 ? "s" : "", list_few(numbers, 6));
     add_note(section, fmt::format("{} formula for {} {}.", when, kink.first, kink.second));
   }
 }

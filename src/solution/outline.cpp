@@ -7,9 +7,9 @@
 
 #include "plan/limits.hpp"
 #include "plan/tensors.hpp"
-#include "problem/load.hpp"
 #include "solution/entry_formula.hpp"
 #include "solution/kinks.hpp"
+#include "solution/values.hpp"
 #include "solution/working.hpp"
 
 namespace gradstep::solution {
@@ -68,15 +68,6 @@ class Outliner {
   }
 
  private:
-  /// A question that the problem does not ask, if it makes sense for the problem.
-  std::optional<Question> wonder(const std::string& text) {
-    try {
-      return planner_.ask(problem::parse_ask(text));
-    } catch (const Error&) {
-      return std::nullopt;
-    }
-  }
-
   void add_extra_questions() {
     std::vector<std::string> texts;
     const bool runs_on = schedule_.steps() > 1;
@@ -87,7 +78,8 @@ class Outliner {
     }
     if (has_model && runs_on && schedule_.samples > 0) texts.emplace_back("yhat after");
     for (const std::string& text : texts) {
-      if (const std::optional<Question> question = wonder(text)) questions_.push_back(*question);
+      if (const std::optional<Question> question = planner_.try_ask(text))
+        questions_.push_back(*question);
     }
   }
 
@@ -98,18 +90,14 @@ class Outliner {
     });
   }
 
-  std::size_t add_watch(Moment moment, std::vector<NodeId> nodes) {
-    outline_.watches.push_back({moment, std::move(nodes)});
-    return outline_.watches.size() - 1;
-  }
-
   bool add_column(History& history, const std::string& name, bool after) {
-    const std::optional<Question> question = wonder(name + (after ? " after" : " in every 1"));
+    const std::optional<Question> question =
+        planner_.try_ask(name + (after ? " after" : " in every 1"));
     if (!question) return false;
     const NodeId value = graph_.equations[question->equation].definition;
     const bool is_stacked = graph_[value].is(number::Primitive::StoreSamples);
     const EquationId named = graph_.equation_of(is_stacked ? graph_[value].inputs[0] : value);
-    constexpr std::size_t widest_cell = 4;
+
     if (named == none || graph_.size(value) > widest_cell || graph_[value].constant) return false;
     history.columns.push_back({named, value, after});
     return true;
@@ -117,8 +105,7 @@ class Outliner {
 
   void add_history() {
     History& history = outline_.history.emplace();
-    const bool is_perceptron = plan_.rule->optimizer != nullptr &&
-                               plan_.rule->optimizer->direction == catalog::Direction::Perceptron;
+    const bool is_perceptron = plan_.rule->direction() == catalog::Direction::Perceptron;
     const std::int64_t steps = schedule_.steps();
     const std::int64_t all_rows = is_perceptron || options_.detail == Detail::Full ? 100 : 20;
     // Where `until` decides the length, rows are thinned once it is known.
@@ -129,9 +116,7 @@ class Outliner {
                   "give --every a larger number");
     }
 
-    std::size_t entries = 0;
-    for (const EquationId id : plan_.parameters)
-      entries += graph_.size(graph_.equations[id].reference);
+    const std::size_t entries = plan_.parameter_entries();
     if (schedule_.batch_size == 1 && history.every == 1) {
       for (const char* name : {"x", "y", "z", "yhat"}) {
         if (is_perceptron || name[0] != 'z') add_column(history, name, false);
@@ -153,11 +138,11 @@ class Outliner {
     for (const History::Column& column : history.columns) {
       (column.after ? after : during).push_back(column.node);
     }
-    history.start = add_watch({true, schedule_.start}, after);
-    history.after_rows = add_watch({.after = true, .every = history.every}, after);
-    history.after_last = add_watch({.after = true}, after);
-    history.during_rows = add_watch({.every = history.every}, during);
-    history.during_last = add_watch({}, during);
+    history.start = outline_.add_watch({true, schedule_.start}, after);
+    history.after_rows = outline_.add_watch({.after = true, .every = history.every}, after);
+    history.after_last = outline_.add_watch({.after = true}, after);
+    history.during_rows = outline_.add_watch({.every = history.every}, during);
+    history.during_last = outline_.add_watch({}, during);
   }
 
   /// The equations that a formula names, those that they name, and so on. With `through_steps`,
@@ -180,7 +165,7 @@ class Outliner {
   bool is_at(const Moment& moment, std::int64_t step, bool after) const {
     if (moment.after != after) return false;
     if (moment.every > 0) return step % moment.every == 0;
-    return step == (moment.is_last() ? schedule_.last : moment.step);
+    return step == moment.step_in(schedule_);
   }
 
   /// What must be worked in a step: what is asked of it, and what later asks need it to update.
@@ -190,9 +175,8 @@ class Outliner {
     const bool is_first = step == schedule_.start + 1;
     for (const Question& question : questions_) {
       const Moment& moment = question.moment;
-      const std::int64_t last_read =
-          moment.every > 0 || moment.is_last() ? schedule_.last : moment.step;
-      const bool is_short = schedule_.samples_in(step) < schedule_.batch_size;
+      const std::int64_t last_read = moment.every > 0 ? schedule_.last : moment.step_in(schedule_);
+      const bool is_short = schedule_.is_short(step);
       if (is_at(moment, step, false)) {
         gather(is_short && question.on_short_batch != none ? question.on_short_batch
                                                            : question.equation,
@@ -212,8 +196,7 @@ class Outliner {
     const Equation& equation = graph_.equations[id];
     if (equation.role != Role::Ask) return equation.role >= Role::Lookahead;
     NodeId value = equation.definition;
-    while (graph_[value].op == plan::Op::Call && graph_.call_of(value).look &&
-           graph_.call_of(value).look->kind == formula::Kind::Index) {
+    while (graph_.is_written(value, formula::Kind::Index)) {
       value = graph_.call_of(value).args[0];
     }
     const bool only_lists = graph_[value].op == plan::Op::Call && graph_.call_of(value).look &&
@@ -357,7 +340,7 @@ class Outliner {
                            ? node
                            : graph_.stack_samples(node, rows, graph_[node].shape));
     }
-    scene.watch = add_watch(scene.moment, std::move(shared));
+    scene.watch = outline_.add_watch(scene.moment, std::move(shared));
   }
 
   void watch_kinks() {
@@ -374,10 +357,8 @@ class Outliner {
         watch.kinks.push_back(&kink);
       }
       if (counts.empty()) continue;
-      const Moment during = schedule_.steps() <= 2 * most_steps_in_full
-                                ? Moment{.every = 1}
-                                : Moment{false, schedule_.start + 1};
-      watch.watch = add_watch(phase == Phase::Step ? during : Moment{.after = true}, counts);
+      watch.watch = outline_.add_watch(
+          phase == Phase::Step ? steps_watched(schedule_) : Moment{.after = true}, counts);
       outline_.kinks.push_back(std::move(watch));
     }
   }

@@ -42,6 +42,12 @@ struct Outline {
   std::vector<Scene> scenes;
   std::optional<History> history;
   std::vector<KinkWatch> kinks;
+
+  /// Returns its place.
+  std::size_t add_watch(plan::Moment moment, std::vector<plan::NodeId> nodes) {
+    watches.push_back({moment, std::move(nodes)});
+    return watches.size() - 1;
+  }
 };
 
 /// With `extras`, the outline also has what is good to know but was not asked, such as the loss

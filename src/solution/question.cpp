@@ -58,20 +58,19 @@ Expr Statement::typed(const problem::Value& value, std::optional<std::size_t> sa
   if (value.formula) {
     if (!sample) return in_symbols(value.formula);
     if (value.formula->kind == Kind::List) return value.formula[*sample];
-    return formula::combine(Kind::Index,
-                            {value.formula, formula::numeral(std::to_string(*sample + 1))});
+    return formula::combine(Kind::Index, {value.formula, formula::numeral(*sample + 1)});
   }
   const number::Shape shape(value.shape.begin() + (sample ? 1 : 0), value.shape.end());
   const std::size_t size = number::size_of(shape);
   const auto entries = numbers_.subspan(value.first + sample.value_or(0) * size);
-  if (value.labels) return formula::word(structure.classes[entries[0].whole().value_or(1) - 1]);
+  if (value.labels) return formula::word(structure.label_at(entries[0]));
   constexpr int typed_digits = 32;
-  constexpr std::size_t most_in_full = 400;
+
   const auto print = [&](std::size_t i) {
     const number::Printed usual = print_operand(entries[i], {}, 0);
     return usual.exact ? usual : print_operand(entries[i], {}, typed_digits);
   };
-  return tensor_term(shape, print, size <= most_in_full ? SIZE_MAX : longest_axis_shown).expr;
+  return tensor_term(shape, print, longest_axis_stated(size)).expr;
 }
 
 Expr Statement::in_symbols(const Expr& formula) const {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "catalog/formulas.hpp"
+#include "base/spelling.hpp"
 #include "solution/question.hpp"
 
 namespace gradstep::solution {
@@ -59,7 +59,7 @@ std::string count_in_words(const Expr& ask) {
 /// The step of a question, unless that is several steps or is itself to be found out.
 std::optional<Time> time_of(const Sheet& sheet, const plan::Moment& moment) {
   if (moment.every > 0 || (moment.is_last() && sheet.plan.until)) return std::nullopt;
-  return Time{moment.is_last() ? sheet.plan.schedule.last : moment.step, moment.after};
+  return Time{moment.step_in(sheet.plan.schedule), moment.after};
 }
 
 Prose thing_asked(const Sheet& sheet, const Question& question) {
@@ -68,8 +68,8 @@ Prose thing_asked(const Sheet& sheet, const Question& question) {
   const Expr symbol = subject_of(sheet, question, time_of(sheet, question.moment));
   const auto* noun = std::ranges::find(nouns, ask->text, &Noun::head);
   // A problem may have values of its own called m or v.
-  const bool is_own = ask->kind == Kind::Name &&
-                      catalog::lists("m v m_hat v_hat velocity accumulator change", ask->text);
+  const bool is_own =
+      ask->kind == Kind::Name && lists("m v m_hat v_hat velocity accumulator change", ask->text);
   if (noun == std::end(nouns) || is_own) return {symbol};
   if (!noun->has_symbol) return {std::string(noun->words)};
   return {std::string(noun->words) + " ", symbol};

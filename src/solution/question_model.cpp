@@ -7,6 +7,7 @@
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "catalog/formulas.hpp"
+#include "formula/symbol.hpp"
 #include "solution/question.hpp"
 #include "solution/tensor_formula.hpp"
 
@@ -59,8 +60,7 @@ std::vector<std::string> layers_in_words(const Statement& statement) {
   const plan::Graph& graph = statement.sheet.plan.graph;
   std::vector<std::string> layers;
   for (const Text& activation : statement.structure.activations) {
-    const std::string output =
-        fmt::format("a{}", statement.structure.first_layer + std::ssize(layers));
+    const std::string output = statement.structure.names_in(layers.size()).output;
     const auto& shape =
         graph[std::ranges::find(graph.equations, output, &Equation::name)->reference].shape;
     layers.push_back(
@@ -88,8 +88,7 @@ void state_architecture(Statement& statement, const problem::Architecture& netwo
                              network.input.size() > 2 ? " (channels first)" : "")});
   Table table{.header = {{"layer"}, {"kind"}}};
   for (const problem::CountedLayer& layer : network.layers) {
-    table.rows.push_back(
-        {{formula::numeral(std::to_string(table.rows.size() + 1))}, {layer.description}});
+    table.rows.push_back({{formula::numeral(table.rows.size() + 1)}, {layer.description}});
   }
   statement.show(std::move(table));
 }
@@ -101,7 +100,7 @@ std::vector<Calculation> functions_used(const Statement& statement) {
     functions.push_back(function_defined(function));
   }
   for (const catalog::Function* function : called_functions(statement.sheet.plan.graph)) {
-    if (!catalog::lists("sigmoid softplus silu elu leaky_relu", function->name())) continue;
+    if (!lists("sigmoid softplus silu elu leaky_relu", function->name())) continue;
     functions.push_back(
         {catalog::formula_of(function->signature), {{catalog::formula_of(function->definition)}}});
   }
@@ -114,7 +113,7 @@ std::string activation_in_words(const Text& typed) {
   const catalog::Function* known = catalog::find_activation(typed.text);
   if (known == nullptr) return typed.text;
   if (known->name() == "identity") return "linear";
-  return slope_of(known->name(), {})[0]->text;
+  return std::string(formula::written_name(known->name()));
 }
 
 std::vector<const catalog::Function*> called_functions(const plan::Graph& graph) {

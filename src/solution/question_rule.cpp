@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
-#include "catalog/formulas.hpp"
 #include "plan/rule.hpp"
 #include "solution/question.hpp"
 
@@ -37,7 +37,7 @@ std::string rule_name(const catalog::Rule& rule, const problem::Optimizer& optim
 /// The value that the problem, or else the catalog, gives to a setting or to a piece of state.
 Expr value_of(const Statement& statement, const Equation& equation) {
   const problem::Optimizer& optimizer = *statement.structure.optimizer;
-  const std::string& name = equation.symbol.empty() ? equation.name : equation.symbol;
+  const std::string& name = equation.drawn_name();
   if (const auto* setting = problem::find(optimizer.settings, name)) {
     return statement.typed(setting->value);
   }
@@ -52,11 +52,8 @@ Expr value_of(const Statement& statement, const Equation& equation) {
     }
     if (given != nullptr) return statement.typed(given->value);
   }
-  for (const formula::Definition& usual : statement.sheet.plan.rule->defaults) {
-    if (usual.name.text == name && usual.formula->text != "none") {
-      return statement.in_symbols(usual.formula);
-    }
-  }
+  if (const Expr usual = statement.sheet.plan.rule->default_of(name))
+    return statement.in_symbols(usual);
   return equation.role == Role::State ? formula::numeral("0") : Expr();
 }
 
@@ -85,10 +82,7 @@ void state_settings(Statement& statement) {
   if (lists_zeros) settings.insert(settings.end(), zeros.begin(), zeros.end());
   if (settings.empty()) return;
   statement.tell("with", std::move(settings));
-  if (!lists_zeros) {
-    statement.say({has_state ? "The rest of the optimizer's state starts at 0."
-                             : "The optimizer's state starts at 0."});
-  }
+  if (!lists_zeros) statement.say({capitalized(zero_state_in_words(has_state)) + "."});
   if (is_listed) statement.say({"The list gives one rate for each step."});
   if (varies) statement.say({"Steps and epochs count from 1."});
 }
@@ -115,7 +109,7 @@ void state_adjustments(Statement& statement) {
 void state_procedure(Statement& statement) {
   const problem::Optimizer& optimizer = *statement.structure.optimizer;
   const plan::Plan& plan = statement.sheet.plan;
-  if (plan.rule->optimizer != nullptr && plan.rule->optimizer->name == "newton") {
+  if (plan.rule->is("newton")) {
     statement.say({"Here ", formula::name("H"), " is the Hessian of the loss."});
   }
   if (optimizer.line_search) {
@@ -151,8 +145,7 @@ void state_kinks(Statement& statement) {
   const problem::Kinks& kinks = statement.structure.kinks;
   const std::vector<const catalog::Function*> called = called_functions(graph);
   const auto calls = [&](std::string_view names) {
-    return std::ranges::any_of(called,
-                               [&](auto* each) { return catalog::lists(names, each->name()); });
+    return std::ranges::any_of(called, [&](auto* each) { return lists(names, each->name()); });
   };
   if (calls("step")) {
     statement.say(
@@ -178,12 +171,9 @@ void state_kinks(Statement& statement) {
 
 void state_training(Statement& statement) {
   const Sheet& sheet = statement.sheet;
-  const catalog::Optimizer* named = sheet.plan.rule->optimizer;
-  const bool is_each = sheet.plan.parameters.size() > 1 &&
-                       (named == nullptr || named->direction != catalog::Direction::Newton);
   statement.say({fmt::format("Take {} of {}{}:", length_in_words(statement),
                              rule_name(*sheet.plan.rule, *statement.structure.optimizer),
-                             is_each ? ", for each parameter" : "")});
+                             applies_to_each(sheet.plan) ? ", for each parameter" : "")});
   statement.show(sheet.notation.rule());
   state_settings(statement);
   state_adjustments(statement);

@@ -34,7 +34,7 @@ Table table_of(const Statement& statement, const problem::Samples& samples) {
   }
   for (std::size_t i = 0; i < std::min(samples.count, most_rows); ++i) {
     std::vector<Prose>& row = table.rows.emplace_back();
-    row.push_back({formula::numeral(std::to_string(i + 1))});
+    row.push_back({formula::numeral(i + 1)});
     for (const NamedValue& column : samples.columns) {
       const Expr value = statement.typed(column.value, i);
       row.push_back(column.value.labels ? Prose{value->text} : Prose{value});
@@ -116,8 +116,7 @@ void state_samples(Statement& statement) {
   if (!structure.classes.empty()) {
     const plan::EquationId output = statement.sheet.plan.landmarks.output;
     const plan::Graph& graph = statement.sheet.plan.graph;
-    const bool is_binary =
-        output != plan::none && graph.size(graph.equations[output].reference) == 1;
+    const bool is_binary = output != plan::none && graph.value_of(output).size() == 1;
     statement.say({fmt::format("The classes are {}, {}.", list_words(structure.classes),
                                is_binary ? "coded as 0 and 1" : "one-hot coded in this order")});
   }

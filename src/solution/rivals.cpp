@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "plan/rule.hpp"
 #include "solution/doubts.hpp"
-#include "solution/listing.hpp"
+#include "solution/forms.hpp"
 
 namespace gradstep::solution {
 
@@ -15,18 +14,6 @@ std::shared_ptr<const problem::Structure> under(const problem::Structure& struct
   auto changed = std::make_shared<problem::Structure>(structure);
   changed->optimizer->convention = {std::string(convention)};
   return changed;
-}
-
-catalog::Rule rule_in_force(const problem::Optimizer& optimizer) {
-  catalog::Rule rule = plan::rule_of(optimizer);
-  std::erase_if(rule.defaults, [&](const formula::Definition& usual) {
-    const std::string& name = usual.name.text;
-    return problem::find(optimizer.settings, name) != nullptr ||
-           (name == "learning_rate" && !optimizer.learning_rate.empty()) ||
-           std::ranges::any_of(optimizer.state,
-                               [&](auto& state) { return state.name.text == name; });
-  });
-  return rule;
 }
 
 Rivals::Rivals(const problem::Structure& structure, const Options& options)
@@ -43,19 +30,8 @@ Rivals::Rivals(const problem::Structure& structure, const Options& options)
   } else {
     return;
   }
-  std::vector<std::vector<std::string>> distinct = {in_formulas(usual)};
-  for (const catalog::Convention* convention : conventions_of(*usual.optimizer)) {
-    problem::Optimizer other = *optimizer;
-    other.convention = {std::string(convention->name)};
-    try {
-      std::vector<std::string> formulas = in_formulas(rule_in_force(other));
-      if (std::ranges::count(distinct, formulas) > 0) continue;
-      distinct.push_back(std::move(formulas));
-      conventions_.push_back(other.convention.text);
-    } catch (const Error&) {
-      continue;  // It cannot have been meant: it does not read the problem's settings.
-    }
-  }
+  for (const Form& form : other_forms(*optimizer, rule_in_force))
+    conventions_.push_back(form.conventions[0]);
   solvers_.resize(conventions_.size());
 }
 

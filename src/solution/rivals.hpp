@@ -16,9 +16,6 @@ namespace gradstep::solution {
 std::shared_ptr<const problem::Structure> under(const problem::Structure& structure,
                                                 std::string_view convention);
 
-/// The optimizer's rule, with only the defaults that the problem leaves to it.
-catalog::Rule rule_in_force(const problem::Optimizer& optimizer);
-
 /// The other conventions that a problem which names none might have meant.
 class Rivals {
  public:

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "formula/changed.hpp"
+#include "formula/search.hpp"
 #include "plan/rule.hpp"
 #include "solution/sheet.hpp"
 
@@ -26,7 +27,7 @@ std::vector<const formula::Definition*> live_equations(const catalog::Rule& rule
   std::vector<const formula::Definition*> live;
   for (auto equation = rule.equations.rbegin(); equation != rule.equations.rend(); ++equation) {
     const std::string& name = equation->name.text;
-    const auto uses_it = [&](const auto* later) { return plan::mentions(later->formula, name); };
+    const auto uses_it = [&](const auto* later) { return mentions(later->formula, name); };
     if (name == "theta" || name == "lookahead" || name == "error" ||
         std::ranges::count(state, name) > 0 || std::ranges::any_of(live, uses_it)) {
       live.insert(live.begin(), &*equation);
@@ -40,11 +41,10 @@ std::vector<const formula::Definition*> live_equations(const catalog::Rule& rule
 std::vector<Calculation> rule_equations(const catalog::Rule& rule,
                                         const std::function<Expr(std::string_view)>& letter,
                                         const Expr& parameter, const Expr& loss) {
-  const catalog::Direction direction =
-      rule.optimizer != nullptr ? rule.optimizer->direction : catalog::Direction::Gradient;
+  const catalog::Direction direction = rule.direction();
   const std::vector<const formula::Definition*> live = live_equations(rule);
   const auto uses =
-      std::ranges::count_if(live, [](auto* each) { return plan::mentions(each->formula, "g"); });
+      std::ranges::count_if(live, [](auto* each) { return mentions(each->formula, "g"); });
   const Expr old = as_symbol(marked(parameter, step_at(rule.state_lag - 1)));
   Expr ahead = as_symbol(accented(parameter, "tilde"));
   const Expr gradient = combine(
@@ -72,7 +72,7 @@ std::vector<Calculation> rule_equations(const catalog::Rule& rule,
   std::vector<Calculation> equations;
   bool has_g = uses <= 1;
   for (const formula::Definition* equation : live) {
-    if (!has_g && plan::mentions(equation->formula, "g")) {
+    if (!has_g && mentions(equation->formula, "g")) {
       equations.push_back({g, {{gradient}}});
       has_g = true;
     }
@@ -88,6 +88,14 @@ std::vector<Calculation> rule_equations(const catalog::Rule& rule,
     equations.push_back({rename(equation->name.text), {{formula}}});
   }
   return equations;
+}
+
+bool applies_to_each(const plan::Plan& plan) {
+  return plan.parameters.size() > 1 && plan.rule->direction() != catalog::Direction::Newton;
+}
+
+std::string zero_state_in_words(bool is_the_rest) {
+  return std::string(is_the_rest ? "the rest of " : "") + "the optimizer's state starts at 0";
 }
 
 }  // namespace gradstep::solution

@@ -30,6 +30,10 @@ Calculation function_defined(const problem::UserFunction& function);
 std::vector<Calculation> rule_equations(
     const catalog::Rule& rule, const std::function<formula::Expr(std::string_view)>& letter,
     const formula::Expr& parameter, const formula::Expr& loss);
+/// rule_facts.cpp: whether the rule is run for each of several parameters in turn.
+bool applies_to_each(const plan::Plan& plan);
+/// rule_facts.cpp: "the optimizer's state starts at 0", or the rest of it if some was stated.
+std::string zero_state_in_words(bool is_the_rest);
 /// stages.cpp: one scene's equations, under headings.
 void write_scene(const Sheet& sheet, const Scene& scene);
 /// tables.cpp: the samples of one phase beside the model's outputs, if the frame has them.

@@ -89,8 +89,7 @@ std::set<const catalog::Function*> primed_in(const plan::Graph& graph, Run run) 
 /// Whether a slope is written as a comparison, as that of max is.
 bool compares(const plan::Graph& graph, Run run) {
   const auto is_comparison = [&](plan::NodeId node) {
-    return graph[node].op == plan::Op::Call && graph.call_of(node).look &&
-           graph.call_of(node).look->kind == formula::Kind::Compare;
+    return graph.is_written(node, formula::Kind::Compare);
   };
   return std::ranges::any_of(run, [&](EquationId id) {
     return std::ranges::any_of(operands_shown(graph, id), is_comparison);
@@ -214,8 +213,7 @@ Section stage_for(const Sheet& sheet, const Frame& frame, Run run) {
     case Role::Update: return update_stage(sheet);
     case Role::Classification:
       return stage(first.phase == Phase::Test ? "Classify the test samples" : "Classify",
-                   {sheet.plan.graph.size(
-                        sheet.plan.graph.equations[sheet.plan.landmarks.output].reference) > 1
+                   {sheet.plan.graph.value_of(sheet.plan.landmarks.output).size() > 1
                         ? "A sample's class is that of its largest output."
                         : "A sample's class is the one nearer to its output."});
     default: return stage("What is asked", {});

@@ -27,6 +27,21 @@ int affordable_bits(const plan::Plan& plan) {
                                                   number::default_precision_limit));
 }
 
+/// Each number of a list over steps takes over a kilobyte in a document. docs/limits.md states
+/// this.
+void refuse_long_lists(const plan::Plan& plan) {
+  constexpr std::size_t most_listed = 500'000;
+  std::size_t listed = 0;
+  for (const plan::Question& question : plan.questions) {
+    if (question.moment.every > 0) listed += plan.answer_entries(question);
+    if (listed <= most_listed) continue;
+    throw Error(
+        fmt::format("a written solution may list at most {} numbers over steps", most_listed),
+        question.typed.span,
+        "ask for fewer steps, as in \"loss after every 1000\", or use --format csv");
+  }
+}
+
 number::Rounding rounding_for(const problem::Structure& structure, const Options& options) {
   number::Rounding rounding = structure.rounding;
   rounding.fractions = options.fractions;
@@ -52,7 +67,10 @@ Study::Study(const problem::Structure& structure, const Options& options, bool e
       outline_(outline_of(planner_, options, extras)),
       illustrator_(planner_, options, outline_),
       notation_(planner_.plan, structure),
-      working_(planner_.plan, structure, notation_, options, rounding_) {}
+      working_(planner_.plan, structure, notation_, options, rounding_) {
+  // `until` may stop the run long before its lists are full.
+  if (options.document && !planner_.plan.until) refuse_long_lists(planner_.plan);
+}
 
 Solution Study::written(const problem::Problem& problem, const engine::Recording& recording,
                         bool certified) {

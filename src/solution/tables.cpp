@@ -18,8 +18,6 @@ using plan::none;
 using plan::Role;
 using Values = std::span<const Real>;
 
-constexpr std::size_t widest_cell = 4;
-
 /// The columns of a table of samples, each a heading and a way to fill its cells.
 class SampleTable {
  public:
@@ -30,7 +28,7 @@ class SampleTable {
       if (equation.phase != phase || !frame.has(equation.reference)) continue;
       if (equation.role == Role::Sample)
         (equation.name == "y" ? target_ : inputs_.emplace_back()) = id;
-      if (equation.name == "yhat" || equation.symbol == "yhat") output_ = id;
+      if (equation.is_output()) output_ = id;
       if (equation.name == "prediction") prediction_ = id;
     }
   }
@@ -70,7 +68,7 @@ class SampleTable {
   }
 
  private:
-  const plan::Node& node(EquationId id) const { return graph_[graph_.equations[id].reference]; }
+  const plan::Node& node(EquationId id) const { return graph_.value_of(id); }
   Values values(EquationId id, std::size_t sample) const {
     return frame_.values(graph_.equations[id].reference, sample);
   }
@@ -98,7 +96,7 @@ class SampleTable {
   void add_numbers(plan::Samples samples) {
     const std::size_t first =
         samples == plan::Samples::Batch ? sheet_.plan.schedule.first_sample(frame_.time.step) : 0;
-    const auto number = [](std::size_t n) { return Prose{formula::numeral(std::to_string(n))}; };
+    const auto number = [](std::size_t n) { return Prose{formula::numeral(n)}; };
     if (table_.rows.size() > 1)
       add({formula::name("i")}, [&](std::size_t sample) { return number(sample + 1); });
     if (const auto& dataset = sheet_.structure.dataset) {
@@ -125,7 +123,7 @@ class SampleTable {
         if (structure.classes.empty() || structure.classes_are_numbers || predicted.size() > 1) {
           return Prose{operand_term(predicted, {predicted.size()}, {}).expr};
         }
-        return Prose{structure.classes[predicted[0].whole().value_or(1) - 1]};
+        return Prose{structure.label_at(predicted[0])};
       });
     } else if (target_ != none && outputs == 1 && node(target_).size() == 1) {
       add({formula::combine(formula::Kind::Subtract, {symbol(output_), symbol(target_)})},
@@ -182,7 +180,7 @@ Table history_table(const Sheet& sheet, const History& history, const std::vecto
   }
   for (Row row : rows) {
     std::vector<Prose>& cells = table.rows.emplace_back();
-    cells.push_back({formula::numeral(std::to_string(row.step))});
+    cells.push_back({formula::numeral(row.step)});
     for (const History::Column& column : history.columns) {
       Values& rest = column.after ? row.after : row.during;
       if (rest.empty()) {
@@ -263,14 +261,13 @@ void write_history(const Sheet& sheet) {
     if (history.has_loss && sheet.plan.schedule.batches() > 1)
       section.why.emplace_back(" The loss is over all samples.");
     section.blocks.emplace_back(history_table(sheet, history, rows));
-    const catalog::Optimizer* optimizer = sheet.plan.rule->optimizer;
+
     const bool has_every_weight =
         rows.size() ==
             static_cast<std::size_t>(sheet.recording.last_step - sheet.plan.schedule.start) + 1 &&
         std::ranges::count(history.columns, true, &History::Column::after) >=
             std::ssize(sheet.plan.parameters) + (history.has_loss ? 1 : 0);
-    if (optimizer != nullptr && optimizer->direction == catalog::Direction::Perceptron &&
-        has_every_weight) {
+    if (sheet.plan.rule->direction() == catalog::Direction::Perceptron && has_every_weight) {
       section.blocks.emplace_back(convergence_verdict(sheet, rows));
     }
   }

@@ -11,6 +11,14 @@
 namespace gradstep::solution {
 
 inline constexpr std::size_t longest_axis_shown = 8;
+/// The most entries in one cell of a table.
+inline constexpr std::size_t widest_cell = 4;
+
+/// The longest axis to show of a value that is stated or asked for, and so wanted whole if it can
+/// be.
+constexpr std::size_t longest_axis_stated(std::size_t entries) {
+  return entries <= 400 ? SIZE_MAX : longest_axis_shown;
+}
 
 /// Entry i is `print(i)`. The middle of an axis longer than `longest` is left out.
 Term tensor_term(const number::Shape& shape,

@@ -33,9 +33,6 @@ Depth depth_for(Detail detail) {
   return detail == Detail::Full ? Depth{256, 64, 256, SIZE_MAX} : Depth{9, 6, 32, 24};
 }
 
-/// How a formula can be substituted in whole matrices.
-enum class Matrices { No, Entrywise, WithColumns };
-
 /// Sums, multiples and products of a few small named tensors read well as matrices.
 Matrices matrices_for(const plan::Graph& graph, NodeId id, int& operands) {
   const plan::Node& node = graph[id];
@@ -206,71 +203,86 @@ Term Working::in_matrices(EquationId id, const Frame& frame, int extra_digits,
   return {std::move(expr), exact};
 }
 
-void Working::write_tensor(EquationId id, std::optional<std::size_t> sample, const Page& page,
-                           bool with_entries) {
+/// `as_matrices`: the line above them substitutes whole matrices, which needs every entry's digits.
+auto Working::work_entries(EquationId id, std::optional<std::size_t> sample, const Page& page,
+                           bool has_formula, Matrices as_matrices) -> Entries {
   const Equation& equation = graph_.equations[id];
-  const plan::Node& value = graph_[equation.reference];
-  const bool is_one_of_many = sample && page.frame.count(value.samples) > 1;
-  const Wording whole =
-      wording(id, page.frame, {.sample = is_one_of_many ? Part::any_sample : sample});
-  int operands = 0;
-  const bool is_brief = options_.detail == Detail::Brief;
-  const Matrices way =
-      is_one_of_many || is_brief || !whole.formula || whole.formula->kind == Kind::Name
-          ? Matrices::No
-          : matrices_for(graph_, equation.definition, operands);
-
-  const std::size_t size = value.size();
+  const plan::Node& value = graph_.value_of(id);
   const Depth depth = depth_for(options_.detail);
-  const bool is_small = way == Matrices::Entrywise || size <= depth.all_entries;
-  const std::size_t most = !with_entries ? 0 : is_small ? size : first_few;
+  const bool is_entrywise = as_matrices == Matrices::Entrywise;
+  const std::size_t most =
+      is_entrywise || value.size() <= depth.all_entries ? value.size() : first_few;
   // A forward pass keeps all its sums, such as each window's: they are what exams ask for.
-  const bool is_thorough =
-      way != Matrices::No ||
-      (equation.role == Role::Forward && value.samples == plan::Samples::None) || !whole.formula;
-  const bool is_listed = way != Matrices::Entrywise && !is_brief && options_.document &&
-                         !(equation.role == Role::Ask && whole.formula);
-  std::vector<Block> entries;
-  int extra_digits = 0;
-  std::size_t worked = 0;
-  for (std::size_t used = 0;
-       worked < most && (used < depth.operands || is_thorough || options_.lines); ++worked) {
+  const bool is_exhaustive =
+      as_matrices != Matrices::No || !has_formula || options_.lines ||
+      (equation.role == Role::Forward && value.samples == plan::Samples::None);
+  const bool is_listed = !is_entrywise && options_.detail != Detail::Brief && options_.document &&
+                         !(equation.role == Role::Ask && has_formula);
+  Entries entries;
+  for (std::size_t used = 0; entries.count < most && (used < depth.operands || is_exhaustive);
+       ++entries.count) {
+    const Part part{entries.count, sample};
     Calculation line{.nested = true};
-    extra_digits = std::max(extra_digits, write_entry(id, {worked, sample}, page,
-                                                      is_listed ? &line : nullptr, !whole.formula));
-    const std::size_t length = wording(id, page.frame, {worked, sample}).entry.operands.size();
+    const int digits = write_entry(id, part, page, is_listed ? &line : nullptr, !has_formula);
+    entries.extra_digits = std::max(entries.extra_digits, digits);
+    const std::size_t length = wording(id, page.frame, part).entry.operands.size();
     used += length;
     // A second derivative has no named steps to shorten it, and a long one teaches nothing.
     const bool is_a_tangle = equation.role == Role::Curvature && length > depth.operands / 2;
-    if (line.terms.size() > 1 && !is_a_tangle) entries.emplace_back(std::move(line));
+    if (line.terms.size() > 1 && !is_a_tangle) entries.lines.push_back(std::move(line));
   }
-  if (!options_.document) return;
-  if (worked < size && !entries.empty()) {
-    std::get<Calculation>(entries.back()).remark = {"the other entries alike"};
-  }
+  if (entries.count < value.size() && !entries.lines.empty())
+    entries.lines.back().remark = {"the other entries alike"};
+  return entries;
+}
 
-  const bool is_asked = equation.role == Role::Ask && whole.formula;
-  Calculation head{is_one_of_many ? notation_.symbol(id, page.frame.time, {.sample = sample})
-                   : is_asked     ? whole.formula
-                                  : whole.symbol};
-  head.nested = is_one_of_many;
-  if (whole.chain && !is_one_of_many) head.terms.push_back({whole.chain});
-  if (whole.formula && !is_one_of_many && !is_asked && !is_bare(whole.formula))
-    head.terms.push_back({whole.formula});
+/// A tensor's line as far as it is in symbols.
+Calculation Working::in_symbols(EquationId id, const Wording& whole) const {
+  const bool is_asked = graph_.equations[id].role == Role::Ask && whole.formula;
+  Calculation line{is_asked ? whole.formula : whole.symbol};
+  if (whole.chain) line.terms.push_back({whole.chain});
+  if (whole.formula && !is_asked && !is_bare(whole.formula)) line.terms.push_back({whole.formula});
+  return line;
+}
+
+/// One line for the whole tensor, and below it the lines of its entries.
+void Working::write_tensor(EquationId id, std::optional<std::size_t> sample, const Page& page,
+                           bool with_entries) {
+  const plan::Node& value = graph_.value_of(id);
+  // The formula of one sample among many stands above them all.
+  const bool is_one_of_many = sample && page.frame.count(value.samples) > 1;
+  const Wording whole =
+      wording(id, page.frame, {.sample = is_one_of_many ? Part::any_sample : sample});
+  const bool may_substitute = !is_one_of_many && options_.detail != Detail::Brief &&
+                              whole.formula && whole.formula->kind != Kind::Name;
+  int operands = 0;
+  const Matrices way = may_substitute
+                           ? matrices_for(graph_, graph_.equations[id].definition, operands)
+                           : Matrices::No;
+  Entries entries = with_entries
+                        ? work_entries(id, sample, page, static_cast<bool>(whole.formula), way)
+                        : Entries{};
+  if (!options_.document) return;
+
+  Calculation head =
+      is_one_of_many
+          ? Calculation{.subject = notation_.symbol(id, page.frame.time, {.sample = sample}),
+                        .nested = true}
+          : in_symbols(id, whole);
   const bool as_columns = way == Matrices::WithColumns;
   Term outcome = result(id, page.frame, sample.value_or(0), as_shown(value.shape, as_columns));
-  if (way != Matrices::No && worked == size && operands > 0) {
-    head.terms.push_back(in_matrices(id, page.frame, extra_digits, as_columns));
+  if (way != Matrices::No && entries.count == value.size() && operands > 0) {
+    head.terms.push_back(in_matrices(id, page.frame, entries.extra_digits, as_columns));
     outcome.exact = outcome.exact && head.terms.back().exact;
   }
   head.terms.push_back(std::move(outcome));
   page.section.blocks.emplace_back(std::move(head));
-  std::ranges::move(entries, std::back_inserter(page.section.blocks));
+  std::ranges::move(entries.lines, std::back_inserter(page.section.blocks));
 }
 
 /// The formula for sample i, and then the first samples worked.
 void Working::write_samples(EquationId id, const Page& page) {
-  const plan::Node& value = graph_[graph_.equations[id].reference];
+  const plan::Node& value = graph_.value_of(id);
   const Wording whole = wording(id, page.frame, {.sample = Part::any_sample});
   if (whole.formula) {
     Calculation head{whole.symbol};

@@ -10,6 +10,9 @@
 
 namespace gradstep::solution {
 
+/// How a formula can be substituted in whole matrices.
+enum class Matrices { No, Entrywise, WithColumns };
+
 /// Keeps the formulas that it has written, which the next problem of a batch can use again.
 class Working {
  public:
@@ -46,9 +49,19 @@ class Working {
     std::vector<Line>& lines;
   };
 
+  /// What working the first entries of a tensor gave.
+  struct Entries {
+    std::size_t count = 0;
+    int extra_digits = 0;  ///< The most that any of their substitutions needed.
+    std::vector<Calculation> lines;
+  };
+
   const Wording& wording(plan::EquationId id, const Frame& frame, Part part);
   int write_entry(plan::EquationId id, Part part, const Page& page, Calculation* calculation,
                   bool with_formula);
+  Entries work_entries(plan::EquationId id, std::optional<std::size_t> sample, const Page& page,
+                       bool has_formula, Matrices as_matrices);
+  Calculation in_symbols(plan::EquationId id, const Wording& whole) const;
   void write_tensor(plan::EquationId id, std::optional<std::size_t> sample, const Page& page,
                     bool with_entries);
   void write_samples(plan::EquationId id, const Page& page);

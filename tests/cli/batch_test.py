@@ -36,6 +36,16 @@ class Inputs(CliTest):
         self.assert_starts(self.gradstep("solve", self.write("s.jsonl", text), *ANSWERS), [1, 2])
         self.assert_starts(self.gradstep("solve", "-", *ANSWERS, stdin=text), [1, 2])
 
+    def test_lines_may_end_in_a_carriage_return_alone(self):
+        # The first line's end is the last byte of the first block that is read.
+        lines = [json.dumps(parabola(1)).ljust(65535), json.dumps(parabola(2)), "{]", ""]
+        for ending in ("\r", "\r\n"):
+            name = self.write("s.jsonl", ending.join(lines))
+            run = self.gradstep("solve", name, *ANSWERS, status=2)
+            self.assertEqual([record["source"] for record in records(run)],
+                             ["s.jsonl:1", "s.jsonl:2", "s.jsonl:3"])
+            self.assertEqual(run.stdout.count('"answers"'), 2)
+
     def test_standard_input_may_be_one_problem_over_many_lines(self):
         flat = json.dumps(parabola(5))
         for text in (json.dumps(parabola(5), indent=2), f"/* not\n{{}}\nthis */ {flat}",

@@ -20,6 +20,7 @@ class Compare(CliTest):
         found = {name: values(group)["w"] for group in groups for name in group["conventions"]}
         self.assertEqual({name: found[name] for name in EXPECTED}, EXPECTED)
         self.assertTrue(all(group["equations"] for group in groups))
+        self.assertTrue(all(group["certified"] for group in groups))
 
     def test_csv_has_rows_for_each_convention(self):
         rows = csv.DictReader(io.StringIO(self.compare("--format", "csv")))

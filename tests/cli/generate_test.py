@@ -182,6 +182,11 @@ class Paper(GenerateTest):
             self.assert_refused(["generate", "q.json", *arguments], words)
         self.assertEqual(self.files(), ["q.json"])
 
+    def test_an_exam_is_not_left_without_its_key(self):
+        self.assert_refused(["generate", NESTEROV, "-o", "e.tex", "--key-file", "/dev/full"],
+                            "cannot write /dev/full")
+        self.assertEqual(self.files(), [])
+
     def test_a_zip_file_stays_off_the_terminal(self):
         ends = pty.openpty()
         for end in ends:

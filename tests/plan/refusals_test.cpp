@@ -94,7 +94,7 @@ TEST_CASE("a target that does not suit its loss") {
 }
 
 TEST_CASE("a sum over one sample's single number is not a sum over the batch") {
-  for (const char* loss : {"sum((w*x)^2)", "mean(w*x)", "normalize(w*x)"}) {
+  for (const char* loss : {"sum((w*x)^2)", "mean(w*x)", "max(abs(w*x))", "normalize(w*x)"}) {
     check_refused(
         R"("data": {"x": [1, 2]}, "parameters": {"w": 1}, "loss": ")" + std::string(loss) + "\"",
         {"reduction", "\"given\""});

@@ -61,7 +61,7 @@ TEST_CASE("a data set keeps the rows' order and leaves out those dropped") {
   CHECK(shown(p, s.test.columns) == "x[1,2] 4.5 4; y labels[1] 1");
   CHECK(s.classes == std::vector<std::string>{"ash", "elm", "oak"});
   const Dataset dataset = s.dataset.value_or(Dataset{});
-  CHECK(dataset.rows == 5);
+
   CHECK(dataset.dropped == 1);
   CHECK(dataset.train_rows == std::vector<std::size_t>{3, 1});
 }

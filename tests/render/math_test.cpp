@@ -109,6 +109,5 @@ TEST_CASE("symbols gather their scripts and accents") {
 TEST_CASE("lines break between terms before they break inside one") {
   Math math;
   typeset(math, parse("a*b*c + (d + f)*g - h*i*j"), Notation::Ascii, 14);
-  CHECK(break_lines(math, 14, 0) ==
-        std::vector<std::string_view>{"a*b*c", "+ (d + f)*g", "- h*i*j"});
+  CHECK(break_lines(math, 14) == std::vector<std::string_view>{"a*b*c", "+ (d + f)*g", "- h*i*j"});
 }

@@ -10,6 +10,7 @@
 #include <limits>
 #include <numbers>
 
+#include "number/ln2.hpp"
 #include "number/vector/pack.hpp"
 
 namespace gradstep::number::INSTRUCTION_SET {
@@ -19,10 +20,6 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
 constexpr int fraction_bits = 52;
 constexpr int exponent_bias = 1023;
-
-/// ln 2 in two parts. The first is short enough that n times it is exact (Cody and Waite).
-constexpr double ln2_high = 0x1.62e42feep-1;
-constexpr double ln2_low = 0x1.a39ef35793c76p-33;
 
 /// Adding this rounds a small number to a whole one, and leaves that in the sum's lowest bits.
 constexpr double rounder = 0x1.8p52;

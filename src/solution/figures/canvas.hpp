@@ -1,6 +1,7 @@
 // A figure while it is drawn. Every label goes through here, so that none overlaps another.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -26,6 +27,10 @@ Ink series_ink(std::size_t number);
 /// The box of some lines of text, and that of a card around them, centred on the origin.
 Box box_of(const TextLines& lines);
 Box card_box(const TextLines& lines);
+/// The least box that holds either.
+inline Box larger_of(const Box& a, const Box& b) {
+  return {{}, std::max(a.width, b.width), std::max(a.height, b.height)};
+}
 
 class Canvas {
  public:

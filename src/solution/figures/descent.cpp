@@ -40,7 +40,7 @@ class Descent {
           const std::vector<Route>& routes)
       : loss_(loss), routes_(routes), loss_symbol_(as_symbol(notation.loss())) {
     for (const plan::EquationId id : plan.parameters) {
-      for (std::size_t i = 0; i < plan.graph.size(plan.graph.equations[id].reference); ++i) {
+      for (std::size_t i = 0; i < plan.graph.value_of(id).size(); ++i) {
         symbols_.push_back(notation.symbol(id, {}, {.entry = i}));
       }
     }

@@ -171,10 +171,7 @@ std::optional<Canvas> draw_flow(const std::vector<FlowNode>& nodes) {
 Canvas draw_chain(const std::vector<FlowNode>& nodes) {
   constexpr double gap = 16;
   Box size;
-  for (const FlowNode& node : nodes) {
-    size.width = std::max(size.width, card_box(node.lines).width);
-    size.height = std::max(size.height, card_box(node.lines).height);
-  }
+  for (const FlowNode& node : nodes) size = larger_of(size, card_box(node.lines));
   const auto in_row =
       static_cast<std::size_t>(std::max(1.0, (row_width + gap) / (size.width + gap)));
   Canvas canvas;

@@ -14,19 +14,14 @@ using plan::NodeId;
 constexpr std::int64_t long_run = 8, long_run_in_text = 20, short_run = 30;
 constexpr std::int64_t points_on_paper = 300, points_in_text = 48;
 
-std::size_t add_watch(Outline& outline, plan::Moment moment, std::vector<NodeId> nodes) {
-  outline.watches.push_back({moment, std::move(nodes)});
-  return outline.watches.size() - 1;
-}
-
 std::size_t watch_run(Outline& outline, const plan::Plan& plan, std::int64_t points,
                       const std::vector<NodeId>& nodes) {
   // `until` may stop the run far short of its cap, so more points are kept.
   if (plan.until) points *= 40;
   const std::int64_t every = (plan.schedule.steps() + points - 1) / points;
-  const std::size_t first = add_watch(outline, {true, plan.schedule.start}, nodes);
-  add_watch(outline, {.after = true, .every = std::max<std::int64_t>(every, 1)}, nodes);
-  add_watch(outline, {.after = true}, nodes);
+  const std::size_t first = outline.add_watch({true, plan.schedule.start}, nodes);
+  outline.add_watch({.after = true, .every = std::max<std::int64_t>(every, 1)}, nodes);
+  outline.add_watch({.after = true}, nodes);
   return first;
 }
 
@@ -99,14 +94,14 @@ Illustrator::Illustrator(plan::Planner& planner, const Options& options, Outline
   }
   if (!options.figures) return;
   if (options.working && is_plane_classifier(plan, structure)) {
-    final_parameters_ = add_watch(outline, {.after = true}, parameter_nodes(plan));
+    final_parameters_ = outline.add_watch({.after = true}, parameter_nodes(plan));
   }
-  if (!plan.rule || parameter_entries(plan) > 2 || !structure.gradients.empty()) return;
-  loss_ = node_for(planner, "loss after");
+  if (!plan.rule || plan.parameter_entries() > 2 || !structure.gradients.empty()) return;
+  loss_ = planner.node_for("loss after");
   if (!loss_) return;
   parameters_ = watch_run(outline, plan, points_on_paper, parameter_nodes(plan));
   if (plan::sets(*plan.rule, "lookahead") && steps <= short_run) {
-    ahead_ = add_watch(outline, {.every = 1}, lookahead_nodes(plan));
+    ahead_ = outline.add_watch({.every = 1}, lookahead_nodes(plan));
   }
 }
 
@@ -162,7 +157,7 @@ std::optional<Figure> draw_conventions(const problem::Problem& problem,
                                        const std::vector<Route>& routes) {
   if (routes.empty() || routes[0].trail.points.empty()) return std::nullopt;
   plan::Planner planner(*problem.structure);
-  const std::optional<NodeId> node = node_for(planner, "loss after");
+  const std::optional<NodeId> node = planner.node_for("loss after");
   if (!node) return std::nullopt;
   Probe loss(planner.plan, *node, problem.numbers);
   return draw_descent(planner.plan, Notation(planner.plan, *problem.structure), loss,

@@ -69,7 +69,8 @@ std::optional<Figure> sketch_loss_curve(const Path& losses) {
       .width = cell(margin + columns + 2, 0).x,
       .height = cell(0, rows + 2).y,
       .caption = {curve->is_logarithmic ? "The loss, on a logarithmic scale" : "The loss"},
-      .description = description_of(losses)};
+      .description = description_of(losses),
+      .is_for_terminal = true};
   Path line;
   for (const auto [step, height] : curve->points) {
     line.push_back(

@@ -33,14 +33,12 @@ class Network {
   Network(const Sheet& sheet, const Frame& frame)
       : sheet_(sheet), values_(sheet, frame), input_(values_.find("x")) {
     const problem::Structure& structure = sheet.structure;
-    const bool is_neuron = structure.model == problem::Structure::Model::Neuron;
+
     for (const Text& activation : structure.activations) {
-      const std::string number =
-          is_neuron ? "" : std::to_string(structure.first_layer + std::ssize(layers_));
-      layers_.push_back({shortened(activation_in_words(activation)),
-                         values_.find(is_neuron ? "w" : "W" + number), values_.find("b" + number),
-                         values_.find("z" + number),
-                         values_.find(is_neuron ? "yhat" : "a" + number)});
+      const problem::LayerNames names = structure.names_in(layers_.size());
+      layers_.push_back({shortened(activation_in_words(activation)), values_.find(names.weights),
+                         values_.find(names.bias), values_.find(names.sum),
+                         values_.find(names.output)});
     }
   }
 
@@ -124,10 +122,7 @@ class Network {
   static std::vector<Box> draw_column(Canvas& canvas, const std::vector<TextLines>& units,
                                       double left, double pitch, Ink ink) {
     Box box;
-    for (const TextLines& lines : units) {
-      box.width = std::max(box.width, card_box(lines).width);
-      box.height = std::max(box.height, card_box(lines).height);
-    }
+    for (const TextLines& lines : units) box = larger_of(box, card_box(lines));
     std::vector<Box> boxes;
     box.centre = {left + box.width / 2, -pitch * static_cast<double>(units.size() - 1) / 2};
     for (const TextLines& lines : units) {
@@ -242,7 +237,7 @@ std::optional<Figure> draw_architecture(const problem::Architecture& network) {
   };
   std::vector<FlowNode> blocks = {{{{{"input"}}, sizes(network.input)}, {}, Ink::Faint}};
   for (const problem::CountedLayer& layer : network.layers) {
-    const std::string kind = shortened(layer.description.substr(0, layer.description.find(',')));
+    const std::string kind = shortened(layer.kind());
     blocks.push_back({{{{fmt::format("{}. {}", blocks.size(), kind)}}, sizes(layer.shape)}});
   }
   return draw_chain(blocks).finish({"Each layer with the shape of its output."},

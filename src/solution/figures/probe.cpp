@@ -1,26 +1,8 @@
 #include "solution/figures/probe.hpp"
 
 #include "engine/work.hpp"
-#include "problem/load.hpp"
 
 namespace gradstep::solution {
-
-std::optional<plan::NodeId> node_for(plan::Planner& planner, const std::string& ask) {
-  try {
-    const plan::Question question = planner.ask(problem::parse_ask(ask));
-    return planner.plan.graph.equations[question.equation].reference;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
-std::size_t parameter_entries(const plan::Plan& plan) {
-  std::size_t entries = 0;
-  for (const plan::EquationId id : plan.parameters) {
-    entries += plan.graph.size(plan.graph.equations[id].reference);
-  }
-  return entries;
-}
 
 Probe::Probe(const plan::Plan& plan, plan::NodeId value, std::span<const number::Real> numbers)
     : plan_(plan), value_(value), machine_(plan), program_(machine_.prepare({value})) {

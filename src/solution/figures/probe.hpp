@@ -10,12 +10,6 @@
 
 namespace gradstep::solution {
 
-/// The node that holds the answer to an ask, if the ask makes sense for the problem.
-std::optional<plan::NodeId> node_for(plan::Planner& planner, const std::string& ask);
-
-/// How many numbers the parameters are.
-std::size_t parameter_entries(const plan::Plan& plan);
-
 class Probe {
  public:
   /// The plan and the problem's numbers must outlive this.

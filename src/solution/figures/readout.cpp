@@ -57,7 +57,7 @@ EquationId Readout::gradient_of(EquationId id) const {
 }
 
 const number::Shape& Readout::shape(EquationId id) const {
-  return graph_[graph_.equations[id].reference].shape;
+  return graph_.value_of(id).shape;
 }
 
 std::optional<number::Printed> Readout::printed(EquationId id, std::size_t entry) const {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "catalog/formulas.hpp"
+#include "base/spelling.hpp"
 #include "solution/figures/chart.hpp"
 #include "solution/figures/contour.hpp"
 #include "solution/figures/measure.hpp"
@@ -38,9 +38,8 @@ std::optional<Chart> chart_around(const Path& features, const problem::Structure
   for (std::size_t i = 0; i < axes.size(); ++i) {
     axes[i].range = axes[i].range.padded(features.size() > 20 ? 0.08 : 0.3);
     if (!axes[i].range.is_drawable()) return std::nullopt;
-    axes[i].title = {as_symbol(
-        formula::combine(formula::Kind::Subscript,
-                         {notation.letter("x"), formula::numeral(std::to_string(i + 1))}))};
+    axes[i].title = {as_symbol(formula::combine(formula::Kind::Subscript,
+                                                {notation.letter("x"), formula::numeral(i + 1)}))};
     if (structure.dataset) axes[i].title = {shortened(structure.dataset->features[i])};
   }
   return Chart(axes[0], axes[1], chart_height);
@@ -73,8 +72,8 @@ std::optional<Classes> classify(const problem::Problem& problem,
                                 std::span<const double> parameters) {
   try {
     plan::Planner planner(*problem.structure);
-    const auto predicted = node_for(planner, "test_prediction after");
-    const auto given = node_for(planner, "true_class after");
+    const auto predicted = planner.node_for("test_prediction after");
+    const auto given = planner.node_for("true_class after");
     if (!predicted || !given) return std::nullopt;
     const auto read = [&](plan::NodeId node) {
       Probe probe(planner.plan, node, problem.numbers);
@@ -114,9 +113,8 @@ bool is_plane_classifier(const plan::Plan& plan, const problem::Structure& struc
   return !structure.classes.empty() ||
          std::ranges::count(plan.graph.equations, plan::Role::Classification,
                             &plan::Equation::role) > 0 ||
-         (loss != nullptr &&
-          catalog::lists("binary_cross_entropy cross_entropy hinge", loss->name)) ||
-         (last != nullptr && catalog::lists("sigmoid softmax step sign", last->name()));
+         (loss != nullptr && lists("binary_cross_entropy cross_entropy hinge", loss->name)) ||
+         (last != nullptr && lists("sigmoid softmax step sign", last->name()));
 }
 
 std::optional<Figure> draw_regions(const problem::Problem& problem, const Notation& notation,
