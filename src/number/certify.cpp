@@ -63,7 +63,8 @@ Certainty certify(const std::function<void()>& attempt, int most_bits) {
     return Certainty::Certified;
   }
   const RestorePrecision restore;
-  if (settles(attempt, {.bits = 64, .certifying = true, .first_try = true})) {
+  if (settles(attempt, {.bits = 64, .certifying = true, .balls = detail::Balls::OneDouble}) ||
+      settles(attempt, {.bits = 128, .certifying = true, .balls = detail::Balls::TwoDoubles})) {
     return Certainty::Certified;
   }
   most_bits = std::max(most_bits, first_interval_bits);

@@ -105,32 +105,35 @@ Decimal round_exact(const Real& value, long place) {
 }
 
 /// Scales by a power of ten in steps that a double has exactly.
-Ball in_units(Ball value, long place) {
+template <class AnyBall>
+AnyBall in_units(AnyBall value, long place, AnyBall (*exact)(double)) {
   while (place != 0) {
     const long step = std::min(std::labs(place), std::ssize(double_powers) - 1);
-    const Ball power = exactly(double_powers[step]);
+    const AnyBall power = exact(double_powers[step]);
     value = place < 0 ? value * power : value / power;
     place += place < 0 ? step : -step;
   }
   return value;
 }
 
-std::optional<Decimal> round_ball(Ball value, long place) {
-  const Ball scaled = in_units(value, place);
-  const double size = std::abs(scaled.middle);
-  if (size >= 0x1p52) return std::nullopt;
-  const std::int64_t units = std::llrint(size);
-  const double distance = std::abs(size - static_cast<double>(units));
+/// `scaled` counts units of 10^place.
+std::optional<Decimal> round_ball(const WideBall& scaled, long place) {
+  if (std::abs(scaled.high) >= 0x1p52) return std::nullopt;
+  const std::int64_t units = std::llrint(scaled.high);
+  const Ball off = exactly(scaled.high - static_cast<double>(units)) + scaled.low;
   // Rounding is monotonic, so the computed sum is below a half only if the true one is.
-  if (distance + scaled.radius >= 0.5) return std::nullopt;
-  return from_units(magnitude(units), place, scaled.middle < 0,
-                    distance <= scaled.radius ? Fit::Unknown : Fit::Rounded);
+  if (std::abs(off.middle) + off.radius >= 0.5) return std::nullopt;
+  return from_units(magnitude(units), place, units < 0,
+                    holds_zero(off) ? Fit::Unknown : Fit::Rounded);
 }
 
 /// The rounding, if all of the ball or interval rounds the same way.
 std::optional<Decimal> proved_rounding(const Real& value, long place) {
   if (value.is_exact()) return round_exact(value, place);
-  if (is(Form::Ball, value)) return round_ball(Access::ball(value), place);
+  if (is(Form::Ball, value))
+    return round_ball(widened(in_units(Access::ball(value), place, exactly)), place);
+  if (is(Form::WideBall, value))
+    return round_ball(in_units(Access::wide_ball(value), place, widely), place);
   const WholeEnds ends =
       whole_ends(times_power_of_ten(Access::interval(value), -place), mpfr_round);
   if (ends.low != ends.high) return std::nullopt;

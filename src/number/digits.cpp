@@ -66,7 +66,7 @@ bool is_the_value(const Decimal& decimal) {
 
 std::optional<Printed> as_fraction(const Real& value) {
   // A ball cannot show that it is no fraction, but a later try can.
-  if (is(Form::Ball, value)) undecided();
+  if (is_ball(value)) undecided();
   if (!is(Form::Fraction, value)) return std::nullopt;
   const auto [numerator, denominator] = reduced(Access::fraction(value));
   if (denominator == 1) return Printed{fmt::format("{}", numerator), true};

@@ -41,10 +41,11 @@ Real Real::uncertified(double value) {
 }
 
 Real Real::pi() {
-  if (precision.first_try) return Access::make(detail::rounded(std::numbers::pi, 0));
+  if (precision.balls == detail::Balls::OneDouble)
+    return Access::make(detail::rounded(std::numbers::pi, 0));
   Interval pi;
   mpfi_const_pi(pi);
-  return Access::make(std::move(pi));
+  return enclosing(std::move(pi));
 }
 
 std::optional<std::int64_t> Real::whole() const {
@@ -57,9 +58,11 @@ std::optional<std::int64_t> Real::whole() const {
     case Form::Uncertified:
       if (value_.plain != std::floor(value_.plain) || std::abs(value_.plain) >= 0x1p63) break;
       return static_cast<std::int64_t>(value_.plain);
-    case Form::Ball: {
-      const auto [middle, radius] = value_.ball;
-      if (precision.first_try && std::abs(middle - std::round(middle)) <= radius) {
+    case Form::Ball:
+    case Form::WideBall: {
+      const auto [middle, radius] = detail::to_ball(*this);
+      if (precision.balls != detail::Balls::None &&
+          std::abs(middle - std::round(middle)) <= radius) {
         detail::undecided();
       }
       break;
@@ -72,6 +75,7 @@ std::optional<std::int64_t> Real::whole() const {
 double Real::approximate() const {
   switch (form_) {
     case Form::Ball: return value_.ball.middle;
+    case Form::WideBall: return value_.parts[0];
     case Form::Uncertified: return value_.plain;
     case Form::Interval: return mpfi_get_d(Access::interval(*this));
     default:
@@ -115,8 +119,26 @@ Ball to_ball(const Interval& a) {
   return rounded((low + high) / 2, (high - low) / 2);
 }
 
-Ball shared_to_ball(const Real& a) {
-  return to_ball(*Enclosure(a));
+WideBall to_wide_ball(const Interval& a) {
+  const double high = to_ball(a).middle;
+  Interval rest;
+  mpfi_sub_d(rest, a, high);
+  return gathered(high, to_ball(rest));
+}
+
+Ball other_to_ball(const Real& a) {
+  return is(Form::WideBall, a) ? to_ball(Access::wide_ball(a)) : to_ball(*Enclosure(a));
+}
+
+WideBall to_wide_ball(const Real& a) {
+  if (is(Form::WideBall, a)) return Access::wide_ball(a);
+  return is(Form::Fraction, a) ? to_wide_ball(Access::fraction(a)) : to_wide_ball(*Enclosure(a));
+}
+
+Real enclosing(Interval a) {
+  if (precision.balls == Balls::None) return Access::make(std::move(a));
+  return precision.balls == Balls::OneDouble ? Access::make(to_ball(a))
+                                             : Access::make(to_wide_ball(a));
 }
 
 Enclosure::Enclosure(const Real& a) : source_(a) {
@@ -134,9 +156,10 @@ Enclosure::Enclosure(const Real& a) : source_(a) {
   } else if (is(Form::BigFraction, a)) {
     mpfi_set_q(out, Access::big_fraction(a).get_mpq_t());
   } else {
-    const auto [middle, radius] = Access::ball(a);
-    mpfi_interv_d(out, -radius, radius);
-    mpfi_add_d(out, out, middle);
+    const auto [high, low] = is(Form::Ball, a) ? widened(Access::ball(a)) : Access::wide_ball(a);
+    mpfi_interv_d(out, -low.radius, low.radius);
+    mpfi_add_d(out, out, low.middle);
+    mpfi_add_d(out, out, high);
   }
 }
 

@@ -1,12 +1,14 @@
-// The five forms of a Real, for the files that implement it, and the conversions between them.
+// The six forms of a Real, for the files that implement it, and the conversions between them.
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <optional>
 
 #include "number/ball.hpp"
 #include "number/interval.hpp"
 #include "number/real.hpp"
+#include "number/wide_ball.hpp"
 
 namespace gradstep::number::detail {
 
@@ -25,6 +27,10 @@ struct Access {
   static Form form(const Real& a) { return a.form_; }
   static Fraction fraction(const Real& a) { return a.value_.fraction; }
   static Ball ball(const Real& a) { return a.value_.ball; }
+  static WideBall wide_ball(const Real& a) {
+    const auto [high, low] = a.value_.parts;
+    return {high, {low, std::bit_cast<double>(std::uint64_t{a.radius_} << 32)}};
+  }
   static const mpq_class& big_fraction(const Real& a) { return shared<mpq_class>(a); }
   static const Interval& interval(const Real& a) { return shared<Interval>(a); }
 
@@ -35,6 +41,10 @@ struct Access {
 
   static Real make(Fraction a) { return {{.fraction = a}, Form::Fraction}; }
   static Real make(Ball a) { return {{.ball = a}, Form::Ball}; }
+  static Real make(const WideBall& a) {
+    const auto upper = static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(a.low.radius) >> 32);
+    return {{.parts = {a.high, a.low.middle}}, Form::WideBall, upper + 1};
+  }
   /// A machine fraction if it fits one.
   static Real make(mpq_class a);
   /// Throws MathError on an overflow.
@@ -49,6 +59,10 @@ struct Access {
 
 inline bool is(Form form, const Real& a) {
   return Access::form(a) == form;
+}
+
+inline bool is_ball(const Real& a) {
+  return is(Form::Ball, a) || is(Form::WideBall, a);
 }
 
 inline bool is_exactly_zero(const Real& a) {
@@ -66,12 +80,18 @@ mpq_class to_big_fraction(const Real& a);
 std::size_t bits_of_fraction(const Real& a);
 
 Ball to_ball(const Interval& a);
-Ball shared_to_ball(const Real& a);
+WideBall to_wide_ball(const Interval& a);
+Ball other_to_ball(const Real& a);
 
 inline Ball to_ball(const Real& a) {
   if (is(Form::Ball, a)) return Access::ball(a);
-  return is(Form::Fraction, a) ? to_ball(Access::fraction(a)) : shared_to_ball(a);
+  return is(Form::Fraction, a) ? to_ball(Access::fraction(a)) : other_to_ball(a);
 }
+
+WideBall to_wide_ball(const Real& a);
+
+/// A value that holds the interval, in the form that the working precision calls for.
+Real enclosing(Interval a);
 
 /// A certified Real as an interval: its own if it has one, or else a new one round it.
 class Enclosure {
@@ -93,8 +113,11 @@ inline std::optional<int> proved_sign(const Real& a) {
     case Form::Fraction: return sign(Access::fraction(a).numerator);
     case Form::Uncertified: return sign(a.approximate());
     case Form::Ball:
-      if (holds_zero(Access::ball(a))) return std::nullopt;
-      return sign(Access::ball(a).middle);
+    case Form::WideBall: {
+      const Ball ball = to_ball(a);
+      if (holds_zero(ball)) return std::nullopt;
+      return sign(ball.middle);
+    }
     default: return shared_proved_sign(a);
   }
 }

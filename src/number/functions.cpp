@@ -44,9 +44,12 @@ double double_function(Operation operation, double a) {
 /// A function at a point of its domain where it has no exact value.
 Real inexact(Operation operation, const Real& a) {
   if (is(Form::Uncertified, a)) return finite_double(double_function(operation, a.approximate()));
-  if (!precision.first_try) return Access::make(interval_function(operation, *Enclosure(a)));
-  if (const auto ball = ball_function(operation, to_ball(a))) return Access::make(*ball);
-  return Access::make(to_ball(interval_function(operation, *Enclosure(a))));
+  if (precision.balls == Balls::OneDouble) {
+    if (const auto ball = ball_function(operation, to_ball(a))) return Access::make(*ball);
+  } else if (precision.balls == Balls::TwoDoubles) {
+    if (const auto ball = ball_function(operation, to_wide_ball(a))) return Access::make(*ball);
+  }
+  return enclosing(interval_function(operation, *Enclosure(a)));
 }
 
 /// A function whose only rational value at a rational point is the one at 0.
@@ -138,10 +141,7 @@ Real abs(const Real& a) {
 Real extreme(Operation operation, const Real& a, const Real& b) {
   const bool plain = is(Form::Uncertified, a) || is(Form::Uncertified, b);
   const auto order = plain || (a.is_exact() && b.is_exact()) ? compare(a, b) : proved_sign(a - b);
-  if (!order) {
-    Interval hull = interval_arithmetic(operation, *Enclosure(a), *Enclosure(b));
-    return precision.first_try ? Access::make(to_ball(hull)) : Access::make(std::move(hull));
-  }
+  if (!order) return enclosing(interval_arithmetic(operation, *Enclosure(a), *Enclosure(b)));
   const Real& chosen = (*order >= 0) == (operation == Operation::Max) ? a : b;
   return plain ? finite_double(chosen.approximate()) : chosen;
 }

@@ -8,12 +8,15 @@ namespace gradstep::number::detail {
 /// An interval narrower than 2^-tie_bits may be taken to lie on a tie.
 inline constexpr int tie_bits = 256;
 
+/// What a value becomes that does not fit a machine fraction, in the first two tries.
+enum class Balls { None, OneDouble, TwoDoubles };
+
 /// The defaults hold outside `certify`.
 struct Precision {
   int bits = 256;                        ///< Of each end of an interval.
   std::size_t fraction_bits = 1U << 20;  ///< Two fractions that need more combine as intervals.
   bool certifying = false;
-  bool first_try = false;  ///< What does not fit a machine fraction becomes a ball.
+  Balls balls = Balls::None;
   bool last_try = false;
   bool ties_allowed = false;
   bool tie_assumed = false;

@@ -22,6 +22,8 @@ bool either(Form form, const Real& a, const Real& b) {
 
 template <class Arithmetic>
 [[gnu::noinline]] Real combine_precisely(Operation operation, const Real& a, const Real& b) {
+  if (precision.balls == Balls::TwoDoubles)
+    return Access::make(Arithmetic{}(to_wide_ball(a), to_wide_ball(b)));
   if (a.is_exact() && b.is_exact() &&
       bits_of_fraction(a) + bits_of_fraction(b) <= precision.fraction_bits) {
     return Access::make(mpq_class(Arithmetic{}(to_big_fraction(a), to_big_fraction(b))));
@@ -34,7 +36,8 @@ Real combine(Operation operation, const Real& a, const Real& b) {
   if (either(Form::Uncertified, a, b)) {
     return finite_double(Arithmetic{}(a.approximate(), b.approximate()));
   }
-  if (precision.first_try) return Access::make(Arithmetic{}(to_ball(a), to_ball(b)));
+  if (precision.balls == Balls::OneDouble)
+    return Access::make(Arithmetic{}(to_ball(a), to_ball(b)));
   return combine_precisely<Arithmetic>(operation, a, b);
 }
 
@@ -99,6 +102,7 @@ Real operator/(const Real& a, const Real& b) {
 Real operator-(const Real& a) {
   switch (Access::form(a)) {
     case Form::Ball: return Access::make(-Access::ball(a));
+    case Form::WideBall: return Access::make(-Access::wide_ball(a));
     case Form::Uncertified: return Real::uncertified(-a.approximate());
     case Form::Interval:
       return Access::make(interval_function(Operation::Negate, Access::interval(a)));

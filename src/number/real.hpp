@@ -2,6 +2,7 @@
 // value. docs/digits.md describes its forms and limits.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -35,7 +36,7 @@ struct Ball {
 /// The reference count in front of an immutable GMP fraction or MPFI interval.
 struct Shared;
 
-enum class Form : std::uint8_t { Fraction, Ball, Uncertified, BigFraction, Interval };
+enum class Form : std::uint8_t { Fraction, Ball, WideBall, Uncertified, BigFraction, Interval };
 
 struct Access;
 
@@ -47,14 +48,18 @@ class Real {
   Real() = default;
   explicit Real(std::int64_t whole) : value_{.fraction = {whole, 1}} {}
 
-  Real(const Real& other) noexcept : value_(other.value_), form_(other.form_) {
+  Real(const Real& other) noexcept
+      : value_(other.value_), form_(other.form_), radius_(other.radius_) {
     if (is_shared()) retain();
   }
-  Real(Real&& other) noexcept : value_(other.value_), form_(other.form_) { other.forget(); }
+  Real(Real&& other) noexcept : value_(other.value_), form_(other.form_), radius_(other.radius_) {
+    other.forget();
+  }
   Real& operator=(const Real& other) noexcept { return *this = Real(other); }
   Real& operator=(Real&& other) noexcept {
     std::swap(value_, other.value_);
     std::swap(form_, other.form_);
+    std::swap(radius_, other.radius_);
     return *this;
   }
   ~Real() {
@@ -71,7 +76,7 @@ class Real {
   bool is_exact() const {
     return form_ == detail::Form::Fraction || form_ == detail::Form::BigFraction;
   }
-  /// The value, if it is exactly a whole number that fits. Throws Undecided in the first try of
+  /// The value, if it is exactly a whole number that fits. Throws Undecided in the early tries of
   /// `certify` if a later try might find it so.
   std::optional<std::int64_t> whole() const;
   /// The nearest double to the fraction, or to the middle of the interval.
@@ -83,11 +88,13 @@ class Real {
   union Value {
     detail::Fraction fraction;
     detail::Ball ball;
+    std::array<double, 2> parts;  ///< Of a wide ball's middle.
     double plain;
     const detail::Shared* shared;
   };
 
-  Real(Value value, detail::Form form) : value_(value), form_(form) {}
+  Real(Value value, detail::Form form, std::uint32_t radius = 0)
+      : value_(value), form_(form), radius_(radius) {}
 
   bool is_shared() const { return form_ >= detail::Form::BigFraction; }
   void retain() const noexcept;
@@ -99,6 +106,8 @@ class Real {
 
   Value value_{.fraction = {0, 1}};
   detail::Form form_ = detail::Form::Fraction;
+  /// The upper half of the bits of a wide ball's radius, rounded up. It fits beside the form.
+  std::uint32_t radius_ = 0;
 };
 
 /// Throws MathError outside the operation's domain and Undecided when more precision is needed.

@@ -167,6 +167,7 @@ bool Textbook::brackets_left(Kind kind, const Expr& operand) const {
     return binding(expr) < Binding::Atom || expr->kind == Kind::Nabla;
   }
   if (binding(expr) < Binding::Product || ends_in_sum(expr)) return true;
+  if (kind == Kind::Divide && is_linear(notation_) && ends_in_derivative(expr)) return true;
   if (has_slash(expr)) return expr->kind != Kind::Partial || kind == Kind::Divide;
   // Readers know no order between ⊙ and the matrix product.
   const Kind inner = drawn_kind(expr);

@@ -144,7 +144,7 @@ std::vector<Row> rows() {
       {"adadelta", "d2l", adadelta(0.9, 1e-5)}};
   for (const char* name : {"adam", "adamw", "adamax", "nadam", "amsgrad"}) {
     const auto add = [&](std::string_view sources, Root root, double beta2 = 0.999) {
-      for (const std::string_view each : split(sources)) {
+      for (const std::string_view each : gradstep::split(sources)) {
         table.push_back(
             {name, std::string(each), adam_family(name, std::string(each), root, beta2)});
       }
@@ -172,7 +172,7 @@ TEST_CASE("every convention of every optimizer follows its source's equations") 
   for (const Row& row : rows()) {
     State state;
     for (state.t = 1; state.t <= steps; ++state.t) row.step(state);
-    for (const std::string_view convention : split(row.conventions)) {
+    for (const std::string_view convention : gradstep::split(row.conventions)) {
       INFO(row.optimizer, " under ", convention);
       const double moved =
           gradstep::testing::values(problem(row.optimizer, convention), "1.5 - w")[0];

@@ -11,6 +11,7 @@ namespace {
 
 using detail::Access;
 using detail::Ball;
+using detail::WideBall;
 
 /// An MPFR number with far more bits than what it is compared with.
 class Reference {
@@ -94,12 +95,13 @@ double draw(std::mt19937_64& random, double lowest, double highest) {
   return random() % 2 == 0 ? size : -size;
 }
 
-/// Nothing where the first try gives up.
-std::optional<Real> in_first_try(const Calculation& calculate) {
+/// Nothing where that try, counted from 1, gives up.
+std::optional<Real> in_try(int wanted, const Calculation& calculate) {
   std::optional<Real> result;
   int tries = 0;
   certify([&] {
-    if (++tries == 1) result = calculate();
+    if (++tries < wanted) detail::undecided();
+    if (tries == wanted) result = calculate();
   });
   return result;
 }
@@ -124,12 +126,59 @@ TEST_CASE("a ball's result holds the true value at both ends and the middle of i
       const auto truth = true_value(operation, point_of(a), point_of(b));
       if (!truth) continue;
       const auto result =
-          in_first_try([&] { return apply(operation, Access::make(a), Access::make(b)); });
+          in_try(1, [&] { return apply(operation, Access::make(a), Access::make(b)); });
       if (!result) continue;
       REQUIRE(holds(*result, *truth));
       ++checked;
     }
     CHECK(checked > 100);
+  }
+}
+
+TEST_CASE("a wide ball's result holds the true value at both ends and the middle of its operands") {
+  std::mt19937_64 random(9);
+  for (const Operation operation : continuous_operations) {
+    CAPTURE(static_cast<int>(operation));
+    int checked = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+      const auto draw_ball = [&] {
+        const double high = draw(random, -8, 4);
+        return WideBall{high,
+                        {high * draw(random, -60, -54), std::abs(high * draw(random, -140, -8))}};
+      };
+      const auto point_of = [&](const WideBall& ball) -> mpq_class {
+        return mpq_class(ball.high) + ball.low.middle +
+               mpq_class(ball.low.radius) * (static_cast<int>(random() % 3) - 1);
+      };
+      const WideBall a = draw_ball();
+      const WideBall b = draw_ball();
+      const auto truth = true_value(operation, point_of(a), point_of(b));
+      if (!truth) continue;
+      const auto result =
+          in_try(2, [&] { return apply(operation, Access::make(a), Access::make(b)); });
+      if (!result) continue;
+      REQUIRE(holds(*result, *truth));
+      ++checked;
+    }
+    CHECK(checked > 100);
+  }
+}
+
+TEST_CASE("a wide ball's functions hold the true value over their range, to 90 bits") {
+  std::mt19937_64 random(10);
+  for (int trial = 0; trial < 1000; ++trial) {
+    const double moderate = draw(random, -3, 6);
+    const double any = std::abs(draw(random, -300, 300));
+    const std::vector<std::pair<Operation, double>> cases = {
+        {Operation::Exp, 4 * moderate}, {Operation::Exp, draw(random, -60, 0)},
+        {Operation::Ln, any},           {Operation::Sqrt, any},
+        {Operation::Tanh, moderate},    {Operation::Logistic, moderate}};
+    for (const auto& [operation, x] : cases) {
+      const WideBall ball = ball_function(operation, detail::widely(x)).value_or(WideBall{});
+      REQUIRE(holds(Access::make(ball), true_value(operation, x).value_or(0)));
+      const double size = std::max(std::abs(ball.high), operation == Operation::Ln ? 1.0 : 0.0);
+      REQUIRE(ball.low.radius <= 0x1p-90 * size);
+    }
   }
 }
 
@@ -191,7 +240,7 @@ TEST_CASE("an interval's result holds the true value") {
   }
 }
 
-TEST_CASE("fractions of every size agree with GMP, and the first try holds the same value") {
+TEST_CASE("fractions of every size agree with GMP, and balls hold the same value") {
   std::mt19937_64 random(4);
   const auto draw_fraction = [&] {
     const auto numerator = static_cast<std::int64_t>(random()) >> (random() % 64);
@@ -214,7 +263,10 @@ TEST_CASE("fractions of every size agree with GMP, and the first try holds the s
       const Real exact = apply(operation, a, b);
       REQUIRE(exact.is_exact());
       REQUIRE((detail::to_big_fraction(exact) == truth));
-      REQUIRE(holds(in_first_try([&] { return apply(operation, a, b); }).value_or(Real()), truth));
+      for (const int attempt : {1, 2}) {
+        REQUIRE(
+            holds(in_try(attempt, [&] { return apply(operation, a, b); }).value_or(Real()), truth));
+      }
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "solution/figures/canvas.hpp"
 
@@ -25,8 +26,13 @@ class Tracer {
 
   std::vector<Path> trace() {
     for (std::ptrdiff_t y = -1; y < rows_; ++y) {
-      for (std::ptrdiff_t x = -1; x < columns_; ++x)
+      // Most cells lie wholly on one side, which the count of their corners below the level shows.
+      int on_left = 0;
+      for (std::ptrdiff_t x = -1; x < columns_; ++x) {
+        const int on_right = (is_below({x + 1, y}) ? 1 : 0) + (is_below({x + 1, y + 1}) ? 1 : 0);
+        if ((std::exchange(on_left, on_right) + on_right) % 4 == 0) continue;
         link({{{x, y}, {x + 1, y}, {x + 1, y + 1}, {x, y + 1}}});
+      }
     }
     std::vector<Path> loops;
     while (!next_.empty()) {
@@ -50,7 +56,7 @@ class Tracer {
 
   bool is_below(Corner corner) const {
     const auto [x, y] = corner;
-    return x >= 0 && y >= 0 && x < columns_ && y < rows_ && grid_.values[index_of(corner)] < level_;
+    return x >= 0 && y >= 0 && x < columns_ && y < rows_ && grid_.values[y * columns_ + x] < level_;
   }
 
   /// Going round a cell, each way out of the set is joined to the next way back in.
