@@ -27,13 +27,15 @@ int affordable_bits(const plan::Plan& plan) {
                                                   number::default_precision_limit));
 }
 
-/// Each number of a list over steps takes over a kilobyte in a document. docs/limits.md states
-/// this.
-void refuse_long_lists(const plan::Plan& plan) {
+/// Each number of a list over steps takes over a kilobyte in a document; docs/limits.md has the
+/// limit. The lengths are those of `answers`, or the planned ones where there are none yet.
+void refuse_long_lists(const plan::Plan& plan, std::span<const Answer> answers = {}) {
   constexpr std::size_t most_listed = 500'000;
   std::size_t listed = 0;
-  for (const plan::Question& question : plan.questions) {
-    if (question.moment.every > 0) listed += plan.answer_entries(question);
+  for (std::size_t i = 0; i < plan.questions.size(); ++i) {
+    const plan::Question& question = plan.questions[i];
+    if (question.moment.every == 0) continue;
+    listed += answers.empty() ? plan.answer_entries(question) : answers[i].entries.size();
     if (listed <= most_listed) continue;
     throw Error(
         fmt::format("a written solution may list at most {} numbers over steps", most_listed),
@@ -68,7 +70,7 @@ Study::Study(const problem::Structure& structure, const Options& options, bool e
       illustrator_(planner_, options, outline_),
       notation_(planner_.plan, structure),
       working_(planner_.plan, structure, notation_, options, rounding_) {
-  // `until` may stop the run long before its lists are full.
+  // `until` may stop the run long before its lists are full, so those are counted after it.
   if (options.document && !planner_.plan.until) refuse_long_lists(planner_.plan);
 }
 
@@ -78,6 +80,7 @@ Solution Study::written(const problem::Problem& problem, const engine::Recording
   const Sheet sheet{planner_.plan, structure_, options_, rounding_, notation_,
                     outline_,      recording,  working_, solution};
   read_answers(sheet);
+  if (options_.document) refuse_long_lists(planner_.plan, solution.answers);
   // A tie that only the working meets later leaves the answers proved.
   solution.certified = certified && !number::has_assumed_tie();
   if (options_.question) write_question(sheet, problem);

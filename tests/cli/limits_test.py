@@ -46,6 +46,7 @@ PAST_A_LIMIT = [
     (parabola(steps=10**9 + 1), "1000000000"),
     (parabola(steps=10**7, ask="w after every 1"), "1000000 numbers"),
     (parabola(steps=900_000, ask="w after every 1"), "500000 numbers"),
+    (parabola(steps=600_000, until="w > 10^9", ask="w after every 1"), "500000 numbers"),
     (parabola("ones(10000)", loss="sum(w^2)", steps=10**9), "limit is 1e+12"),
 ]
 

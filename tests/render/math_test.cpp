@@ -83,6 +83,13 @@ TEST_CASE("a product takes the sign that a textbook gives it") {
   CHECK(drawn("2*(w - 3)*eta", Notation::Ascii) == "2*(w - 3)*eta");
 }
 
+TEST_CASE("a derivative before a slash is bracketed, since it has a slash of its own") {
+  const Expr slope = combine(Kind::Partial, {name("L"), name("a")});
+  const Expr step = combine(Kind::Multiply, {name("eta"), slope});
+  CHECK(drawn(combine(Kind::Divide, {slope, name("s")})) == "(∂L/∂a)/s");
+  CHECK(drawn(combine(Kind::Divide, {step, name("s")})) == "(η · ∂L/∂a)/s");
+}
+
 TEST_CASE("functions have their usual signs") {
   CHECK(drawn("sigmoid(z) + exp(x) + relu(z) + log2(p)") == "σ(z) + e^x + ReLU(z) + log₂(p)");
   CHECK(drawn("sqrt(v + 1) + abs(x) + floor(x) + norm(g)") == "√(v + 1) + |x| + ⌊x⌋ + ‖g‖");
