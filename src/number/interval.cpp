@@ -62,14 +62,18 @@ void tangent(Interval& out, const Interval& a) {
   mpfi_div(out, out, cosine);
 }
 
+/// Whether a width is above 0 and so small that a function is nearly straight across it.
+bool is_narrow(mpfr_srcptr width) {
+  return mpfr_regular_p(width) && mpfr_sgn(width) > 0 && !reaches_power_of_two(width, -32);
+}
+
 /// Of a narrow interval only the lower end needs the series: the upper is e^w times more, and
 /// e^w <= 1 + w + w^2 for a width w <= 1. `out` may be `a`.
 void exponential(Interval& out, const Interval& a) {
-  constexpr mpfr_exp_t narrow = -32;
   Interval scratch;
   mpfr_ptr growth = scratch.high();
   mpfr_sub(growth, a.high(), a.low(), MPFR_RNDU);
-  if (!mpfr_regular_p(growth) || reaches_power_of_two(growth, narrow)) {
+  if (!is_narrow(growth)) {
     mpfi_exp(out, a);
     return;
   }
@@ -78,6 +82,22 @@ void exponential(Interval& out, const Interval& a) {
   mpfr_set(out.high(), out.low(), MPFR_RNDU);
   mpfr_nextabove(out.high());
   mpfr_fma(out.high(), out.high(), growth, out.high(), MPFR_RNDU);
+}
+
+/// Likewise with one logarithm: ln(high) <= ln(low) + (high - low)/low.
+void logarithm(Interval& out, const Interval& a) {
+  Interval scratch;
+  mpfr_ptr growth = scratch.high();
+  mpfr_sub(growth, a.high(), a.low(), MPFR_RNDU);
+  mpfr_div(growth, growth, a.low(), MPFR_RNDU);
+  if (!is_narrow(growth)) {
+    mpfi_log(out, a);
+    return;
+  }
+  mpfr_log(out.low(), a.low(), MPFR_RNDD);
+  mpfr_set(out.high(), out.low(), MPFR_RNDU);
+  mpfr_nextabove(out.high());
+  mpfr_add(out.high(), out.high(), growth, MPFR_RNDU);
 }
 
 /// Where e^-a is infinite to MPFR the result still holds the true value, with 0 as its lower end.
@@ -130,7 +150,7 @@ Interval interval_function(Operation operation, const Interval& a) {
     case Operation::Negate: mpfi_neg(out, a); break;
     case Operation::Square: mpfi_sqr(out, a); break;
     case Operation::Exp: exponential(out, a); break;
-    case Operation::Ln: mpfi_log(out, a); break;
+    case Operation::Ln: logarithm(out, a); break;
     case Operation::Ln1p: mpfi_log1p(out, a); break;
     case Operation::Log2: mpfi_log2(out, a); break;
     case Operation::Log10: mpfi_log10(out, a); break;

@@ -79,10 +79,11 @@ def training(work, problem, target, binary):
 
 def certified(binary):
     """Too long for the first try and short enough to be proved. The peers prove nothing."""
-    path, work = workloads.write(workloads.classifier([4, 3], 240, steps=40)), "softmax, 40 steps"
-    ours = solve(binary, path, certified=True)
-    yield row(work, "NumPy", peer("network_numpy.py", path), ours)
-    yield row(work, "PyTorch", peer("network_torch.py", path), ours)
+    for steps in (40, 100):  # The second try settles the shorter run, and intervals the longer.
+        path = workloads.write(workloads.classifier([4, 3], 240, steps=steps))
+        work, ours = f"softmax, {steps} steps", solve(binary, path, certified=True)
+        yield row(work, "NumPy", peer("network_numpy.py", path), ours)
+        yield row(work, "PyTorch", peer("network_torch.py", path), ours)
 
 
 JOBS = {

@@ -182,16 +182,18 @@ TEST_CASE("a wide ball's functions hold the true value over their range, to 90 b
   }
 }
 
-TEST_CASE("the exponential of a narrow interval holds that of both its ends") {
+TEST_CASE("exp and ln of a narrow interval hold their values at both its ends") {
   std::mt19937_64 random(7);
-  for (int trial = 0; trial < 500; ++trial) {
-    const mpq_class low = draw(random, -20, 8);
+  for (int trial = 0; trial < 1000; ++trial) {
+    const Operation operation = trial % 2 == 0 ? Operation::Exp : Operation::Ln;
+    const double drawn = trial % 25 == 0 ? 1 : draw(random, -20, 8);
+    const mpq_class low = operation == Operation::Ln ? std::abs(drawn) : drawn;
     const mpq_class high = low + std::abs(draw(random, -170, -25));
     detail::Interval ends;
     mpfi_interv_q(ends, low.get_mpq_t(), high.get_mpq_t());
-    const Real result = apply(Operation::Exp, Access::make(std::move(ends)));
-    REQUIRE(holds(result, true_value(Operation::Exp, low).value_or(0)));
-    REQUIRE(holds(result, true_value(Operation::Exp, high).value_or(0)));
+    const Real result = apply(operation, Access::make(std::move(ends)));
+    REQUIRE(holds(result, true_value(operation, low).value_or(0)));
+    REQUIRE(holds(result, true_value(operation, high).value_or(0)));
   }
 }
 
