@@ -66,12 +66,8 @@ bool same_name(std::string_view typed, std::string_view known) {
 }
 
 bool lists(std::string_view words, std::string_view word) {
-  for (std::size_t start = 0; start < words.size();) {
-    const std::size_t end = std::min(words.find(' ', start), words.size());
-    if (end > start && same_name(word, words.substr(start, end - start))) return true;
-    start = end + 1;
-  }
-  return false;
+  return std::ranges::any_of(split(words),
+                             [word](std::string_view each) { return same_name(word, each); });
 }
 
 std::string did_you_mean(std::string_view typed, const std::vector<std::string>& known,

@@ -22,7 +22,6 @@ class Diagnostician {
         ask_(ask),
         attempt_(attempt),
         afresh_(script.holding(ask, Held::Computed, Held::Computed)),
-
         holdings_{afresh_, script.holding(ask, Held::Computed, Held::Unrounded),
                   script.holding(ask, Held::Typed, Held::Typed)} {
     holdings_.erase(std::unique(holdings_.begin(), holdings_.end()), holdings_.end());
@@ -188,7 +187,6 @@ class Diagnostician {
   const std::size_t ask_;
   const Attempt& attempt_;
   const Holding afresh_;
-
   std::vector<Holding> holdings_;
 };
 

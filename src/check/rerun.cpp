@@ -6,7 +6,7 @@
 namespace gradstep::check {
 namespace {
 
-/// Enough to take a true zero for one.
+/// Enough for a value that cancels to 0 to be taken as 0.
 constexpr int most_bits = 512;
 
 }  // namespace
@@ -41,7 +41,6 @@ std::vector<Figures> Rerun::run(std::span<const number::Real> numbers) {
   } catch (const Error&) {
     makes_sense_ = planned_ != nullptr;
   }
-
   return answers;
 }
 

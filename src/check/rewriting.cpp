@@ -57,9 +57,8 @@ std::string_view function_called(const Graph& graph, NodeId id) {
 }
 
 bool is_own_activation(const problem::Structure& structure, const Graph& graph, NodeId id) {
-  return std::ranges::any_of(structure.functions, [&](const problem::UserFunction& own) {
-    return own.parameters.size() == 1 && own.name.text == function_called(graph, id);
-  });
+  const problem::UserFunction* own = structure.own_function(function_called(graph, id));
+  return own != nullptr && own->parameters.size() == 1;
 }
 
 bool has_activation(const Subject& subject, std::string_view built_in) {

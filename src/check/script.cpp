@@ -59,7 +59,6 @@ const std::vector<Figures>& Script::values(const Route& route) {
 std::vector<std::size_t> Script::wrong_behind(std::size_t ask, Route route) {
   // They are let go one by one, earliest first, so that those that a later one hides drop out.
   std::vector<std::size_t> behind;
-
   for (const std::size_t earlier : reruns.order()) {
     if (route.holding[earlier] == Held::Computed || !is_wrong(earlier)) continue;
     const Figures& with = values(route)[ask];

@@ -41,7 +41,6 @@ bool is_negative(const Real& value) {
 
 void collect(const Graph& graph, NodeId x, bool inverted, Product& product, int depth = 0) {
   const Node& node = graph[x];
-
   const Real* literal = graph.literal_of(x);
   Real& coefficient = inverted ? product.bottom : product.top;
   if (literal != nullptr && !(inverted && equals(*literal, 0)) &&

@@ -39,7 +39,7 @@ Tense tense_of(const Expr& ask, const AskNames& names) {
       tense = std::max(tense, tense_of_name(name, names));
     }
     if (expr->kind != Kind::Call) continue;
-    if (const problem::UserFunction* own = names.user_function(name)) {
+    if (const problem::UserFunction* own = names.structure.own_function(name)) {
       if (opened.insert(own).second) pending.emplace_back(own->body, own);
     } else if (AskNames::differentiates(name) || names.is_optimizer_value(name)) {
       return Tense::During;

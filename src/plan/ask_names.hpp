@@ -26,12 +26,6 @@ struct AskNames {
     return step.find(name) != none || is_loss(name);
   }
 
-  const problem::UserFunction* user_function(const std::string& name) const {
-    const auto found = std::ranges::find_if(structure.functions,
-                                            [&](const auto& own) { return own.name.text == name; });
-    return found != structure.functions.end() ? &*found : nullptr;
-  }
-
   /// The "velocity" of velocity(w).
   bool is_optimizer_value(const std::string& function) const {
     return update != nullptr && std::ranges::count(update->value_names(), function) > 0;

@@ -117,7 +117,7 @@ Expr in_standard_notation(const Expr& ask, const AskNames& names) {
   std::vector<Expr> args;
   args.reserve(ask->args.size());
   for (const Expr& arg : ask->args) args.push_back(in_standard_notation(arg, names));
-  if (ask->kind == Kind::Call && names.user_function(ask->text) == nullptr) {
+  if (ask->kind == Kind::Call && names.structure.own_function(ask->text) == nullptr) {
     return standard_call(ask, std::move(args), names);
   }
   return {ask->kind, ask->text, std::move(args), ask->span};

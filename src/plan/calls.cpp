@@ -85,11 +85,8 @@ Scope scope_of(const Function& function, const std::vector<NodeId>& args) {
 }
 
 NodeId Lowering::call(const Expr& expr) {
-  if (!dialect.internal) {
-    for (const problem::UserFunction& own : workshop.structure.functions) {
-      if (own.name.text == expr->text) return user_function(expr, own);
-    }
-  }
+  const problem::UserFunction* own = workshop.structure.own_function(expr->text);
+  if (own != nullptr && !dialect.internal) return user_function(expr, *own);
   if (const NodeId found = special(expr); found != none) return found;
   const Function* function = row_for(expr, dialect.internal);
   if (function == nullptr) refuse_unknown(expr, workshop, scope_.find(expr->text) != none);

@@ -17,11 +17,10 @@ using Kind = problem::Structure::Model;
 
 /// The name by which a formula calls an activation.
 std::string activation_name(const problem::Structure& structure, const Text& typed) {
+  if (structure.own_function(typed.text) != nullptr) return typed.text;
   std::vector<std::string> known;
-  for (const problem::UserFunction& own : structure.functions) {
-    if (own.name.text == typed.text) return typed.text;
-    known.push_back(own.name.text);
-  }
+  known.reserve(structure.functions.size());
+  for (const problem::UserFunction& own : structure.functions) known.push_back(own.name.text);
   if (const catalog::Function* row = catalog::find_activation(typed.text)) {
     return std::string(row->name());
   }

@@ -52,7 +52,6 @@ NodeId Workshop::define(Equation equation) {
   if (structure.carry && is_carried(equation)) {
     const bool significant = structure.rounding.kind == number::Rounding::Kind::Significant;
     const bool automatic = structure.rounding.kind == number::Rounding::Kind::Automatic;
-
     value = graph.elementwise(
         significant ? Operation::RoundSignificant : Operation::RoundDecimals, value,
         graph.literal(automatic ? number::automatic_digits : structure.rounding.digits));

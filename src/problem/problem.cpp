@@ -1,12 +1,24 @@
 #include "problem/problem.hpp"
 
 namespace gradstep::problem {
+namespace {
 
-const NamedValue* find(const NamedValues& values, std::string_view name) {
-  for (const NamedValue& each : values) {
+template <class Named>
+const Named* by_name(const std::vector<Named>& all, std::string_view name) {
+  for (const Named& each : all) {
     if (each.name.text == name) return &each;
   }
   return nullptr;
+}
+
+}  // namespace
+
+const NamedValue* find(const NamedValues& values, std::string_view name) {
+  return by_name(values, name);
+}
+
+const UserFunction* Structure::own_function(std::string_view name) const {
+  return by_name(functions, name);
 }
 
 LayerNames Structure::names_in(std::size_t layer) const {

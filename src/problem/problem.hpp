@@ -49,7 +49,6 @@ struct Dataset {
   std::string file;
   std::vector<std::string> features;
   std::string target;
-
   std::size_t dropped = 0;
   std::vector<std::size_t> train_rows;  ///< Each sample's row in the file, from 1.
   std::vector<std::size_t> test_rows;
@@ -159,6 +158,8 @@ struct Structure {
   std::vector<Symbol> symbols;
   std::vector<Ask> asks;
 
+  /// The one of `functions` with this name, or null.
+  const UserFunction* own_function(std::string_view name) const;
   /// For `activations[layer]`.
   LayerNames names_in(std::size_t layer) const;
   /// The class at a place, from 1, that a run has worked out.

@@ -37,7 +37,6 @@ std::vector<std::string_view> break_lines(const Math& math, std::size_t room) {
     if (line.ends_with("\\ ")) line.remove_suffix(2);  // A TeX space would leave its backslash.
     lines.push_back(trim(line));
     if (next == math.breaks.end()) return lines;
-
     start = *next;
   }
 }

@@ -34,7 +34,6 @@ Arithmetic arithmetic_for(const plan::Plan& plan, const problem::Structure& stru
   if (insist || (steps <= hand_steps && work <= hand_work)) return Arithmetic::Certified;
   if (work > affordable_work) return Arithmetic::Floating;
   // A perceptron that misses z = 0 by 1e-17 ends at other weights, not just at other last digits.
-
   if (plan.graph.has_jumps() || (steps <= cheap_steps && work <= cheap_work))
     return Arithmetic::CertifiedIfEasy;
   return work <= checked_work ? Arithmetic::FloatingChecked : Arithmetic::FloatingFirst;

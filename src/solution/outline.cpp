@@ -97,7 +97,6 @@ class Outliner {
     const NodeId value = graph_.equations[question->equation].definition;
     const bool is_stacked = graph_[value].is(number::Primitive::StoreSamples);
     const EquationId named = graph_.equation_of(is_stacked ? graph_[value].inputs[0] : value);
-
     if (named == none || graph_.size(value) > widest_cell || graph_[value].constant) return false;
     history.columns.push_back({named, value, after});
     return true;

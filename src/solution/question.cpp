@@ -65,7 +65,6 @@ Expr Statement::typed(const problem::Value& value, std::optional<std::size_t> sa
   const auto entries = numbers_.subspan(value.first + sample.value_or(0) * size);
   if (value.labels) return formula::word(structure.label_at(entries[0]));
   constexpr int typed_digits = 32;
-
   const auto print = [&](std::size_t i) {
     const number::Printed usual = print_operand(entries[i], {}, 0);
     return usual.exact ? usual : print_operand(entries[i], {}, typed_digits);

@@ -106,27 +106,29 @@ std::optional<Real> in_try(int wanted, const Calculation& calculate) {
   return result;
 }
 
-}  // namespace
+/// The middle of a ball, or one of its ends.
+mpq_class point_of(std::mt19937_64& random, const WideBall& ball) {
+  return mpq_class(ball.high) + ball.low.middle +
+         mpq_class(ball.low.radius) * (static_cast<int>(random() % 3) - 1);
+}
 
-TEST_CASE("a ball's result holds the true value at both ends and the middle of its operands") {
-  std::mt19937_64 random(1);
+mpq_class point_of(std::mt19937_64& random, Ball ball) {
+  return point_of(random, detail::widened(ball));
+}
+
+/// Holds each operation in that try to its true value, on the balls that `draw_ball` gives.
+template <class DrawBall>
+void check_operations(int wanted_try, std::mt19937_64& random, const DrawBall& draw_ball) {
   for (const Operation operation : continuous_operations) {
     CAPTURE(static_cast<int>(operation));
     int checked = 0;
     for (int trial = 0; trial < 300; ++trial) {
-      const auto draw_ball = [&] {
-        const double middle = draw(random, -8, 4);
-        return Ball{middle, std::abs(middle * draw(random, -70, -3))};
-      };
-      const auto point_of = [&](Ball ball) -> mpq_class {
-        return ball.middle + mpq_class(ball.radius) * (static_cast<int>(random() % 3) - 1);
-      };
-      const Ball a = draw_ball();
-      const Ball b = draw_ball();
-      const auto truth = true_value(operation, point_of(a), point_of(b));
+      const auto a = draw_ball();
+      const auto b = draw_ball();
+      const auto truth = true_value(operation, point_of(random, a), point_of(random, b));
       if (!truth) continue;
       const auto result =
-          in_try(1, [&] { return apply(operation, Access::make(a), Access::make(b)); });
+          in_try(wanted_try, [&] { return apply(operation, Access::make(a), Access::make(b)); });
       if (!result) continue;
       REQUIRE(holds(*result, *truth));
       ++checked;
@@ -135,33 +137,22 @@ TEST_CASE("a ball's result holds the true value at both ends and the middle of i
   }
 }
 
+}  // namespace
+
+TEST_CASE("a ball's result holds the true value at both ends and the middle of its operands") {
+  std::mt19937_64 random(1);
+  check_operations(1, random, [&] {
+    const double middle = draw(random, -8, 4);
+    return Ball{middle, std::abs(middle * draw(random, -70, -3))};
+  });
+}
+
 TEST_CASE("a wide ball's result holds the true value at both ends and the middle of its operands") {
   std::mt19937_64 random(9);
-  for (const Operation operation : continuous_operations) {
-    CAPTURE(static_cast<int>(operation));
-    int checked = 0;
-    for (int trial = 0; trial < 300; ++trial) {
-      const auto draw_ball = [&] {
-        const double high = draw(random, -8, 4);
-        return WideBall{high,
-                        {high * draw(random, -60, -54), std::abs(high * draw(random, -140, -8))}};
-      };
-      const auto point_of = [&](const WideBall& ball) -> mpq_class {
-        return mpq_class(ball.high) + ball.low.middle +
-               mpq_class(ball.low.radius) * (static_cast<int>(random() % 3) - 1);
-      };
-      const WideBall a = draw_ball();
-      const WideBall b = draw_ball();
-      const auto truth = true_value(operation, point_of(a), point_of(b));
-      if (!truth) continue;
-      const auto result =
-          in_try(2, [&] { return apply(operation, Access::make(a), Access::make(b)); });
-      if (!result) continue;
-      REQUIRE(holds(*result, *truth));
-      ++checked;
-    }
-    CHECK(checked > 100);
-  }
+  check_operations(2, random, [&] {
+    const double high = draw(random, -8, 4);
+    return WideBall{high, {high * draw(random, -60, -54), std::abs(high * draw(random, -140, -8))}};
+  });
 }
 
 TEST_CASE("a wide ball's functions hold the true value over their range, to 90 bits") {
