@@ -34,8 +34,7 @@ Place place_of(const plan::Plan& plan, plan::EquationId id, std::int64_t steps_d
 /// A formula comes just after the last value that it names.
 Place place_of_formula(const plan::Plan& plan, const plan::Question& question) {
   const plan::Moment& moment = question.moment;
-  const bool is_late = moment.is_last() || moment.every > 0;
-  const std::int64_t done = (is_late ? plan.schedule.last : moment.step) - (moment.after ? 0 : 1);
+  const std::int64_t done = moment.latest_step(plan.schedule) - (moment.after ? 0 : 1);
   Place place{done, false, Role::Given, 0};
   for (const plan::EquationId used : plan.graph.equations[question.equation].uses) {
     place = std::max(place, place_of(plan, used, done));

@@ -70,7 +70,7 @@ Moment moment_of(const problem::Ask& ask, const Expr& standard, const AskNames& 
   bool after = ask.ending == problem::Ask::Ending::After;
   if (ask.ending == problem::Ask::Ending::None) {
     const Tense tense = tense_of(standard, names);
-    const bool runs_on = schedule.steps() > 1 || names.structure.until;
+    const bool runs_on = schedule.steps() > 1 || schedule.may_stop_sooner;
     after = tense == Tense::Fixed || (tense == Tense::Model && runs_on);
   }
   require_step_is_run(ask, after, schedule);

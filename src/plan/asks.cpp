@@ -36,12 +36,11 @@ class AskReader {
     phase_ = when.after ? Phase::After : Phase::Step;
     const Meanwhile in_phase(planner_.workshop.phase, phase_);
 
-    const bool is_one_step = when.every == 0 && (!when.is_last() || !structure_.until);
-    const std::int64_t step = when.step_in(schedule_);
-    question_.equation = lower(when.after    ? schedule_.samples
-                               : is_one_step ? schedule_.samples_in(step)
-                                             : schedule_.batch_size);
-    if (has_samples_ && !when.after && !is_one_step && schedule_.short_batch() > 0) {
+    const std::optional<std::int64_t> step = when.known_step(schedule_);
+    question_.equation = lower(when.after ? schedule_.samples
+                               : step     ? schedule_.samples_in(*step)
+                                          : schedule_.batch_size);
+    if (has_samples_ && !when.after && !step && schedule_.short_batch() > 0) {
       question_.on_short_batch = lower(schedule_.short_batch());
     }
     question_.is_label = is_label();

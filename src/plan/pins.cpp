@@ -27,10 +27,11 @@ EquationId named_behind(const Graph& graph, NodeId id, std::vector<std::size_t>&
 std::optional<Origin> origin_of(const Plan& plan, const Question& question) {
   const Graph& graph = plan.graph;
   const Moment& moment = question.moment;
-  if (moment.every > 0 || (moment.is_last() && plan.until)) return std::nullopt;
+  const std::optional<std::int64_t> step = moment.known_step(plan.schedule);
+  if (!step) return std::nullopt;
   const NodeId asked = graph.equations[question.equation].definition;
-  const std::int64_t step = moment.step_in(plan.schedule);
-  Origin origin{none, moment.after ? step : step - 1, std::vector<std::size_t>(graph.size(asked))};
+  Origin origin{none, moment.after ? *step : *step - 1,
+                std::vector<std::size_t>(graph.size(asked))};
   std::iota(origin.entries.begin(), origin.entries.end(), 0);
   origin.equation = named_behind(graph, asked, origin.entries);
   if (origin.equation == none) return std::nullopt;
@@ -42,7 +43,7 @@ std::optional<Origin> origin_of(const Plan& plan, const Question& question) {
     if (origin.equation == none || --origin.steps_done < plan.schedule.start) return std::nullopt;
   } else if (value.samples == Samples::Batch) {
     for (std::size_t& entry : origin.entries) {
-      entry += plan.schedule.first_sample(step) * value.size();
+      entry += plan.schedule.first_sample(*step) * value.size();
     }
   }
   if (graph.equations[origin.equation].role < Role::Lookahead) return std::nullopt;

@@ -23,6 +23,7 @@ Schedule schedule_of(const problem::Structure& structure) {
   const bool is_perceptron =
       structure.optimizer && same_name(structure.optimizer->name.text, "perceptron");
   Schedule schedule{.start = structure.steps_done,
+                    .may_stop_sooner = structure.until.has_value(),
                     .samples = structure.data.count,
                     .test_samples = structure.test.count};
   schedule.batch_size = std::min(

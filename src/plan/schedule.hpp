@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "problem/problem.hpp"
 
@@ -10,9 +11,10 @@ namespace gradstep::plan {
 
 /// Step k turns the parameters numbered k - 1 into those numbered k.
 struct Schedule {
-  std::int64_t start = 0;   ///< The steps done before the problem begins.
-  std::int64_t last = 1;    ///< `until` may stop the run sooner.
-  std::size_t samples = 0;  ///< 0 where the problem has no `data`.
+  std::int64_t start = 0;  ///< The steps done before the problem begins.
+  std::int64_t last = 1;
+  bool may_stop_sooner = false;  ///< The problem has an `until`.
+  std::size_t samples = 0;       ///< 0 where the problem has no `data`.
   std::size_t test_samples = 0;
   std::size_t batch_size = 0;
 
@@ -37,8 +39,15 @@ struct Moment {
   std::int64_t every = 0;
 
   bool is_last() const { return every == 0 && step == at_the_end; }
-  /// Its step, for a moment that comes once in a run that `until` does not cut short.
-  std::int64_t step_in(const Schedule& schedule) const { return is_last() ? schedule.last : step; }
+  /// The last step at which it can come.
+  std::int64_t latest_step(const Schedule& schedule) const {
+    return every > 0 || is_last() ? schedule.last : step;
+  }
+  /// Its step, unless it comes at several or only the run can tell which is the last.
+  std::optional<std::int64_t> known_step(const Schedule& schedule) const {
+    if (every > 0 || (is_last() && schedule.may_stop_sooner)) return std::nullopt;
+    return latest_step(schedule);
+  }
 };
 
 }  // namespace gradstep::plan

@@ -164,7 +164,7 @@ class Outliner {
   bool is_at(const Moment& moment, std::int64_t step, bool after) const {
     if (moment.after != after) return false;
     if (moment.every > 0) return step % moment.every == 0;
-    return step == moment.step_in(schedule_);
+    return step == moment.latest_step(schedule_);
   }
 
   /// What must be worked in a step: what is asked of it, and what later asks need it to update.
@@ -174,7 +174,7 @@ class Outliner {
     const bool is_first = step == schedule_.start + 1;
     for (const Question& question : questions_) {
       const Moment& moment = question.moment;
-      const std::int64_t last_read = moment.every > 0 ? schedule_.last : moment.step_in(schedule_);
+      const std::int64_t last_read = moment.latest_step(schedule_);
       const bool is_short = schedule_.is_short(step);
       if (is_at(moment, step, false)) {
         gather(is_short && question.on_short_batch != none ? question.on_short_batch
@@ -253,7 +253,7 @@ class Outliner {
     for (const Question& question : questions_) {
       const Moment& moment = question.moment;
       if (moment.every > 0) continue;
-      const std::int64_t step = moment.is_last() && !plan_.until ? schedule_.last : moment.step;
+      const std::int64_t step = moment.known_step(schedule_).value_or(Moment::at_the_end);
       by_moment[{moment.after, step}].insert(question.equation);
       for (const EquationId used : graph_.equations[question.equation].uses) {
         const plan::Node& value = graph_[graph_.equations[used].definition];

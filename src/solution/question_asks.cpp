@@ -56,10 +56,10 @@ std::string count_in_words(const Expr& ask) {
   return ask->text == "parameter_count" ? "the number of trainable parameters in " + layer : "";
 }
 
-/// The step of a question, unless that is several steps or is itself to be found out.
 std::optional<Time> time_of(const Sheet& sheet, const plan::Moment& moment) {
-  if (moment.every > 0 || (moment.is_last() && sheet.plan.until)) return std::nullopt;
-  return Time{moment.step_in(sheet.plan.schedule), moment.after};
+  const std::optional<std::int64_t> step = moment.known_step(sheet.plan.schedule);
+  if (!step) return std::nullopt;
+  return Time{*step, moment.after};
 }
 
 Prose thing_asked(const Sheet& sheet, const Question& question) {
