@@ -44,7 +44,7 @@ class Counter {
         form_(shape_.size() == 1 ? Form::Flat : Form::Input) {}
 
   void add(const LayerSpec& spec) {
-    layer_ = {.description = spec.name, .span = spec.json.span};
+    layer_ = {.kind = spec.name, .span = spec.json.span};
     matrices_.emplace_back();
     count_layer(spec);
     layer_.shape = shape_;
@@ -204,7 +204,7 @@ class Counter {
                               join_sizes(matrix), other, join_sizes(matrices_[other - 1])),
                   json->span);
     }
-    layer_.description += fmt::format(", weights tied to layer {}", other);
+    layer_.details += fmt::format(", weights tied to layer {}", other);
     return true;
   }
 
@@ -217,7 +217,7 @@ class Counter {
 
   std::string biases(const LayerSpec& spec, const char* formula) {
     if (spec.flag("bias")) return formula;
-    layer_.description += ", no bias";
+    layer_.details += ", no bias";
     return "";
   }
 
@@ -225,9 +225,9 @@ class Counter {
     require_channels();
     const Window window = read_window(spec, required_member(spec.json, "kernel", "a convolution"));
     const std::int64_t filters = spec.size(), channels = shape_[0];
-    layer_.description =
-        fmt::format("{}convolution, {} of {}, {}", spatial_axes() == 1 ? "1-D " : "",
-                    count_of(filters, "filter"), join_sizes(window.kernel), window.describe());
+    if (spatial_axes() == 1) layer_.kind = "1-D " + layer_.kind;
+    layer_.details = fmt::format(", {} of {}, {}", count_of(filters, "filter"),
+                                 join_sizes(window.kernel), window.describe());
     slide(window);
     shape_[0] = filters;
     Sizes matrix{filters, channels};
@@ -245,8 +245,7 @@ class Counter {
   void pool(const LayerSpec& spec) {
     require_channels();
     const Window window = read_window(spec, *spec.argument);
-    layer_.description +=
-        fmt::format(", window {}, {}", join_sizes(window.kernel), window.describe());
+    layer_.details += fmt::format(", window {}, {}", join_sizes(window.kernel), window.describe());
     slide(window);
   }
 
@@ -283,7 +282,7 @@ class Counter {
     if (form_ != Form::Flat && form_ != Form::Sequence)
       throw misfit("a vector", "put \"flatten\" before it");
     const std::int64_t inputs = shape_.back(), units = spec.size();
-    layer_.description += ", " + count_of(units, "unit");
+    layer_.details += ", " + count_of(units, "unit");
     const std::string weights = is_tied(spec, {units, inputs}) ? "" : "n_in*n_out";
     count_parameters(weights, biases(spec, "n_out"), {{"n_in", inputs}, {"n_out", units}});
     shape_.back() = units;
@@ -295,7 +294,7 @@ class Counter {
       throw misfit("[features] or [time, features]", "put \"flatten\" before it");
     }
     const std::int64_t inputs = shape_.back(), units = spec.size();
-    layer_.description += ", " + count_of(units, "unit");
+    layer_.details += ", " + count_of(units, "unit");
     const std::string gate = "n_in*n_h + n_h*n_h" + biases(spec, " + n_h");
     count_parameters(spec.gates == 1 ? gate : fmt::format("{}*({})", spec.gates, gate), "",
                      {{"n_in", inputs}, {"n_h", units}});
@@ -311,7 +310,7 @@ class Counter {
     const std::int64_t tokens =
         vocabulary != nullptr ? read_whole(*vocabulary, 1, max_size) : shape_[0];
     const std::int64_t size = spec.size();
-    layer_.description += fmt::format(", {} of size {}", count_of(tokens, "vector"), size);
+    layer_.details += fmt::format(", {} of size {}", count_of(tokens, "vector"), size);
     count_parameters(is_tied(spec, {tokens, size}) ? "" : "V*d", "", {{"V", tokens}, {"d", size}});
     if (vocabulary == nullptr) {
       become_flat(size);

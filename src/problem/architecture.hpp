@@ -22,14 +22,15 @@ struct Count {
 };
 
 struct CountedLayer {
-  std::string description;  ///< "convolution, 16 filters of 3 x 3, stride 1, padding 0"
+  std::string kind;     ///< "convolution"
+  std::string details;  ///< ", 16 filters of 3 x 3, stride 1, padding 0"
   Span span;
   std::vector<std::int64_t> shape;  ///< Of its output.
   std::int64_t parameters = 0;
   std::int64_t receptive_field = 0;  ///< 0 where the output has no spatial axes left.
   std::vector<Count> working;
 
-  std::string kind() const { return description.substr(0, description.find(',')); }
+  std::string description() const { return kind + details; }
 };
 
 struct Architecture {

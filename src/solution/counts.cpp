@@ -51,7 +51,7 @@ void write_counts(const Sheet& sheet) {
   Expr total;
   for (const problem::CountedLayer& layer : network.layers) {
     const auto number = static_cast<std::int64_t>(summary.rows.size() + 1);
-    Section& section = sheet.add_section(Section::Kind::Stage, layer.description);
+    Section& section = sheet.add_section(Section::Kind::Stage, layer.description());
     if (catalog::find_activation(section.heading) != nullptr)
       section.heading.insert(0, "activation, ");
     section.heading = capitalized(section.heading);
@@ -72,7 +72,7 @@ void write_counts(const Sheet& sheet) {
     section.blocks.emplace_back(Calculation{formula::word("output"), {{shape_of(layer.shape)}}});
 
     std::vector<Prose>& row = summary.rows.emplace_back();
-    row = {{numeral(number)}, {layer.kind()}, {shape_of(layer.shape)}};
+    row = {{numeral(number)}, {layer.kind}, {shape_of(layer.shape)}};
     if (parameters) row.push_back({numeral(layer.parameters)});
     if (fields)
       row.push_back(layer.receptive_field > 0 ? Prose{numeral(layer.receptive_field)} : Prose{});

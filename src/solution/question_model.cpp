@@ -88,7 +88,7 @@ void state_architecture(Statement& statement, const problem::Architecture& netwo
                              network.input.size() > 2 ? " (channels first)" : "")});
   Table table{.header = {{"layer"}, {"kind"}}};
   for (const problem::CountedLayer& layer : network.layers) {
-    table.rows.push_back({{formula::numeral(table.rows.size() + 1)}, {layer.description}});
+    table.rows.push_back({{formula::numeral(table.rows.size() + 1)}, {layer.description()}});
   }
   statement.show(std::move(table));
 }

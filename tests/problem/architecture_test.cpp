@@ -63,7 +63,7 @@ TEST_CASE("each count is a formula, a substitution and a result") {
     lines += fmt::format("{} = {} = {} = {}\n", count.name, formula::print(count.formula),
                          formula::print(count.substitution), count.result);
   }
-  CHECK(layer.description == "1-D convolution, 16 filters of 5, stride 2, padding 0");
+  CHECK(layer.description() == "1-D convolution, 16 filters of 5, stride 2, padding 0");
   CHECK(lines ==
         "length = floor((L + 2*P - K)/S) + 1 = floor((32 + 2*0 - 5)/2) + 1 = 14\n"
         "receptive field = R + (K - 1)*J = 1 + (5 - 1)*1 = 5\n"

@@ -237,7 +237,7 @@ std::optional<Figure> draw_architecture(const problem::Architecture& network) {
   };
   std::vector<FlowNode> blocks = {{{{{"input"}}, sizes(network.input)}, {}, Ink::Faint}};
   for (const problem::CountedLayer& layer : network.layers) {
-    const std::string kind = shortened(layer.kind());
+    const std::string kind = shortened(layer.kind);
     blocks.push_back({{{{fmt::format("{}. {}", blocks.size(), kind)}}, sizes(layer.shape)}});
   }
   return draw_chain(blocks).finish({"Each layer with the shape of its output."},
