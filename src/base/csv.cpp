@@ -12,7 +12,6 @@
 namespace gradstep {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t max_title_rows = 100;
 
 std::string_view bytes_of(std::string_view text, const CsvCell& cell) {
@@ -82,8 +81,9 @@ struct Scanner {
     if (!cell.quoted) return true;
     const std::size_t start = cell.span.offset + 1;
     std::size_t end = text.find('"', start);
-    while (end != npos && text.substr(end, 2) == "\"\"") end = text.find('"', end + 2);
-    if (end == npos) return false;
+    while (end != std::string_view::npos && text.substr(end, 2) == "\"\"")
+      end = text.find('"', end + 2);
+    if (end == std::string_view::npos) return false;
     at = end + 1;
     if (!read_bare().empty()) return false;
     cell.span = span_of(trim(text.substr(start, end - start)));
@@ -188,10 +188,10 @@ void require_width(const Header& header, const std::vector<CsvCell>& cells, std:
 /// Whether a number reads as thousands too, as 1,234 and -12.500 do.
 bool may_group_thousands(std::string_view number, char mark) {
   const std::size_t at = number.find(mark);
-  if (at == npos || number.size() != at + 4) return false;
+  if (at == std::string_view::npos || number.size() != at + 4) return false;
   const std::size_t first = number.find_first_of("0123456789");
   return first < at && at - first <= 3 && number[first] != '0' &&
-         number.find_first_of("eE") == npos;
+         number.find_first_of("eE") == std::string_view::npos;
 }
 
 }  // namespace
@@ -250,8 +250,8 @@ void CsvTable::note_decimal_marks(char separator) {
   for (const CsvCell& each : cells_) {
     const std::string_view bytes = bytes_of(source_->text, each);
     const auto shows = [bytes](char mark, bool trusted) {
-      return bytes.find(mark) != npos && (trusted || !may_group_thousands(bytes, mark)) &&
-             as_decimal(bytes, mark);
+      return bytes.find(mark) != std::string_view::npos &&
+             (trusted || !may_group_thousands(bytes, mark)) && as_decimal(bytes, mark);
     };
     // Spreadsheets use semicolons just where the comma is the decimal mark.
     has_decimal_commas_ = has_decimal_commas_ || shows(',', separator == ';');
@@ -284,7 +284,7 @@ bool CsvTable::is_missing(std::size_t row, std::size_t column) const {
 
 std::optional<std::string> CsvTable::decimal(std::size_t row, std::size_t column) const {
   const std::string_view bytes = bytes_of(source_->text, cell(row, column));
-  const char mark = bytes.find(',') != npos ? ',' : '.';
+  const char mark = bytes.find(',') != std::string_view::npos ? ',' : '.';
   const char usual_mark = has_decimal_commas_ && !has_decimal_points_ ? ',' : '.';
   std::optional<std::string> number = as_decimal(bytes, mark);
   if (number && mark != usual_mark && may_group_thousands(bytes, mark)) {

@@ -10,10 +10,8 @@
 namespace gradstep {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
-
 bool is_one_of(char c, std::string_view set) {
-  return set.find(c) != npos;
+  return set.find(c) != std::string_view::npos;
 }
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
@@ -45,11 +43,11 @@ class SlipFinder {
  private:
   /// Past white space and comments. It stops at a comment that never ends.
   std::size_t skip_blanks(std::size_t at) const {
-    while ((at = text_.find_first_not_of(" \t\r\n", at)) != npos) {
+    while ((at = text_.find_first_not_of(" \t\r\n", at)) != std::string_view::npos) {
       const std::string_view mark = text_.substr(at, 2);
       if (mark == "//") {
         at = text_.find_first_of("\r\n", at);
-      } else if (mark == "/*" && text_.find("*/", at + 2) != npos) {
+      } else if (mark == "/*" && text_.find("*/", at + 2) != std::string_view::npos) {
         at = text_.find("*/", at + 2) + 2;
       } else {
         return at;
@@ -145,7 +143,7 @@ class SlipFinder {
                    "close the list before it with ], or use { } for keys and values");
     }
     const std::size_t end = last_.offset + last_.length;
-    const bool same_line = text_.substr(end, at - end).find('\n') == npos;
+    const bool same_line = text_.substr(end, at - end).find('\n') == std::string_view::npos;
     const bool bare = !is_one_of(text_[end - 1], "\"]}");
     const std::string_view next = bare_word(at);
     const bool new_entry = is_one_of(text_[at], "\"[{;") ||
@@ -153,7 +151,7 @@ class SlipFinder {
     if (bare && same_line && !new_entry) return bad_value(last_.offset);
     if (text_[end - 1] == '"') {
       const std::size_t curly = text_.substr(0, end).find("”", last_.offset);
-      if (curly != npos) return curly_quote(curly);
+      if (curly != std::string_view::npos) return curly_quote(curly);
       if (at == end && !new_entry) {
         return Error("the text ends at this quote, but more follows", character(end - 1),
                      "look for a missing quote before it; a quote inside text is written \\\"");
@@ -196,7 +194,7 @@ class SlipFinder {
     if (starts_with_any(word, {"NaN", "Infinity", "-Infinity"})) {
       return Error(fmt::format("{} is not a number that can be worked with", word), span);
     }
-    if (word.starts_with('(') && word.find(',') != npos) {
+    if (word.starts_with('(') && word.find(',') != std::string_view::npos) {
       return Error("a list needs square brackets, not round ones", span, "write [1, 2]");
     }
     if (open_ == nullptr) return Error("this is not JSON", span, "a JSON file starts with {");
@@ -215,7 +213,7 @@ class SlipFinder {
     if (digits.size() > 1 && digits[0] == '0' && is_digit(digits[1])) {
       return slip("a JSON number has no leading zero");
     }
-    if (word.find('.') != npos && decimal.find('.') == npos) {
+    if (word.find('.') != std::string_view::npos && decimal.find('.') == std::string_view::npos) {
       return slip("a JSON number needs a digit after its decimal point");
     }
     return Error("this number is too large for JSON", span, "put it in quotes: " + in_quotes(word));
@@ -233,7 +231,7 @@ class SlipFinder {
     }
     if (at < text_.size() && text_[at] == '"') return lone_backslash(text_.find("\\u", start));
     const std::size_t curly = text_.substr(0, at).find("”", start);
-    if (curly != npos) return curly_quote(curly);
+    if (curly != std::string_view::npos) return curly_quote(curly);
     return Error("this quote is not closed on its line", character(start), "add the missing \"");
   }
 

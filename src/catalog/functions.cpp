@@ -16,7 +16,7 @@ constexpr std::string_view relu_corner =
     "meets the corner at 0, where the slope of ReLU is taken as {relu_at_zero}";
 constexpr std::string_view tie = "meets a tie, where {ties}";
 
-constexpr Function table[] = {
+constexpr Function function_rows[] = {
     {.signature = "identity(z)", .kind = Activation, .definition = "z", .slopes = {"1"}},
     {.signature = "sigmoid(z)",
      .kind = Activation,
@@ -200,18 +200,18 @@ constexpr std::pair<std::string_view, std::string_view> other_names[] = {
 }  // namespace
 
 std::span<const Function> functions() {
-  return table;
+  return function_rows;
 }
 
 const Function* find_function(std::string_view name) {
-  for (const Function& row : table) {
+  for (const Function& row : function_rows) {
     if (row.is_named(name)) return &row;
   }
   return nullptr;
 }
 
 const Function* find_activation(std::string_view typed) {
-  for (const Function& row : table) {
+  for (const Function& row : function_rows) {
     if (row.kind == Activation && same_name(typed, row.name())) return &row;
   }
   for (const auto& [other, name] : other_names) {

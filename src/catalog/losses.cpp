@@ -7,7 +7,7 @@ namespace {
 
 using enum Loss::Target;
 
-constexpr Loss table[] = {
+constexpr Loss loss_rows[] = {
     {"half_squared_error", "half squared error", "sum((yhat - y)^2)/2"},
     {"squared_error", "squared error", "sum((yhat - y)^2)"},
     {"mean_squared_error", "mean squared error", "mean((yhat - y)^2)", Any, "mse"},
@@ -30,11 +30,11 @@ constexpr LossPair pairs[] = {
 }  // namespace
 
 std::span<const Loss> losses() {
-  return table;
+  return loss_rows;
 }
 
 const Loss* find_loss(std::string_view typed) {
-  for (const Loss& row : table) {
+  for (const Loss& row : loss_rows) {
     if (same_name(typed, row.name) || lists(row.other_names, typed)) return &row;
   }
   return nullptr;

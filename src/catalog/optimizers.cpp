@@ -22,7 +22,7 @@ using formula::Expr;
   "m_hat = m/(1 - beta1^t); v_hat = v/(1 - beta2^t);"
 #define ADAM_DEFAULTS "beta1 = 0.9; beta2 = 0.999; epsilon = 1e-8; m = 0; v = 0"
 
-constexpr Optimizer table[] = {
+constexpr Optimizer optimizer_rows[] = {
     {"gd", "gradient descent", "Each parameter moves against its gradient.",
      "theta = theta - learning_rate*g", "", "", Direction::Gradient,
      "sgd gradient_descent stochastic_gradient_descent"},
@@ -120,12 +120,12 @@ Expr Rule::default_of(std::string_view name) const {
 }
 
 std::span<const Optimizer> optimizers() {
-  return table;
+  return optimizer_rows;
 }
 
 const Optimizer& optimizer_named(const Text& name) {
   std::vector<std::string> names;
-  for (const Optimizer& row : table) {
+  for (const Optimizer& row : optimizer_rows) {
     if (same_name(name.text, row.name) || lists(row.other_names, name.text)) return row;
     names.emplace_back(row.name);
   }

@@ -31,7 +31,7 @@ constexpr std::string_view with_velocity = "momentum nesterov";
 constexpr std::string_view adams = "adam adamw adamax nadam amsgrad";
 constexpr bool inside = true;
 
-constexpr Variation table[] = {
+constexpr Variation variation_rows[] = {
     {with_velocity, "sum iitm pytorch"},
     {with_velocity, "update ruder",
      "velocity = beta*velocity + learning_rate*g; theta = theta - velocity"},
@@ -107,7 +107,7 @@ std::span<const Convention> conventions() {
 }
 
 std::span<const Variation> variations() {
-  return table;
+  return variation_rows;
 }
 
 }  // namespace gradstep::catalog

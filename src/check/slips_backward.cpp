@@ -305,7 +305,7 @@ Ways truncated_bptt(const Subject& subject) {
                  {{{.structure = cut}}});
 }
 
-constexpr Slip table[] = {
+constexpr Slip backward_rows[] = {
     {"swapped-error", 85,
      "The target and the output were subtracted the wrong way round, which turns every sign after "
      "it.",
@@ -352,7 +352,7 @@ constexpr Slip table[] = {
 }  // namespace
 
 std::span<const Slip> backward_slips() {
-  return table;
+  return backward_rows;
 }
 
 }  // namespace gradstep::check

@@ -177,7 +177,7 @@ Ways no_activation(const Subject& subject) {
   return only_if(has_activation(subject, "sigmoid tanh relu leaky_relu"), {{{.definition = skip}}});
 }
 
-constexpr Slip table[] = {
+constexpr Slip forward_rows[] = {
     {"no-bias", 66, "The bias was left out of the weighted sum.",
      "What else goes into a unit's sum, besides weights times inputs?", no_bias},
     {"transposed-weights", 55, "A weight matrix was read with its rows and columns swapped.",
@@ -200,7 +200,7 @@ constexpr Slip table[] = {
 }  // namespace
 
 std::span<const Slip> forward_slips() {
-  return table;
+  return forward_rows;
 }
 
 }  // namespace gradstep::check

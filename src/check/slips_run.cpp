@@ -118,7 +118,7 @@ Ways sequential_update(const Subject& subject) {
                  {{in_turn(false)}, {in_turn(true), "The last parameter was moved first."}});
 }
 
-constexpr Slip table[] = {
+constexpr Slip run_rows[] = {
     {"sequential-update", 67,
      "One parameter was updated before the next one's gradient was taken. All gradients are taken "
      "at the old values.",
@@ -138,7 +138,7 @@ constexpr Slip table[] = {
 }  // namespace
 
 std::span<const Slip> run_slips() {
-  return table;
+  return run_rows;
 }
 
 }  // namespace gradstep::check

@@ -173,7 +173,7 @@ Ways no_projection(const Subject& subject) {
                  {{{.structure = [](Structure& s) { s.optimizer->project.clear(); }}}});
 }
 
-constexpr Slip table[] = {
+constexpr Slip update_rows[] = {
     {"no-lookahead", 95,
      "The gradient was taken at the current parameters. Nesterov's method takes it at the "
      "look-ahead point.",
@@ -213,7 +213,7 @@ constexpr Slip table[] = {
 }  // namespace
 
 std::span<const Slip> update_slips() {
-  return table;
+  return update_rows;
 }
 
 }  // namespace gradstep::check

@@ -11,7 +11,8 @@ configure_file(built_in_files.cpp.in built_in_files.cpp @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gradstep ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp)
-set_target_properties(gradstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_target_properties(gradstep PROPERTIES UNITY_BUILD ON
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(gradstep PRIVATE GRADSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11)
 if(link_statically)

@@ -12,7 +12,7 @@ struct Greek {
 };
 
 // Capitals that look like Latin ones are left out, as they are in TeX.
-constexpr Greek greek[] = {
+constexpr Greek greek_letters[] = {
     {"alpha", "α"},  {"beta", "β"},   {"gamma", "γ"}, {"delta", "δ"},   {"epsilon", "ε"},
     {"zeta", "ζ"},   {"eta", "η"},    {"theta", "θ"}, {"iota", "ι"},    {"kappa", "κ"},
     {"lambda", "λ"}, {"mu", "μ"},     {"nu", "ν"},    {"xi", "ξ"},      {"pi", "π"},
@@ -37,10 +37,10 @@ struct Alphabets {
   }
 };
 
-constexpr Alphabets raised{"0123456789+-=()Tabcdefghijklmnoprstuvwxyz",
-                           U"⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵀᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"};
-constexpr Alphabets lowered{"0123456789+-=()aehijklmnoprstuvx",
-                            U"₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"};
+constexpr Alphabets raised_alphabet{"0123456789+-=()Tabcdefghijklmnoprstuvwxyz",
+                                    U"⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵀᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ"};
+constexpr Alphabets lowered_alphabet{"0123456789+-=()aehijklmnoprstuvx",
+                                     U"₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"};
 
 /// Equation editors write their letters with these bold and italic copies of the alphabets.
 char32_t without_font(char32_t code) {
@@ -112,7 +112,7 @@ char32_t plain_form(char32_t code) {
 
 std::string_view greek_name(char32_t code) {
   if (code < U'Α' || code > U'ω') return {};
-  for (const auto& [name, letter] : greek) {
+  for (const auto& [name, letter] : greek_letters) {
     if (first_character(letter).code == code) return name;
   }
   return {};
@@ -120,26 +120,26 @@ std::string_view greek_name(char32_t code) {
 
 std::string_view greek_letter(std::string_view name) {
   if (name.size() < 2) return {};
-  for (const auto& entry : greek) {
+  for (const auto& entry : greek_letters) {
     if (entry.name[0] == name[0] && entry.name == name) return entry.letter;
   }
   return {};
 }
 
 char from_superscript(char32_t code) {
-  return raised.to_plain(code);
+  return raised_alphabet.to_plain(code);
 }
 
 char from_subscript(char32_t code) {
-  return lowered.to_plain(code);
+  return lowered_alphabet.to_plain(code);
 }
 
 char32_t to_superscript(char plain) {
-  return raised.to_shifted(plain);
+  return raised_alphabet.to_shifted(plain);
 }
 
 char32_t to_subscript(char plain) {
-  return lowered.to_shifted(plain);
+  return lowered_alphabet.to_shifted(plain);
 }
 
 }  // namespace gradstep::formula

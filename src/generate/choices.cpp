@@ -34,10 +34,6 @@ Decimal read_decimal(const Json& json) {
   return {std::move(value), number::last_place(*text)};
 }
 
-const Real& smaller(const Real& a, const Real& b) {
-  return compare(a, b) <= 0 ? a : b;
-}
-
 /// The same text for 0.5, 0.50 and "0.5".
 std::string identity_of(const Json& value) {
   if (const auto text = problem::decimal_in(value))
@@ -84,14 +80,14 @@ void Choices::read_range(const Json& range) {
   const Decimal to = read_decimal(end);
   if (compare(from.value, to.value) > 0)
     throw Error(R"("to" is less than "from")", end.span, "swap them");
-  Real unit = smaller(from.unit, to.unit);
+  Real unit = apply(number::Operation::Min, from.unit, to.unit);
   from_ = from.value;
   step_ = unit;
   if (const Json* json = range.find("step")) {
     const Decimal step = read_decimal(*json);
     if (compare(step.value, Real()) <= 0) throw problem::wrong_type(*json, "a number above 0");
     step_ = step.value;
-    unit = smaller(unit, step.unit);
+    unit = apply(number::Operation::Min, unit, step.unit);
   }
   for (const Real& bound : {from.value, to.value}) {
     if (compare(apply(number::Operation::Abs, bound / unit), Real(most_units)) >= 0)

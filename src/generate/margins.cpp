@@ -17,10 +17,6 @@ Real half(const Real& value) {
   return value / Real(2);
 }
 
-Real smaller(const Real& a, const Real& b) {
-  return apply(number::Operation::Min, a, b);
-}
-
 Real in_full(const Entry& entry) {
   return entry.number.is_exact() ? entry.number : number::read_printed(entry.in_full);
 }
@@ -64,7 +60,7 @@ Real honest_margin(const Entry& entry, const Entry* rounded_otherwise, const Rou
   // An answer that needs no rounding cannot be cut off: 5 is not honest rounding of 4.
   const bool ends_in_time = entry.printed.exact && (as_printed(entry) / unit).whole();
   if (ends_in_time && compare(drift, Real()) == 0) return half(unit);
-  return half(Real(3) * unit) + smaller(drift, Real(most_drift) * unit);
+  return half(Real(3) * unit) + apply(number::Operation::Min, drift, Real(most_drift) * unit);
 }
 
 Real tolerance_for(const Entry& entry, Real margin, std::span<const Entry* const> slips,
@@ -73,7 +69,7 @@ Real tolerance_for(const Entry& entry, Real margin, std::span<const Entry* const
   const Real least = half(unit_asked(entry, rounding));
   for (const Entry* slip : slips) {
     const Real gap = distance(as_printed(*slip), answer);
-    if (compare(gap, least) > 0) margin = smaller(margin, half(gap));
+    if (compare(gap, least) > 0) margin = apply(number::Operation::Min, margin, half(gap));
   }
   return apply(number::Operation::Max, margin, least);
 }

@@ -10,8 +10,8 @@
 namespace gradstep::number::detail {
 namespace {
 
-constexpr WideBall one = widely(1);
-constexpr WideBall two = widely(2);
+constexpr WideBall wide_one = widely(1);
+constexpr WideBall wide_two = widely(2);
 constexpr WideBall ln2 = {0x1.62e42fefa39efp-1, {0x1.abc9e3b39803fp-56, 0x1p-109}};
 
 /// At least the size of every value in the ball.
@@ -28,7 +28,7 @@ WideBall give_or_take(const WideBall& a, double error) {
 /// up to less than 2^-115.
 WideBall exp(const WideBall& a) {
   static const auto coefficients = [] {
-    std::array<WideBall, 15> inverse_factorials{one};
+    std::array<WideBall, 15> inverse_factorials{wide_one};
     for (std::size_t i = 1; i < inverse_factorials.size(); ++i) {
       inverse_factorials[i] = inverse_factorials[i - 1] / widely(static_cast<double>(i));
     }
@@ -56,7 +56,7 @@ double small_reach_of(const WideBall& t) {
 WideBall ln(const WideBall& a) {
   if (a.high <= 0) undecided();
   const WideBall close = widely(std::log(a.high));
-  const WideBall t = a * exp(-close) - one;
+  const WideBall t = a * exp(-close) - wide_one;
   const double reach = small_reach_of(t);
   return give_or_take(close + t - t * t * widely(0.5), reach * reach * reach);
 }
@@ -66,9 +66,10 @@ WideBall ln(const WideBall& a) {
 WideBall sqrt(const WideBall& a) {
   if (a.high <= 0) undecided();
   const WideBall close = widely(std::sqrt(a.high));
-  const WideBall t = a / close / close - one;
+  const WideBall t = a / close / close - wide_one;
   const double reach = small_reach_of(t);
-  return close * give_or_take(one + t * (widely(0.5) - t * widely(0.125)), reach * reach * reach);
+  return close *
+         give_or_take(wide_one + t * (widely(0.5) - t * widely(0.125)), reach * reach * reach);
 }
 
 WideBall to_wide_ball(std::int64_t whole) {
@@ -90,10 +91,10 @@ std::optional<WideBall> ball_function(Operation operation, const WideBall& a) {
   switch (operation) {
     case Operation::Exp: return exp(a);
     case Operation::Ln: return ln(a);
-    case Operation::Ln1p: return ln(one + a);
+    case Operation::Ln1p: return ln(wide_one + a);
     case Operation::Sqrt: return sqrt(a);
-    case Operation::Tanh: return one - two / (exp(a + a) + one);
-    case Operation::Logistic: return one / (one + exp(-a));
+    case Operation::Tanh: return wide_one - wide_two / (exp(a + a) + wide_one);
+    case Operation::Logistic: return wide_one / (wide_one + exp(-a));
     default: return std::nullopt;
   }
 }

@@ -255,7 +255,7 @@ NodeId ratio(BuiltinCall& call) {
   return entrywise(call.graph, Operation::Ratio, p, call.tensor(1));
 }
 
-constexpr std::pair<std::string_view, NodeId (*)(BuiltinCall&)> table[] = {
+constexpr std::pair<std::string_view, NodeId (*)(BuiltinCall&)> builders[] = {
     {"sum", sum},         {"mean", mean},
     {"max", extreme},     {"min", extreme},
     {"dot", dot},         {"outer", outer},
@@ -274,7 +274,7 @@ constexpr std::pair<std::string_view, NodeId (*)(BuiltinCall&)> table[] = {
 
 NodeId builtin(Lowering& lower, const Expr& call, const catalog::Function& function) {
   BuiltinCall pending(lower, call, function);
-  for (const auto& [name, build] : table) {
+  for (const auto& [name, build] : builders) {
     if (name == function.name()) return build(pending);
   }
   throw std::logic_error(fmt::format("{} has no definition", function.signature));

@@ -13,7 +13,7 @@ namespace gradstep::plan {
 namespace {
 
 using formula::Expr;
-using Kind = problem::Structure::Model;
+using ModelKind = problem::Structure::Model;
 
 /// The name by which a formula calls an activation.
 std::string activation_name(const problem::Structure& structure, const Text& typed) {
@@ -48,7 +48,7 @@ Model::Model(Workshop& workshop, Inputs& inputs, Phase phase, const Scope& param
     return expr->kind == formula::Kind::Name && expr->text == "y" ? find("y") : none;
   };
   load_columns();
-  if (structure_.model == Kind::Equations) add_equations();
+  if (structure_.model == ModelKind::Equations) add_equations();
   for (std::size_t i = 0; i < structure_.activations.size(); ++i) add_layer(i);
   if (output() != none) landmarks_.output = graph_.equation_of(output());
   if (phase_ != Phase::Step) return;
@@ -119,7 +119,7 @@ NodeId Model::target_from_label() {
 /// W @ input + b, or for a neuron dot(w, x) + b.
 NodeId Model::weighted_sum(std::size_t layer) {
   const problem::LayerNames names = structure_.names_in(layer);
-  const bool is_neuron = structure_.model == Kind::Neuron;
+  const bool is_neuron = structure_.model == ModelKind::Neuron;
   const std::string purpose = is_neuron ? "the neuron" : "layer " + names.weights.substr(1);
   const NodeId weights = need(names.weights, purpose);
   NodeId input = last_value_ != none ? last_value_ : need("x", purpose);
@@ -226,7 +226,8 @@ NodeId Model::add_value(Equation equation) {
   }
   for (const problem::NamedValue& assumed : structure_.assume) {
     // Without an activation, z and its layer's output are one value under two names.
-    const bool is_unactivated = structure_.model != Kind::Equations && !equation.symbol.empty() &&
+    const bool is_unactivated = structure_.model != ModelKind::Equations &&
+                                !equation.symbol.empty() &&
                                 assumed.name.text == "z" + name.substr(name == "yhat" ? 4 : 1) &&
                                 scope_.find(assumed.name.text) == none;
     if (phase_ == Phase::Step &&

@@ -13,7 +13,7 @@
 namespace gradstep::problem {
 namespace {
 
-constexpr std::string_view section = "\"dataset\"";
+constexpr std::string_view dataset_section = "\"dataset\"";
 
 /// Counted from 0.
 using Rows = std::vector<std::size_t>;
@@ -232,11 +232,11 @@ class DatasetReader {
 
 void read_dataset(const Json& json, const std::filesystem::path& folder, Structure& structure,
                   Numbers& numbers) {
-  require_keys(json, dataset_keys, section);
-  const Text file = read_text(required_member(json, "csv", section));
+  require_keys(json, dataset_keys, dataset_section);
+  const Text file = read_text(required_member(json, "csv", dataset_section));
   Dataset dataset{.file = file.text};
   std::vector<Text> names;
-  add_column_names(required_member(json, "x", section), names);
+  add_column_names(required_member(json, "x", dataset_section), names);
   for (const Text& name : names) dataset.features.push_back(name.text);
   if (const Json* y = json.find("y")) add_column_names(*y, names);
   for (std::size_t i = dataset.features.size(); i < names.size(); ++i) {

@@ -21,7 +21,7 @@ struct Row {
 };
 
 /// Those whose key is not in `layer_kind_keys` are typed as a word.
-constexpr Row rows[] = {
+constexpr Row layer_rows[] = {
     {"conv", LayerKind::Convolution, "convolution"},
     {"pool", LayerKind::Pooling, "pooling"},
     {"maxpool", LayerKind::Pooling, "max pooling"},
@@ -52,7 +52,7 @@ std::vector<std::string> options_of(LayerKind kind) {
 }
 
 const Row* find_row(std::string_view typed) {
-  for (const Row& row : rows) {
+  for (const Row& row : layer_rows) {
     if (same_name(typed, row.key) || same_name(typed, row.name)) return &row;
   }
   return nullptr;
@@ -131,7 +131,7 @@ std::vector<std::string> layer_words() {
   for (const catalog::Function& function : catalog::functions()) {
     if (function.kind == catalog::Function::Kind::Activation) words.emplace_back(function.name());
   }
-  for (const Row& row : rows) {
+  for (const Row& row : layer_rows) {
     if (!needs_size(row)) words.emplace_back(row.key);
   }
   return words;

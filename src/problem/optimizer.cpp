@@ -13,7 +13,7 @@
 namespace gradstep::problem {
 namespace {
 
-constexpr std::string_view section = "\"optimizer\"";
+constexpr std::string_view optimizer_section = "\"optimizer\"";
 
 PerParameter read_per_parameter(const Json& json, Numbers& numbers) {
   if (!json.is_object()) return {{{"", json.key.span}, read_value(json, json.key.text, numbers)}};
@@ -68,7 +68,7 @@ void read_settings(const Json& json, Optimizer& optimizer, Numbers& numbers) {
     if (is_stray(member, optimizer)) {
       std::vector<std::string> known = names_of(optimizer_keys);
       for (const Key& key : setting_keys) known.emplace_back(key.name);
-      Error error = unknown_key(member.key, section, known);
+      Error error = unknown_key(member.key, optimizer_section, known);
       if (has_key(problem_keys, member.key.text)) error.hint = R"(it goes outside "optimizer")";
       throw Error(error);
     }

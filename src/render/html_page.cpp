@@ -77,7 +77,7 @@ button { margin-right: .5em; padding: .55em 1em; font: inherit; color: var(--acc
 )";
 
 // The buttons are made here, so a reader without scripts sees every step and no dead button.
-constexpr std::string_view tail = R"(</main>
+constexpr std::string_view page_tail = R"(</main>
 <script>
 for (const article of document.querySelectorAll("article")) {
   const sections = [...article.querySelectorAll("section")];
@@ -123,7 +123,7 @@ void write_html_opening(std::string& out, std::string_view title) {
 }
 
 void write_html_closing(std::string& out) {
-  out += tail;
+  out += page_tail;
 }
 
 }  // namespace gradstep::render

@@ -16,7 +16,7 @@ void coordinate(std::string& out, Point point) {
       out, "(#,#)", [&] { append_length(out, point.x); }, [&] { append_length(out, point.y); });
 }
 
-void geometry(std::string& out, const Shape& shape) {
+void tikz_geometry(std::string& out, const Shape& shape) {
   constexpr std::size_t points_in_line = 8;
   for (const solution::Path& path : shape.paths) {
     for (std::size_t i = 0; i < path.size(); ++i) {
@@ -29,7 +29,7 @@ void geometry(std::string& out, const Shape& shape) {
   }
 }
 
-void write_shape(std::string& out, const Shape& shape) {
+void write_tikz_shape(std::string& out, const Shape& shape) {
   out += fmt::format("\\path[color=gs{}", static_cast<int>(shape.ink));
   if (shape.weight > 0) out += fmt::format(", draw, line width={}pt", shape.weight);
   if (shape.fill > 0) out += ", fill";
@@ -37,11 +37,11 @@ void write_shape(std::string& out, const Shape& shape) {
   if (shape.dashed) out += ", densely dashed";
   if (shape.kind == Shape::Kind::Card) out += fmt::format(", rounded corners={}pt", shape.radius);
   out += ']';
-  geometry(out, shape);
+  tikz_geometry(out, shape);
   out += ";\n";
 }
 
-void write_label(std::string& out, const solution::Label& label, Math& math) {
+void write_tikz_label(std::string& out, const solution::Label& label, Math& math) {
   constexpr double baseline_drop = 0.3 * solution::Label::font_size;
   out += fmt::format("\\node[gs{}] at ", static_cast<int>(label.ink));
   coordinate(out, {label.box.centre.x, label.box.centre.y + baseline_drop});
@@ -67,9 +67,9 @@ void write_tikz(std::string& out, const solution::Figure& figure) {
       solution::Label::font_size);
   coordinate(out, {figure.width, figure.height});
   out += ";\n";
-  for (const Shape& shape : plain_shapes(figure)) write_shape(out, shape);
+  for (const Shape& shape : plain_shapes(figure)) write_tikz_shape(out, shape);
   Math math;
-  for (const solution::Label& label : figure.labels) write_label(out, label, math);
+  for (const solution::Label& label : figure.labels) write_tikz_label(out, label, math);
   out += "\\end{tikzpicture}";
 }
 

@@ -20,8 +20,8 @@ using plan::NodeId;
 using plan::Op;
 
 /// The most nodes in one entry's formula, and the most that stand inside one another.
-constexpr int most_nodes = 3000;
-constexpr int deepest = 300;
+constexpr int most_written_nodes = 3000;
+constexpr int deepest_walk = 300;
 
 bool is_comparison(const Call& call) {
   return call.look && call.look->kind == Kind::Compare;
@@ -57,7 +57,7 @@ NodeId long_argument(const Graph& graph, NodeId root) {
   return is_long ? args[0] : plan::none;
 }
 
-struct Term {
+struct SignedTerm {
   /// A 0 or 1 that comes from a tensor's layout and not from the problem, and so is left out.
   enum class Vanishes { No, Zero, One };
 
@@ -66,19 +66,19 @@ struct Term {
   Vanishes vanishes = Vanishes::No;
 };
 
-Term both(const Expr& expr, Term::Vanishes vanishes = Term::Vanishes::No) {
+SignedTerm both(const Expr& expr, SignedTerm::Vanishes vanishes = SignedTerm::Vanishes::No) {
   return {expr, expr, vanishes};
 }
 
-Term vanishing(bool is_one) {
+SignedTerm vanishing(bool is_one) {
   return both(formula::numeral(is_one ? "1" : "0"),
-              is_one ? Term::Vanishes::One : Term::Vanishes::Zero);
+              is_one ? SignedTerm::Vanishes::One : SignedTerm::Vanishes::Zero);
 }
 
-Term joined(Kind kind, const std::string& text, const std::vector<Term>& terms) {
+SignedTerm joined(Kind kind, const std::string& text, const std::vector<SignedTerm>& terms) {
   std::vector<Expr> written;
   std::vector<Expr> pattern;
-  for (const Term& term : terms) {
+  for (const SignedTerm& term : terms) {
     written.push_back(term.written);
     pattern.push_back(term.pattern);
   }
@@ -91,8 +91,8 @@ Expr multiplied(const Expr& a, const Expr& b) {
   return formula::combine(Kind::Multiply, {multiplied(a, b[0]), b[1]});
 }
 
-Term binary(Kind kind, const Term& a, const Term& b) {
-  using enum Term::Vanishes;
+SignedTerm binary(Kind kind, const SignedTerm& a, const SignedTerm& b) {
+  using enum SignedTerm::Vanishes;
   if (kind == Kind::Multiply && (a.vanishes == Zero || b.vanishes == One)) return a;
   if (kind == Kind::Multiply && (b.vanishes == Zero || a.vanishes == One)) return b;
   if (kind == Kind::Divide && a.vanishes == Zero) return a;
@@ -103,10 +103,10 @@ Term binary(Kind kind, const Term& a, const Term& b) {
   return {formula::combine(kind, {a.written, b.written}), multiplied(a.pattern, b.pattern)};
 }
 
-class Walk {
+class EntryWalk {
  public:
-  Walk(const plan::Plan& plan, const Notation& notation, const Frame& frame,
-       const plan::Equation& equation, std::size_t most_terms)
+  EntryWalk(const plan::Plan& plan, const Notation& notation, const Frame& frame,
+            const plan::Equation& equation, std::size_t most_terms)
       : graph_(plan.graph),
         notation_(notation),
         frame_(frame),
@@ -116,7 +116,7 @@ class Walk {
         most_terms_(most_terms) {}
 
   EntryFormula formula(std::size_t entry, std::size_t sample) {
-    const Term whole = term(root_, entry, sample);
+    const SignedTerm whole = term(root_, entry, sample);
     if (budget_ < 0) return {.is_particular = result_.is_particular};
     result_.written = whole.written;
     result_.pattern = whole.pattern;
@@ -129,10 +129,10 @@ class Walk {
 
  private:
   /// `id` may be a single number that stands for every entry.
-  Term term(NodeId id, std::size_t entry, std::size_t sample) {
+  SignedTerm term(NodeId id, std::size_t entry, std::size_t sample) {
     const Node& node = graph_[id];
     const plan::Meanwhile deeper(depth_, depth_ + 1);
-    if (--budget_ < 0 || depth_ > deepest) return unreadable();
+    if (--budget_ < 0 || depth_ > deepest_walk) return unreadable();
     if (node.size() == 1) entry = 0;
     switch (node.op) {
       case Op::Literal: return literal(node, entry);
@@ -153,17 +153,17 @@ class Walk {
     }
   }
 
-  Term unreadable() {
+  SignedTerm unreadable() {
     budget_ = -1;
     return vanishing(false);
   }
 
-  Term operand(Expr written, NodeId id, std::size_t entry, std::size_t sample) {
+  SignedTerm operand(Expr written, NodeId id, std::size_t entry, std::size_t sample) {
     result_.operands.push_back({id, entry, sample});
     return {std::move(written), plan::placeholder(result_.operands.size() - 1)};
   }
 
-  Term literal(const Node& node, std::size_t entry) const {
+  SignedTerm literal(const Node& node, std::size_t entry) const {
     const number::Real& value = graph_.literals[node.index + entry];
     const bool is_typed = !node.text.empty();
     if (is_derived_ && (value.whole() == 0 || (!is_typed && value.whole() == 1))) {
@@ -174,7 +174,7 @@ class Walk {
   }
 
   /// A weight that picks entries: a 0 drops its term and a 1 is not written.
-  Term selector(NodeId id, std::size_t entry, std::size_t sample) {
+  SignedTerm selector(NodeId id, std::size_t entry, std::size_t sample) {
     result_.is_particular = true;
     const number::Real& value = frame_.values(id, sample)[entry];
     const std::int64_t whole = value.whole().value_or(-1);
@@ -182,14 +182,14 @@ class Walk {
     return both(formula::numeral(number::print_operand(value, {.fractions = true}, 0).text));
   }
 
-  std::vector<Term> terms(plan::NodeIds nodes, std::size_t entry, std::size_t sample) {
-    std::vector<Term> found;
+  std::vector<SignedTerm> terms(plan::NodeIds nodes, std::size_t entry, std::size_t sample) {
+    std::vector<SignedTerm> found;
     found.reserve(nodes.size());
     for (const NodeId node : nodes) found.push_back(term(node, entry, sample));
     return found;
   }
 
-  Term call(NodeId id, std::size_t entry, std::size_t sample) {
+  SignedTerm call(NodeId id, std::size_t entry, std::size_t sample) {
     const Call& call = graph_.call_of(id);
     if (call.style == Call::Style::Euler && call.look->kind == Kind::Name) return both(call.look);
     if (call.style == Call::Style::Slope) {
@@ -202,11 +202,12 @@ class Walk {
     }
     if (is_comparison(call)) {
       if (call.look->text == "!=" && id != root_) return selector(id, entry, sample);
-      const Term test = joined(Kind::Compare, call.look->text, terms(call.args, entry, sample));
+      const SignedTerm test =
+          joined(Kind::Compare, call.look->text, terms(call.args, entry, sample));
       return is_derived_ ? operand(test.written, id, entry, sample) : test;
     }
     if (!is_on_calculators(call)) return term(call.shown, entry, sample);
-    Term named =
+    SignedTerm named =
         joined(Kind::Call, std::string(call.function->name()), terms(call.args, entry, sample));
     // σ(z) is substituted as 1/(1 + e^-z) where it is the whole line.
     const bool is_plain = id == root_ && !call.function->definition.empty() &&
@@ -217,15 +218,15 @@ class Walk {
 
   /// A sum of `count` terms, of which the first `available` can be written.
   template <class Each>
-  Term sum(std::size_t count, std::size_t available, const Each& each) {
+  SignedTerm sum(std::size_t count, std::size_t available, const Each& each) {
     constexpr std::size_t before_ellipsis = 3;
-    Term total = vanishing(false);
-    Term opening = total;
+    SignedTerm total = vanishing(false);
+    SignedTerm opening = total;
     std::size_t written = 0;
     for (std::size_t i = 0; i < available && written <= most_terms_ && budget_ >= 0; ++i) {
       const int budget = budget_;
-      const Term next = each(i);
-      if (next.vanishes == Term::Vanishes::Zero) {
+      const SignedTerm next = each(i);
+      if (next.vanishes == SignedTerm::Vanishes::Zero) {
         if (budget_ >= 0) budget_ = budget;
         continue;
       }
@@ -237,10 +238,11 @@ class Walk {
     return joined(Kind::Add, {}, {opening, both(formula::combine(Kind::Ellipsis, {}))});
   }
 
-  Term elementwise(const Node& node, std::size_t entry, std::size_t sample) {
-    const std::vector<Term> args = terms(node.inputs, entry, sample);
+  SignedTerm elementwise(const Node& node, std::size_t entry, std::size_t sample) {
+    const std::vector<SignedTerm> args = terms(node.inputs, entry, sample);
     if (node.is(Operation::Identity)) return args[0];
-    if (node.is(Operation::Negate) && args[0].vanishes == Term::Vanishes::Zero) return args[0];
+    if (node.is(Operation::Negate) && args[0].vanishes == SignedTerm::Vanishes::Zero)
+      return args[0];
     const Expr spelling = spelling_of(node.task.operation);
     if (!spelling) return unreadable();
     return spelling->text.empty() && args.size() == 2
@@ -249,23 +251,25 @@ class Walk {
   }
 
   /// Cramer's rule, which is how a 2 x 2 system is solved by hand.
-  Term small_system(const Node& node, std::size_t entry, std::size_t sample) {
+  SignedTerm small_system(const Node& node, std::size_t entry, std::size_t sample) {
     const auto at = [&](std::size_t i) { return term(node.inputs[0], i, sample); };
-    const auto cross = [](const Term& a, const Term& d, const Term& b, const Term& c) {
+    const auto cross = [](const SignedTerm& a, const SignedTerm& d, const SignedTerm& b,
+                          const SignedTerm& c) {
       return binary(Kind::Subtract, binary(Kind::Multiply, a, d), binary(Kind::Multiply, b, c));
     };
-    Term determinant = node.task.rows == 1 ? at(0) : cross(at(0), at(3), at(1), at(2));
+    SignedTerm determinant = node.task.rows == 1 ? at(0) : cross(at(0), at(3), at(1), at(2));
     if (node.is(Primitive::Determinant)) return determinant;
     const std::size_t columns = node.task.columns;
-    const Term own = term(node.inputs[1], entry, sample);
+    const SignedTerm own = term(node.inputs[1], entry, sample);
     if (node.task.rows == 1) return binary(Kind::Divide, own, determinant);
     const bool first = entry < columns;
-    const Term other = term(node.inputs[1], first ? entry + columns : entry - columns, sample);
+    const SignedTerm other =
+        term(node.inputs[1], first ? entry + columns : entry - columns, sample);
     return binary(Kind::Divide, cross(at(first ? 3 : 0), own, at(first ? 1 : 2), other),
                   determinant);
   }
 
-  Term kernel(NodeId id, std::size_t entry, std::size_t sample) {
+  SignedTerm kernel(NodeId id, std::size_t entry, std::size_t sample) {
     const Node& node = graph_[id];
     const number::Task& task = node.task;
     const NodeId x = node.inputs[0];
@@ -273,8 +277,8 @@ class Walk {
       case Primitive::Elementwise: return elementwise(node, entry, sample);
       case Primitive::MatMul:
         return sum(task.inner, task.inner, [&](std::size_t k) {
-          Term left = term(x, entry / task.columns * task.inner + k, sample);
-          if (left.vanishes == Term::Vanishes::Zero) return left;
+          SignedTerm left = term(x, entry / task.columns * task.inner + k, sample);
+          if (left.vanishes == SignedTerm::Vanishes::Zero) return left;
           return binary(Kind::Multiply, left,
                         term(node.inputs[1], k * task.columns + entry % task.columns, sample));
         });
@@ -293,7 +297,7 @@ class Walk {
       }
       case Primitive::RowExtreme: {
         if (task.columns > most_terms_) return unreadable();
-        std::vector<Term> row;
+        std::vector<SignedTerm> row;
         for (std::size_t i = 0; i < task.columns; ++i) {
           row.push_back(term(x, entry * task.columns + i, sample));
         }
@@ -327,7 +331,7 @@ class Walk {
   /// A formula that differentiation made, where the 0s of a tensor's layout are only clutter.
   const bool is_derived_;
   const std::size_t most_terms_;
-  int budget_ = most_nodes;
+  int budget_ = most_written_nodes;
   int depth_ = 0;
   EntryFormula result_;
 };
@@ -336,7 +340,7 @@ class Walk {
 
 EntryFormula entry_formula(const plan::Plan& plan, const Notation& notation, const Frame& frame,
                            plan::EquationId equation, Part part, std::size_t most_terms) {
-  return Walk(plan, notation, frame, plan.graph.equations[equation], most_terms)
+  return EntryWalk(plan, notation, frame, plan.graph.equations[equation], most_terms)
       .formula(part.entry.value_or(0), part.sample.value_or(0));
 }
 

@@ -62,13 +62,13 @@ void add_remarks(const Sheet& sheet, Run run, Prose& why) {
 }
 
 Section forward_stage(const Sheet& sheet, Run run) {
-  using Model = problem::Structure::Model;
   const Model model = sheet.structure.model;
-  Prose why = {model == Model::Neuron ? "The neuron weighs its inputs and applies its activation."
-               : model == Model::Layers
+  Prose why = {model == problem::Structure::Model::Neuron
+                   ? "The neuron weighs its inputs and applies its activation."
+               : model == problem::Structure::Model::Layers
                    ? "Each layer weighs the values below it and applies its activation."
                    : "Each value is worked out from those before it."};
-  if (model == Model::Equations) add_remarks(sheet, run, why);
+  if (model == problem::Structure::Model::Equations) add_remarks(sheet, run, why);
   return {Section::Kind::Stage, "Forward pass", why};
 }
 

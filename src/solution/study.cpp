@@ -137,11 +137,11 @@ bool Study::solve_certified(const problem::Problem& problem, int most_bits, Solu
 /// is cheap: a gradient that cancels to 0 must not print as 1e-17.
 Solution Study::with_true_first_step(const problem::Problem& problem,
                                      const engine::Recording& run) {
-  constexpr double cheap_work = 5e4;
+  constexpr double first_step_work = 5e4;
   constexpr int enough_bits = 768;
   if (outline_.scenes.empty()) return written(problem, run, false);
   const std::size_t watch = outline_.scenes[0].watch;
-  if (engine::work_of(planner_.plan, outline_.watches[watch].nodes, true) > cheap_work) {
+  if (engine::work_of(planner_.plan, outline_.watches[watch].nodes, true) > first_step_work) {
     return written(problem, run, false);
   }
   if (!first_step_) first_step_.emplace(planner_.plan, std::vector{outline_.watches[watch]}, 1);

@@ -24,9 +24,9 @@ Expr formed(Kind kind, std::string text, std::vector<Expr> args) {
   return {kind, std::move(text), std::move(args)};
 }
 
-class Walk {
+class TensorWalk {
  public:
-  explicit Walk(const TensorWriter& writer) : writer_(writer), graph_(writer.plan.graph) {}
+  explicit TensorWalk(const TensorWriter& writer) : writer_(writer), graph_(writer.plan.graph) {}
 
   Expr of(NodeId id) {
     const Node& node = graph_[id];
@@ -128,7 +128,7 @@ class Walk {
 }  // namespace
 
 Expr TensorWriter::operator()(NodeId root) const {
-  return as_term(Walk(*this).of(root));
+  return as_term(TensorWalk(*this).of(root));
 }
 
 Expr as_term(const Expr& expr) {

@@ -14,10 +14,6 @@ using namespace gradstep::render::samples;
 
 namespace {
 
-bool holds(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
-
 std::string escaped(void (*append)(std::string&, std::string_view), const std::string& text) {
   std::string out;
   append(out, text);

@@ -22,6 +22,10 @@ solution::Document network();
 /// Everything too wide, and awkward text in every place that takes text.
 solution::Document awkward();
 
+inline bool holds(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
 std::string written(const solution::Document& document, const Style& style = {});
 
 }  // namespace gradstep::render::samples

@@ -9,14 +9,6 @@
 using namespace gradstep::render;
 using namespace gradstep::render::samples;
 
-namespace {
-
-bool holds(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
-
-}  // namespace
-
 TEST_CASE("width counts columns, not bytes") {
   CHECK(display_width("w\u0303₉") == 2);
   CHECK(display_width("勾配") == 4);

@@ -9,7 +9,7 @@ namespace gradstep::solution {
 namespace {
 
 constexpr Point card_padding{5, 3};
-constexpr double card_radius = 4, margin = 4;
+constexpr double card_radius = 4, outer_margin = 4;
 
 bool meet(const Box& a, const Box& b) {
   constexpr double slack = 1e-6;
@@ -78,7 +78,7 @@ std::optional<Box> Canvas::free_place(Box box, std::span<const Point> centres, i
   const auto crosses_box = [&](const auto& it) { return crosses(box, it.first, it.second); };
   for (const Point centre : centres) {
     box.centre = centre;
-    if (!meets_label({centre, box.width + 2 * margin, box.height + margin / 2}) &&
+    if (!meets_label({centre, box.width + 2 * outer_margin, box.height + outer_margin / 2}) &&
         std::ranges::none_of(solids_, meets_box) &&
         std::ranges::count_if(segments_, crosses_box) <= lines) {
       return box;
@@ -116,8 +116,8 @@ Figure Canvas::finish(Prose caption, std::string description) && {
   Point high{-HUGE_VAL, -HUGE_VAL};
   const auto cover = [&](const Path& path) {
     for (const Point point : path) {
-      low = {std::min(low.x, point.x - margin), std::min(low.y, point.y - margin)};
-      high = {std::max(high.x, point.x + margin), std::max(high.y, point.y + margin)};
+      low = {std::min(low.x, point.x - outer_margin), std::min(low.y, point.y - outer_margin)};
+      high = {std::max(high.x, point.x + outer_margin), std::max(high.y, point.y + outer_margin)};
     }
   };
   for (const Shape& shape : figure_.shapes) std::ranges::for_each(shape.paths, cover);

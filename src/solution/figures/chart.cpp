@@ -8,7 +8,7 @@
 namespace gradstep::solution {
 namespace {
 
-constexpr double tick_length = 3, gap = 3, mark_radius = 2.4;
+constexpr double tick_length = 3, label_gap = 3, mark_radius = 2.4;
 
 /// About five round values.
 std::vector<double> ticks_of(const Axis& axis) {
@@ -76,7 +76,7 @@ void Chart::draw_axes() {
     const double y = place({0, tick}).y;
     const TextLines text = tick_text(up_, tick);
     line({0, y}, {-tick_length, y}, Ink::Faint);
-    write(text, {-tick_length - gap / 2 - box_of(text).width / 2, y});
+    write(text, {-tick_length - label_gap / 2 - box_of(text).width / 2, y});
   }
   write({{across_.title}}, {right / 2, bottom + tick_length + 1 + 1.5 * Label::line_height});
   write({{up_.title}}, {std::max(0.0, width_of(up_.title) / 2 - 20), -Label::line_height});
@@ -100,7 +100,7 @@ void Chart::mark(Point place, Ink ink, std::size_t number, bool hollow) {
 }
 
 bool Chart::holds(const Box& box) const {
-  return box.left() > gap && box.right() < area.width - gap && box.top() > 1 &&
+  return box.left() > label_gap && box.right() < area.width - label_gap && box.top() > 1 &&
          box.bottom() < area.height - 1;
 }
 
@@ -109,7 +109,7 @@ void Chart::annotate(Point place, const TextLine& name) {
                                   {-1, 0}, {0, 1},   {1, 1},  {-1, 1}};
   Box box = box_of({name});
   std::vector<Point> centres;
-  for (const double away : {gap, 2.5 * gap}) {
+  for (const double away : {label_gap, 2.5 * label_gap}) {
     for (const auto [x, y] : directions) {
       box.centre = {place.x + x * (box.width / 2 + away + (y == 0 ? 1 : -1)),
                     place.y + y * (box.height / 2 + away + (x == 0 ? 0 : -1))};

@@ -18,7 +18,7 @@ using plan::EquationId;
 using plan::none;
 
 constexpr std::size_t most_units = 5, most_weights_in_layer = 12, most_blocks = 36;
-constexpr double widest = 580;
+constexpr double widest_network = 580;
 
 struct Layer {
   std::string activation;
@@ -181,7 +181,7 @@ class Network {
           draw_column(canvas, units, before[0].right() + gap, pitch, Ink::Forward);
       canvas.write({{{layer.activation}, Ink::Faint}},
                    {boxes[0].centre.x, boxes[0].top() - 0.7 * Label::line_height});
-      if (boxes[0].right() > widest || !draw_weights(canvas, before, boxes, labels))
+      if (boxes[0].right() > widest_network || !draw_weights(canvas, before, boxes, labels))
         return std::nullopt;
       before = std::move(boxes);
     }

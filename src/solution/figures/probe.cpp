@@ -29,8 +29,8 @@ std::span<const double> Probe::at(std::span<const double> parameters) {
 }
 
 bool Probe::affords(std::size_t times) const {
-  constexpr double most_work = 2e8;
-  return engine::work_of(plan_, {value_}, false) * static_cast<double>(times) <= most_work;
+  constexpr double most_probe_work = 2e8;
+  return engine::work_of(plan_, {value_}, false) * static_cast<double>(times) <= most_probe_work;
 }
 
 }  // namespace gradstep::solution

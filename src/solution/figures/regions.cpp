@@ -14,7 +14,7 @@
 namespace gradstep::solution {
 namespace {
 
-constexpr std::size_t grid_columns = 194, grid_rows = 134, most_classes = 6, most_marks = 400;
+constexpr std::size_t region_columns = 194, region_rows = 134, most_classes = 6, most_marks = 400;
 constexpr double chart_height = 200;
 
 Path features_of(const problem::Problem& problem) {
@@ -123,7 +123,7 @@ std::optional<Figure> draw_regions(const problem::Problem& problem, const Notati
   const Path features = features_of(problem);
   std::optional<Chart> chart = chart_around(features, structure, notation);
   if (!chart) return std::nullopt;
-  Grid grid{grid_columns, grid_rows, chart->area};
+  Grid grid{region_columns, region_rows, chart->area};
   const std::optional<Classes> found = classify(on_grid(problem, *chart, grid), parameters);
   if (!found) return std::nullopt;
   std::set<double> classes(found->of_samples.begin(), found->of_samples.end());
@@ -141,7 +141,7 @@ std::optional<Figure> draw_regions(const problem::Problem& problem, const Notati
     for (const double predicted : found->of_grid) grid.values.push_back(predicted == value ? 0 : 1);
     std::vector<Path> loops = outline_below(grid, 0.5);
     // A tolerance of most of a cell turns the grid's stairs back into the line that they follow.
-    for (Path& loop : loops) loop = simplified(loop, 0.9 * Chart::usual_width / grid_columns);
+    for (Path& loop : loops) loop = simplified(loop, 0.9 * Chart::usual_width / region_columns);
     if (!loops.empty()) chart->paint({Shape::Kind::Area, loops, ink, 0, 0.16});
     chart->mark(chart->add_to_key(name_of_class(structure, value)), ink, number_of(value));
   }

@@ -1,0 +1,52 @@
+# Each folder is a library. It may include only its own headers and those of the folders it uses.
+
+add_library(gradstep_core INTERFACE)
+
+# add_folder(NAME [USED_FOLDER...]). What a used folder uses is allowed too.
+function(add_folder name)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp)
+  list(FILTER files EXCLUDE REGEX "/vector/kernels.cpp$")
+  set(target gradstep_${name})
+  add_library(${target} STATIC ${files} ${name}.checked)
+  target_include_directories(${target} PUBLIC .)
+  target_include_directories(${target} SYSTEM PUBLIC ${c_includes})
+  target_link_libraries(${target} PUBLIC ${fmt_library} nlohmann_json::nlohmann_json
+                        ${c_libraries} Threads::Threads)
+  target_link_libraries(gradstep_core INTERFACE ${target})
+
+  set(allowed ${name})
+  foreach(used IN LISTS ARGN)
+    target_link_libraries(${target} PUBLIC gradstep_${used})
+    get_property(inherited TARGET gradstep_${used} PROPERTY allowed_folders)
+    list(APPEND allowed ${inherited})
+  endforeach()
+  list(REMOVE_DUPLICATES allowed)
+  set_target_properties(${target} PROPERTIES allowed_folders "${allowed}" UNITY_BUILD ON
+                        OPTIMIZE_DEPENDENCIES ON)
+  list(JOIN allowed "|" pattern)
+  add_custom_command(
+    OUTPUT ${name}.checked DEPENDS ${files} VERBATIM COMMENT "Checking the includes of ${name}"
+    COMMAND ${CMAKE_COMMAND} -Dfolder=${CMAKE_CURRENT_SOURCE_DIR}/${name} -Dallowed=${pattern}
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake
+    COMMAND ${CMAKE_COMMAND} -E touch ${name}.checked)
+endfunction()
+
+add_folder(base)
+add_folder(number base)
+add_folder(formula base)
+add_folder(catalog formula number)
+add_folder(problem catalog)
+add_folder(plan problem)
+add_folder(engine plan)
+add_folder(solution engine)
+add_folder(check solution)
+add_folder(generate check)
+add_folder(render generate)
+include(number/vector/kernels.cmake)
+
+# Unoptimised arithmetic would make the tests of a debug build slow.
+foreach(name number engine)
+  target_compile_options(gradstep_${name} PRIVATE $<$<NOT:$<CONFIG:Release>>:-O1>)
+endforeach()
+
+add_subdirectory(cli)
