@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "check/report.hpp"
 #include "cli/check_job.hpp"
+#include "render/data.hpp"
 
 namespace gradstep::cli {
 namespace {

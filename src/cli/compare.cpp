@@ -10,7 +10,7 @@
 #include "cli/output.hpp"
 #include "cli/problem_reader.hpp"
 #include "cli/shared_options.hpp"
-#include "render/comparison.hpp"
+#include "render/data.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -26,7 +26,7 @@ std::string as_json(const Comparison& comparison, std::string_view source_name) 
 /// The rows that `solve` would give for each convention, which stands in the source's column.
 std::string as_csv(const Comparison& comparison, const render::Style& style) {
   std::string out;
-  render::write_opening(out, style, "");
+  render::write_solutions_opening(out, style, "");
   for (const auto& group : comparison.groups) {
     for (const std::string& convention : group.conventions) {
       if (group.error.empty()) {

@@ -13,7 +13,7 @@
 #include "cli/pipeline.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/solver_cache.hpp"
-#include "render/render.hpp"
+#include "render/data.hpp"
 #include "solution/question.hpp"
 
 namespace gradstep::cli {
@@ -111,7 +111,8 @@ Status solve_all(ProblemReader& reader, Job job, Output& output, std::size_t job
   // A lone problem's document opens with its title, so its solver writes that opening.
   std::string opening;
   if (job.numbered || !for_readers) {
-    render::write_opening(opening, job.style, job.solving.document ? "Solutions" : "Questions");
+    render::write_solutions_opening(opening, job.style,
+                                    job.solving.document ? "Solutions" : "Questions");
   }
   bool started = false;
   Status status = Done;

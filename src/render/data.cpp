@@ -1,13 +1,12 @@
-// The formats for scripts and spreadsheets: JSON Lines, CSV and bare values.
+#include "render/data.hpp"
+
 #include <fmt/core.h>
 
 #include <iterator>
 
 #include "base/json.hpp"
 #include "formula/print.hpp"
-#include "render/comparison.hpp"
 #include "render/escape.hpp"
-#include "render/writers.hpp"
 #include "solution/entries.hpp"
 
 namespace gradstep::render {
@@ -73,17 +72,6 @@ void write_json_group(std::string& out, const solution::Comparison::Group& group
   out += '}';
 }
 
-}  // namespace
-
-void write_json_comparison(std::string& out, std::string_view source_name,
-                           const solution::Comparison& comparison) {
-  out += "{\"source\": ";
-  append_json_string(out, source_name);
-  out += ", \"groups\": ";
-  write_array(out, comparison.groups, write_json_group);
-  out += "}\n";
-}
-
 void write_json_line(std::string& out, std::string_view source_name,
                      const solution::Solution& solution, bool with_lines) {
   out += "{\"source\": ";
@@ -99,24 +87,6 @@ void write_json_line(std::string& out, std::string_view source_name,
     write_array(out, solution.lines, write_json_working);
   }
   out += "}\n";
-}
-
-void write_error_json(std::string& out, std::string_view source_name, std::string_view message,
-                      std::string_view hint, std::size_t line, std::size_t column) {
-  out += "{\"source\": ";
-  append_json_string(out, source_name);
-  out += ", \"error\": {\"message\": ";
-  append_json_string(out, message);
-  if (!hint.empty()) {
-    out += ", \"hint\": ";
-    append_json_string(out, hint);
-  }
-  out += fmt::format(", \"line\": {}, \"column\": {}", line, column);
-  out += "}}\n";
-}
-
-void write_csv_header(std::string& out) {
-  out += "source,title,ask,index,value,text\n";
 }
 
 void write_csv(std::string& out, std::string_view source_name, const solution::Solution& solution) {
@@ -148,6 +118,47 @@ void write_values(std::string& out, const solution::Solution& solution) {
       append_plain(out, entry.printed.text);
     }
     out += '\n';
+  }
+}
+
+}  // namespace
+
+void write_json_comparison(std::string& out, std::string_view source_name,
+                           const solution::Comparison& comparison) {
+  out += "{\"source\": ";
+  append_json_string(out, source_name);
+  out += ", \"groups\": ";
+  write_array(out, comparison.groups, write_json_group);
+  out += "}\n";
+}
+
+void write_error_json(std::string& out, std::string_view source_name, std::string_view message,
+                      std::string_view hint, std::size_t line, std::size_t column) {
+  out += "{\"source\": ";
+  append_json_string(out, source_name);
+  out += ", \"error\": {\"message\": ";
+  append_json_string(out, message);
+  if (!hint.empty()) {
+    out += ", \"hint\": ";
+    append_json_string(out, hint);
+  }
+  out += fmt::format(", \"line\": {}, \"column\": {}", line, column);
+  out += "}}\n";
+}
+
+void write_solutions_opening(std::string& out, const Style& style, std::string_view title) {
+  if (style.format == Format::Csv && !style.fragment) out += "source,title,ask,index,value,text\n";
+  write_opening(out, style, title);
+}
+
+void write_solution(std::string& out, std::string_view source_name,
+                    const solution::Solution& solution, const Style& style, bool with_lines,
+                    std::size_t number) {
+  switch (style.format) {
+    case Format::Json: return write_json_line(out, source_name, solution, with_lines);
+    case Format::Csv: return write_csv(out, source_name, solution);
+    case Format::Value: return write_values(out, solution);
+    default: return write_document(out, solution.document, style, number);
   }
 }
 

@@ -9,7 +9,7 @@
 #include "render/exam.hpp"
 #include "render/exam_wording.hpp"
 #include "render/writers.hpp"
-#include "solution/question.hpp"
+#include "solution/solution.hpp"
 
 namespace gradstep::render {
 namespace {

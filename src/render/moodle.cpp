@@ -8,7 +8,7 @@
 #include "render/exam.hpp"
 #include "render/exam_wording.hpp"
 #include "solution/entries.hpp"
-#include "solution/question.hpp"
+#include "solution/solution.hpp"
 
 namespace gradstep::render {
 namespace {

@@ -36,7 +36,6 @@ void write_opening(std::string& out, const Style& style, std::string_view title)
   if (style.fragment) return;
   if (style.format == Format::Latex) write_latex_opening(out);
   if (style.format == Format::Html) write_html_opening(out, title);
-  if (style.format == Format::Csv) write_csv_header(out);
 }
 
 void write_closing(std::string& out, const Style& style) {
@@ -55,17 +54,6 @@ void write_document(std::string& out, const solution::Document& document, const 
       if (style.fragment && number <= 1) write_latex_macros(out);
       return write_latex(out, document, number);
     default: return write_text(out, document, style, number);
-  }
-}
-
-void write_solution(std::string& out, std::string_view source_name,
-                    const solution::Solution& solution, const Style& style, bool with_lines,
-                    std::size_t number) {
-  switch (style.format) {
-    case Format::Json: return write_json_line(out, source_name, solution, with_lines);
-    case Format::Csv: return write_csv(out, source_name, solution);
-    case Format::Value: return write_values(out, solution);
-    default: return write_document(out, solution.document, style, number);
   }
 }
 

@@ -1,4 +1,4 @@
-// Writing solutions and reports. Every function appends to `out`.
+// Writing documents. Every function appends to `out`.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "solution/document.hpp"
-#include "solution/solution.hpp"
 
 namespace gradstep::render {
 
@@ -27,7 +26,7 @@ struct Style {
 /// Whether it is worth making a document's figures.
 bool draws_figures(const Style& style);
 
-/// What stands once before all documents: the LaTeX preamble, the HTML head or the CSV header.
+/// What stands once before all documents: the LaTeX preamble or the HTML head.
 void write_opening(std::string& out, const Style& style, std::string_view title);
 void write_closing(std::string& out, const Style& style);
 
@@ -35,14 +34,5 @@ void write_closing(std::string& out, const Style& style);
 /// A `number` above 0 numbers it in a collection, and one above 1 sets it off from the last.
 void write_document(std::string& out, const solution::Document& document, const Style& style,
                     std::size_t number = 0);
-
-/// One solved problem in any format. `with_lines` adds the working to JSON.
-void write_solution(std::string& out, std::string_view source_name,
-                    const solution::Solution& solution, const Style& style, bool with_lines,
-                    std::size_t number = 0);
-
-/// The JSON line of a problem that failed.
-void write_error_json(std::string& out, std::string_view source_name, std::string_view message,
-                      std::string_view hint, std::size_t line, std::size_t column);
 
 }  // namespace gradstep::render

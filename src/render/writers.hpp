@@ -25,12 +25,6 @@ void write_html_opening(std::string& out, std::string_view title);
 void write_html(std::string& out, const solution::Document& document, std::size_t number);
 void write_html_closing(std::string& out);
 
-void write_json_line(std::string& out, std::string_view source_name,
-                     const solution::Solution& solution, bool with_lines);
-void write_csv_header(std::string& out);
-void write_csv(std::string& out, std::string_view source_name, const solution::Solution& solution);
-void write_values(std::string& out, const solution::Solution& solution);
-
 /// The title, after "Problem 2: " in a collection.
 std::string title_of(const solution::Document& document, std::size_t number);
 

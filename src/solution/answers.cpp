@@ -7,7 +7,7 @@
 #include "formula/search.hpp"
 #include "plan/rule.hpp"
 #include "plan/tensors.hpp"
-#include "solution/question.hpp"
+#include "solution/sheet.hpp"
 #include "solution/tensor_formula.hpp"
 #include "solution/values.hpp"
 

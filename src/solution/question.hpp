@@ -57,7 +57,5 @@ void state_training(Statement& statement);
 void state_conventions(Statement& statement);
 /// question_asks.cpp: the list of what to find. It also fills `Solution::ask_wordings`.
 Section list_asks(const Sheet& sheet);
-/// "(a)" for the ask numbered 0.
-std::string letter_of_ask(std::size_t ask);
 
 }  // namespace gradstep::solution

@@ -88,11 +88,6 @@ std::string moment_asked(const Sheet& sheet, const Question& question) {
 
 }  // namespace
 
-std::string letter_of_ask(std::size_t ask) {
-  constexpr std::size_t letters = 26;
-  return "(" + std::string(ask / letters + 1, static_cast<char>('a' + ask % letters)) + ")";
-}
-
 Section list_asks(const Sheet& sheet) {
   const std::vector<Question>& questions = sheet.plan.questions;
   std::vector<std::string> moments;

@@ -40,6 +40,12 @@ struct Line {
   std::size_t entry = 0;
 };
 
+/// "(a)" for the ask numbered 0.
+inline std::string letter_of_ask(std::size_t ask) {
+  constexpr std::size_t letters = 26;
+  return "(" + std::string(ask / letters + 1, static_cast<char>('a' + ask % letters)) + ")";
+}
+
 struct Solution {
   std::string title;
   bool certified = false;

@@ -10,7 +10,7 @@
 #include "plan/schedule.hpp"
 #include "problem/keys.hpp"
 #include "problem/load.hpp"
-#include "render/render.hpp"
+#include "render/data.hpp"
 #include "solution/solver.hpp"
 
 using namespace gradstep;

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "formula/parse.hpp"
-#include "render/render.hpp"
+#include "render/data.hpp"
 
 using namespace gradstep;
 using namespace gradstep::render;
@@ -23,7 +23,7 @@ std::string written(Format format, bool with_lines = false) {
                   {"-b", {}, {entry("@cat", "")}}},
       .lines = {{2, "Update", "w", formula::parse("w - η·g"), formula::parse("1 - 0.5*2"), "0"}}};
   std::string out;
-  write_opening(out, {format}, "");
+  write_solutions_opening(out, {format}, "");
   write_solution(out, "a.json", solved, {format}, with_lines);
   write_closing(out, {format});
   return out;
