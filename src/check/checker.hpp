@@ -4,7 +4,7 @@
 #include "check/attempt.hpp"
 #include "check/finding.hpp"
 #include "check/reruns.hpp"
-#include "solution/solver.hpp"
+#include "solve/solver.hpp"
 
 namespace gradstep::check {
 
@@ -32,7 +32,7 @@ class Checker {
   Tolerance tolerance_;
   Reruns reruns_;
   std::size_t asks_;
-  solution::Solver solver_;
+  solve::Solver solver_;
 };
 
 }  // namespace gradstep::check

@@ -14,8 +14,8 @@ namespace {
 using solution::Line;
 using solution::Solution;
 
-solution::Facts labelled(const char* label, const Line& line) {
-  solution::Calculation calculation{line.symbol};
+document::Facts labelled(const char* label, const Line& line) {
+  document::Calculation calculation{line.symbol};
   const std::string numbers = formula::print(line.substitution);
   if (formula::print(line.formula) != numbers) calculation.terms.push_back({line.formula});
   if (numbers != line.text) calculation.terms.push_back({line.substitution, line.exact});
@@ -64,7 +64,7 @@ class Contraster {
       structure.rounding = rounding(*shown[0]);
     }});
     try {
-      return solution::Solver(reruns_.structure(), options)
+      return solve::Solver(reruns_.structure(), options)
           .solve({reruns_.structure(), run != nullptr ? run->numbers : problem_.numbers});
     } catch (const Error&) {
       return {};

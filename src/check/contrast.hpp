@@ -10,7 +10,7 @@ namespace gradstep::check {
 struct Contrast {
   std::string stage;  ///< The heading under which the solution works this value, if it does.
   /// Where a slip was made, and then the answer's own line.
-  std::vector<solution::Block> lines;
+  std::vector<document::Block> lines;
 };
 
 /// One for each finding; empty unless `is_own_fault`. Where a slip was made is shown only with the

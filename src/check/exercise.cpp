@@ -7,13 +7,13 @@
 #include "base/spelling.hpp"
 #include "check/slips.hpp"
 #include "plan/planner.hpp"
-#include "solution/solver.hpp"
+#include "solve/solver.hpp"
 
 namespace gradstep::check {
 namespace {
 
-using solution::Paragraph;
-using solution::Section;
+using document::Paragraph;
+using document::Section;
 
 void mark(solution::Solution& solution, const Mistake& mistake) {
   solution.mistake = mistake.slip->name;
@@ -23,7 +23,7 @@ void mark(solution::Solution& solution, const Mistake& mistake) {
   sections.back().heading += " (wrong on purpose)";
   sections.insert(sections.begin(),
                   Section{.blocks = {Paragraph{{"This solution holds a deliberate mistake."},
-                                               solution::Tone::Bad}}});
+                                               document::Tone::Bad}}});
   sections.push_back({.heading = "The mistake: " + solution.mistake,
                       .blocks = {Paragraph{{mistake.explanation()}}}});
 }
@@ -40,7 +40,7 @@ solution::Solution solve_with(const Slip& slip, const problem::Problem& problem,
     if (std::ranges::count(outcomes, mistake.explanation(), &SlipOutcome::explanation) == 0)
       continue;
     options.edits = {mistake.way.edit};
-    solution::Solution solution = solution::Solver(structure, options).solve(problem);
+    solution::Solution solution = solve::Solver(structure, options).solve(problem);
     mark(solution, mistake);
     return solution;
   }

@@ -12,10 +12,10 @@
 namespace gradstep::check {
 namespace {
 
-using solution::Paragraph;
-using solution::Prose;
-using solution::Section;
-using solution::Table;
+using document::Paragraph;
+using document::Prose;
+using document::Section;
+using document::Table;
 
 double total_of(const Marks& marks, const Paper& paper) {
   double total = 0;
@@ -71,7 +71,7 @@ Section summary(const Marks& marks) {
   if (!unmarked.empty()) {
     section.blocks.emplace_back(
         Paragraph{{fmt::format("Not marked: {}. The feedback says why.", list_words(unmarked))},
-                  solution::Tone::Bad});
+                  document::Tone::Bad});
   }
   return section;
 }
@@ -83,7 +83,7 @@ Section slips_section(const Marks& marks) {
   }
   Section section{.heading = "Slips"};
   section.blocks.push_back(
-      table.rows.empty() ? solution::Block(Paragraph{{"No known slip was found."}}) : table);
+      table.rows.empty() ? document::Block(Paragraph{{"No known slip was found."}}) : table);
   return section;
 }
 
@@ -153,8 +153,8 @@ std::vector<SlipCount> count_slips(const Marks& marks) {
   return counts;
 }
 
-solution::Document class_report(const Marks& marks, std::string title) {
-  solution::Document document{std::move(title),
+document::Document class_report(const Marks& marks, std::string title) {
+  document::Document document{std::move(title),
                               {summary(marks),
                                slips_section(marks),
                                asks_section(marks),

@@ -32,7 +32,7 @@ struct SlipCount {
 /// Commonest first. Where several slips give a student's number, the likeliest counts.
 std::vector<SlipCount> count_slips(const Marks& marks);
 
-solution::Document class_report(const Marks& marks, std::string title);
+document::Document class_report(const Marks& marks, std::string title);
 std::string class_json(const Marks& marks);
 
 /// The header, then a row for each student.

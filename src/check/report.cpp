@@ -15,11 +15,11 @@
 namespace gradstep::check {
 namespace {
 
+using document::Paragraph;
+using document::Prose;
+using document::Section;
+using document::Tone;
 using solution::nested;
-using solution::Paragraph;
-using solution::Prose;
-using solution::Section;
-using solution::Tone;
 
 constexpr std::size_t most_entries_in_a_cell = 2;
 constexpr std::size_t most_entries_named = 6;
@@ -56,8 +56,8 @@ Prose cell(const number::Shape& shape, const TextOf& text) {
                                                            : number::describe(shape)};
 }
 
-solution::Table overview(const Checker& checker, const Findings& findings, bool hint) {
-  solution::Table table{.header = {{"ask"}, {"your answer"}, {"right answer"}, {"verdict"}}};
+document::Table overview(const Checker& checker, const Findings& findings, bool hint) {
+  document::Table table{.header = {{"ask"}, {"your answer"}, {"right answer"}, {"verdict"}}};
   for (const Finding& finding : findings) {
     if (finding.verdict == Verdict::Blank) continue;
     const std::vector<number::Printed> right = right_entries(checker, finding);
@@ -114,7 +114,7 @@ void add_wrong_entries(const Checker& checker, const Finding& finding, bool hint
     return;
   const std::vector<number::Printed> right = right_entries(checker, finding);
   section.blocks.emplace_back(
-      solution::Facts{"Right",
+      document::Facts{"Right",
                       {{formula::word(finding.expected.ask),
                         {solution::tensor_term(shape, [&](std::size_t i) { return right[i]; })}}}});
 }
@@ -177,9 +177,9 @@ Section account_of(const Checker& checker, const problem::Problem& problem, cons
   return account_with(checker, finding, contrasts(checker, problem, {&finding, 1})[0], hint);
 }
 
-solution::Document report(const Checker& checker, const problem::Problem& problem,
+document::Document report(const Checker& checker, const problem::Problem& problem,
                           const Findings& findings, bool hint) {
-  solution::Document document{
+  document::Document document{
       problem.title, {Section{.blocks = {summary(findings), overview(checker, findings, hint)}}}};
   const std::vector<Contrast> shown = contrasts(checker, problem, findings);
   for (std::size_t i = 0; i < findings.size(); ++i) {
@@ -199,8 +199,8 @@ void append_results(std::string& out, const Findings& findings, bool hint) {
   out += "], \"first_wrong\": " + (first != nullptr ? as_json(first->expected.ask) : "null");
 }
 
-solution::Document slips_listing() {
-  solution::Document document{"Mistakes",
+document::Document slips_listing() {
+  document::Document document{"Mistakes",
                               {{.why = {"\"gradstep check\" looks for these, and \"gradstep solve "
                                         "--mistake NAME\" makes one."}}}};
   for (const Slip* slip : all_slips()) {

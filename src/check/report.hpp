@@ -6,11 +6,11 @@
 namespace gradstep::check {
 
 /// With `hint`, nothing in it gives an answer away.
-solution::Document report(const Checker& checker, const problem::Problem& problem,
+document::Document report(const Checker& checker, const problem::Problem& problem,
                           const Findings& findings, bool hint);
 
 /// The part of the report on one answer that is not simply correct.
-solution::Section account_of(const Checker& checker, const problem::Problem& problem,
+document::Section account_of(const Checker& checker, const problem::Problem& problem,
                              const Finding& finding, bool hint);
 
 /// "correct", "follows through", "mistake: no-lookahead".
@@ -20,6 +20,6 @@ std::string verdict_in_words(const Finding& finding);
 void append_results(std::string& out, const Findings& findings, bool hint);
 
 /// The slips, for `gradstep list`.
-solution::Document slips_listing();
+document::Document slips_listing();
 
 }  // namespace gradstep::check

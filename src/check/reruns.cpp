@@ -44,9 +44,9 @@ Place place_of_formula(const plan::Plan& plan, const plan::Question& question) {
 
 /// The number of digits is the problem's number at `place`.
 plan::Edit rounding(const Carrying& carrying, std::size_t place) {
-  const auto round = [=](plan::Workshop& workshop, const plan::Equation& equation, NodeId value) {
+  const auto round = [=](plan::PlanBuilder& builder, const plan::Equation& equation, NodeId value) {
     using enum plan::Operation;
-    plan::Graph& graph = workshop.graph;
+    plan::Graph& graph = builder.graph;
     const auto rounded = [&](NodeId x) {
       return graph.elementwise(carrying.significant ? RoundSignificant : RoundDecimals, x,
                                graph.input(plan::Op::Numbers, {}, place));
@@ -95,7 +95,7 @@ void Reruns::put_in_order() {
 void Reruns::forget() {
   mistaken_.clear();
   carried_.clear();
-  crew_.reset();
+  pool_.reset();
 }
 
 bool Reruns::affords_repeats() const {
@@ -122,8 +122,8 @@ bool Reruns::wants_exact_runs() const {
 void Reruns::share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
   if (count == 0) return;
   if (count == 1) return job(0);
-  if (!crew_) crew_ = std::make_unique<engine::Crew>(engine::thread_limit());
-  crew_->run(count, [&](std::size_t part, std::size_t) { job(part); });
+  if (!pool_) pool_ = std::make_unique<engine::ThreadPool>(engine::thread_limit());
+  pool_->run(count, [&](std::size_t part, std::size_t) { job(part); });
 }
 
 bool Reruns::can_pin(std::size_t earlier, std::size_t ask) const {

@@ -8,8 +8,8 @@
 #include "check/rerun.hpp"
 #include "check/route.hpp"
 #include "check/slip.hpp"
-#include "engine/crew.hpp"
-#include "plan/pins.hpp"
+#include "engine/thread_pool.hpp"
+#include "plan/lower/pins.hpp"
 
 namespace gradstep::check {
 
@@ -72,7 +72,7 @@ class Reruns {
   std::size_t numbers_;  ///< The problem's and the pins'.
   std::map<std::pair<std::size_t, std::size_t>, Rerun> mistaken_;
   std::map<std::tuple<bool, plan::Role, bool>, Rerun> carried_;
-  std::unique_ptr<engine::Crew> crew_;
+  std::unique_ptr<engine::ThreadPool> pool_;
 };
 
 }  // namespace gradstep::check

@@ -9,9 +9,9 @@
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "catalog/functions.hpp"
+#include "explain/calculator.hpp"
 #include "formula/parse.hpp"
 #include "number/certify.hpp"
-#include "solution/calculator.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -93,7 +93,7 @@ Typed read_formula(const std::string& text) {
   std::string decimal;
   Typed typed{text};
   number::certify([&] {
-    typed.number = solution::calculate(formula);
+    typed.number = explain::calculate(formula);
     decimal = number::print_in_full(typed.number);
   });
   if (decimal.empty()) throw number::MathError("not settled");

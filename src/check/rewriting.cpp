@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "formula/print.hpp"
-#include "plan/tensors.hpp"
+#include "plan/graph/tensors.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -122,11 +122,11 @@ Ways rule_equation(const Subject& subject, std::string_view name,
 }
 
 plan::Edit nodes_of(Role first, Role last, std::function<NodeId(Graph&, NodeId)> replacement) {
-  return {.definition = [first, last, replace = std::move(replacement)](Workshop& workshop,
+  return {.definition = [first, last, replace = std::move(replacement)](PlanBuilder& builder,
                                                                         const Equation& equation) {
     if (equation.role < first || equation.role > last) return equation.definition;
-    return workshop.graph.rewritten(equation.definition,
-                                    [&](NodeId id) { return replace(workshop.graph, id); });
+    return builder.graph.rewritten(equation.definition,
+                                   [&](NodeId id) { return replace(builder.graph, id); });
   }};
 }
 

@@ -5,7 +5,7 @@
 
 #include "check/slip.hpp"
 #include "formula/changed.hpp"
-#include "plan/workshop.hpp"
+#include "plan/builder.hpp"
 
 namespace gradstep::check {
 
@@ -18,9 +18,9 @@ using plan::NodeId;
 using plan::none;
 using plan::Op;
 using plan::Operation;
+using plan::PlanBuilder;
 using plan::Primitive;
 using plan::Role;
-using plan::Workshop;
 
 /// `ways` if the condition holds, else none.
 Ways only_if(bool condition, Ways ways);

@@ -4,7 +4,7 @@
 
 #include "check/slip.hpp"
 #include "plan/planner.hpp"
-#include "solution/solver.hpp"
+#include "solve/solver.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -25,10 +25,10 @@ struct SlipTrials::State {
   struct Trial {
     std::string name;
     std::string explanation;
-    solution::Solver solver;
+    solve::Solver solver;
   };
 
-  solution::Solver right;
+  solve::Solver right;
   std::vector<Trial> trials;
 };
 

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "check/rewriting.hpp"
-#include "plan/algebra.hpp"
-#include "plan/sweep.hpp"
-#include "plan/tensors.hpp"
+#include "plan/derive/sweep.hpp"
+#include "plan/graph/algebra.hpp"
+#include "plan/graph/tensors.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -42,8 +42,8 @@ bool is_first_gradient(Graph& graph, const Equation& equation) {
 }
 
 Ways swapped_error(const Subject& subject) {
-  const auto negate = [](Workshop& workshop, const Equation& equation) {
-    Graph& graph = workshop.graph;
+  const auto negate = [](PlanBuilder& builder, const Equation& equation) {
+    Graph& graph = builder.graph;
     const Node& error = graph[equation.definition];
     if (!is_first_gradient(graph, equation)) return equation.definition;
     return error.is(Operation::Subtract)
@@ -68,18 +68,18 @@ plan::Edit without_slopes(Layers layers) {
   const auto is_chosen = [layers](const Equation& owner) {
     return layers == Layers::All || owner.is_output() == (layers == Layers::Last);
   };
-  const auto of_built_in = [is_chosen](Workshop& workshop, Link& link) {
-    const Graph& graph = workshop.graph;
+  const auto of_built_in = [is_chosen](PlanBuilder& builder, Link& link) {
+    const Graph& graph = builder.graph;
     if (link.operand == 0 && is_chosen(owner_of(graph, link)) &&
         catalog::find_activation(function_called(graph, link.node)) != nullptr) {
       link.gradient = link.upstream;
     }
   };
-  const auto of_own = [is_chosen](Workshop& workshop, const Equation& equation) {
-    Graph& graph = workshop.graph;
+  const auto of_own = [is_chosen](PlanBuilder& builder, const Equation& equation) {
+    Graph& graph = builder.graph;
     const NodeId value = equation.definition;
     if (equation.role != Role::Forward || !is_chosen(equation) ||
-        !is_own_activation(workshop.structure, graph, value) ||
+        !is_own_activation(builder.structure, graph, value) ||
         graph.size(value) != graph.size(graph.call_of(value).args[0])) {
       return value;
     }
@@ -118,8 +118,8 @@ Ways slope_from_input(const Subject& subject) {
 }
 
 Ways extra_activation_derivative(const Subject& subject) {
-  const auto multiply = [](Workshop& workshop, const Equation& equation) {
-    Graph& graph = workshop.graph;
+  const auto multiply = [](PlanBuilder& builder, const Equation& equation) {
+    Graph& graph = builder.graph;
     if (!is_first_gradient(graph, equation) || !graph.equations[equation.via].is_output()) {
       return equation.definition;
     }
@@ -140,8 +140,8 @@ const Equation* parameter_reached(const Graph& graph, const Link& link) {
 
 /// Leaves the factor out of the products whose gradient goes to a weight, or else past one.
 plan::Edit without_factor(bool reaches_weight) {
-  return {.link = [reaches_weight](Workshop& workshop, Link& link) {
-    Graph& graph = workshop.graph;
+  return {.link = [reaches_weight](PlanBuilder& builder, Link& link) {
+    Graph& graph = builder.graph;
     if (link.factor == none || owner_of(graph, link).name == "penalty") return;
     const Equation* factor = named_in(graph, link.factor);
     if (factor != nullptr && (parameter_reached(graph, link) != nullptr) == reaches_weight &&
@@ -166,14 +166,14 @@ Ways no_weight_factor(const Subject& subject) {
 }
 
 Ways updated_weights_in_backprop(const Subject& subject) {
-  const auto update_first = [](Workshop& workshop, Link& link) {
-    Graph& graph = workshop.graph;
+  const auto update_first = [](PlanBuilder& builder, Link& link) {
+    Graph& graph = builder.graph;
     if (link.factor == none || parameter_reached(graph, link) != nullptr) return;
     link.factor = graph.rewritten(link.factor, [&](NodeId id) {
       if (graph[id].op != Op::Reference || named_in(graph, id)->role != Role::Parameter) return id;
       const NodeId gradient = latest(graph, "grad(" + named_in(graph, id)->name + ")");
       const NodeId rate = latest(graph, "learning_rate");
-      if (gradient == none || rate == none || workshop.phase != plan::Phase::Step) return id;
+      if (gradient == none || rate == none || builder.phase != plan::Phase::Step) return id;
       return graph.elementwise(Operation::Subtract, id,
                                graph.elementwise(Operation::Multiply, rate, gradient));
     });
@@ -184,8 +184,8 @@ Ways updated_weights_in_backprop(const Subject& subject) {
 
 /// Takes the derivative of each square in the loss as `multiple` times its base.
 plan::Edit square_slope(std::int64_t multiple) {
-  return {.link = [multiple](Workshop& workshop, Link& link) {
-    Graph& graph = workshop.graph;
+  return {.link = [multiple](PlanBuilder& builder, Link& link) {
+    Graph& graph = builder.graph;
     const Node& node = graph[link.node];
     const Equation& owner = owner_of(graph, link);
     if (node.is(Operation::Power) && link.operand == 0 && owner.role == Role::Loss &&
@@ -231,8 +231,8 @@ Ways wrong_reduction(const Subject& subject) {
 }
 
 Ways weight_gradient_for_bias(const Subject& subject) {
-  const auto borrow = [](Workshop& workshop, const Equation& equation) {
-    const Graph& graph = workshop.graph;
+  const auto borrow = [](PlanBuilder& builder, const Equation& equation) {
+    const Graph& graph = builder.graph;
     if (equation.role != Role::Gradient || equation.via == none || equation.is_share ||
         !is_bias(graph, &graph.equations[equation.subject])) {
       return equation.definition;
@@ -241,7 +241,7 @@ Ways weight_gradient_for_bias(const Subject& subject) {
       const Equation& used = graph.equations[id];
       if (parameter_behind(graph, &used) != nullptr && !is_bias(graph, &used) &&
           graph.size(used.reference) == graph.size(equation.definition)) {
-        return workshop.graph.view(workshop.sweep->gradient(id), graph[equation.definition].shape);
+        return builder.graph.view(builder.sweep->gradient(id), graph[equation.definition].shape);
       }
     }
     return equation.definition;
@@ -252,8 +252,8 @@ Ways weight_gradient_for_bias(const Subject& subject) {
 }
 
 Ways no_penalty_gradient(const Subject& subject) {
-  const auto stop = [](Workshop& workshop, Link& link) {
-    if (owner_of(workshop.graph, link).name == "penalty") link.gradient = workshop.graph.literal(0);
+  const auto stop = [](PlanBuilder& builder, Link& link) {
+    if (owner_of(builder.graph, link).name == "penalty") link.gradient = builder.graph.literal(0);
   };
   const auto undecayed = [](Graph& graph, NodeId id) {
     const bool is_decay =

@@ -4,7 +4,7 @@
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "check/rewriting.hpp"
-#include "plan/tensors.hpp"
+#include "plan/graph/tensors.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -47,8 +47,8 @@ Ways transposed_weights(const Subject& subject) {
     const Equation* value = graph[id].op == Op::Reference ? named_in(graph, id) : nullptr;
     return value != nullptr && is_square_weight(graph, *value) ? plan::transposed(graph, id) : id;
   };
-  const auto turn_back = [turn](Workshop& workshop, plan::Link& link) {
-    if (link.factor != none) link.factor = turn(workshop.graph, link.factor);
+  const auto turn_back = [turn](PlanBuilder& builder, plan::Link& link) {
+    if (link.factor != none) link.factor = turn(builder.graph, link.factor);
   };
   const auto is_one = [&](const Equation& e) { return is_square_weight(subject.plan.graph, e); };
   if (!has_equation(subject, is_one)) return {};
@@ -151,8 +151,8 @@ bool is_spread(const Equation& equation) {
 }
 
 Ways unbiased_variance(const Subject& subject) {
-  const auto over_one_less = [](Workshop& workshop, const Equation& equation) {
-    Graph& graph = workshop.graph;
+  const auto over_one_less = [](PlanBuilder& builder, const Equation& equation) {
+    Graph& graph = builder.graph;
     if (!is_spread(equation)) return equation.definition;
     return graph.rewritten(equation.definition, [&](NodeId id) {
       const Node& node = graph[id];
@@ -166,12 +166,12 @@ Ways unbiased_variance(const Subject& subject) {
 }
 
 Ways no_activation(const Subject& subject) {
-  const auto skip = [](Workshop& workshop, const Equation& equation) {
-    const Graph& graph = workshop.graph;
+  const auto skip = [](PlanBuilder& builder, const Equation& equation) {
+    const Graph& graph = builder.graph;
     const NodeId value = equation.definition;
     const bool is_activated = equation.role == Role::Forward &&
                               (catalog::find_activation(function_called(graph, value)) != nullptr ||
-                               is_own_activation(workshop.structure, graph, value));
+                               is_own_activation(builder.structure, graph, value));
     return is_activated ? graph.call_of(value).args[0] : value;
   };
   return only_if(has_activation(subject, "sigmoid tanh relu leaky_relu"), {{{.definition = skip}}});

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "check/rewriting.hpp"
-#include "plan/sweep.hpp"
+#include "plan/derive/sweep.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -89,8 +89,8 @@ NodeId redone(Graph& graph, NodeId formula, std::map<NodeId, NodeId>& moved) {
 
 /// Each parameter's gradient is taken after those before it in the file, or those after it, moved.
 plan::Edit in_turn(bool backwards) {
-  return {.definition = [backwards](Workshop& workshop, const Equation& equation) {
-    Graph& graph = workshop.graph;
+  return {.definition = [backwards](PlanBuilder& builder, const Equation& equation) {
+    Graph& graph = builder.graph;
     const NodeId rate = latest(graph, "learning_rate");
     if (equation.role != Role::Gradient || equation.phase != plan::Phase::Step || rate == none ||
         equation.is_share || equation.of != none ||
@@ -98,11 +98,11 @@ plan::Edit in_turn(bool backwards) {
       return equation.definition;
     }
     std::map<NodeId, NodeId> moved;
-    for (const plan::EquationId other : workshop.plan.parameters) {
+    for (const plan::EquationId other : builder.plan.parameters) {
       if (backwards ? other <= equation.subject : other >= equation.subject) continue;
       const NodeId old = graph.equations[other].reference;
       const NodeId step =
-          graph.elementwise(Operation::Multiply, rate, workshop.sweep->gradient(other));
+          graph.elementwise(Operation::Multiply, rate, builder.sweep->gradient(other));
       moved[old] = graph.elementwise(Operation::Subtract, old, step);
     }
     return redone(graph, equation.definition, moved);

@@ -5,9 +5,9 @@
 
 #include "base/spelling.hpp"
 #include "check/rewriting.hpp"
+#include "explain/forms.hpp"
 #include "formula/print.hpp"
-#include "plan/rule.hpp"
-#include "solution/forms.hpp"
+#include "plan/update/rule.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -61,8 +61,8 @@ Ways other_convention(const Subject& subject) {
   const std::optional<catalog::Rule>& stated = subject.plan.rule;
   if (!stated || stated->optimizer == nullptr) return {};
   Ways ways;
-  for (const solution::Form& form :
-       solution::other_forms(*subject.structure.optimizer, plan::rule_of)) {
+  for (const explain::Form& form :
+       explain::other_forms(*subject.structure.optimizer, plan::rule_of)) {
     const auto adopt = [name = form.conventions[0]](Structure& s) {
       s.optimizer->convention = {name};
     };
@@ -113,8 +113,8 @@ Ways state_ignored(const Subject& subject) {
 }
 
 Ways bias_not_updated(const Subject& subject) {
-  const auto keep = [](Workshop& workshop, const Equation& equation) {
-    const Graph& graph = workshop.graph;
+  const auto keep = [](PlanBuilder& builder, const Equation& equation) {
+    const Graph& graph = builder.graph;
     const bool stays = equation.role == Role::Update && equation.symbol == "theta" &&
                        is_bias(graph, &graph.equations[equation.subject]);
     return stays ? graph.equations[equation.subject].reference : equation.definition;
@@ -159,9 +159,9 @@ Ways stale_state(const Subject& subject) {
 }
 
 Ways no_clipping(const Subject& subject) {
-  const auto unclipped = [](Workshop& workshop, const Equation& equation) {
+  const auto unclipped = [](PlanBuilder& builder, const Equation& equation) {
     if (equation.symbol != "clipped" && equation.symbol != "bounded") return equation.definition;
-    return latest(workshop.graph, "grad(" + workshop.graph.equations[equation.subject].name + ")");
+    return latest(builder.graph, "grad(" + builder.graph.equations[equation.subject].name + ")");
   };
   return only_if(has_equation(subject, [](auto& e) { return e.symbol == "clipped"; }) &&
                      !subject.structure.optimizer->maximize,

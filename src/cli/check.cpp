@@ -14,7 +14,7 @@
 #include "cli/pipeline.hpp"
 #include "cli/problem_reader.hpp"
 #include "cli/shared_options.hpp"
-#include "engine/crew.hpp"
+#include "engine/thread_pool.hpp"
 #include "plan/planner.hpp"
 
 namespace gradstep::cli {

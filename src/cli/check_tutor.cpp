@@ -8,15 +8,15 @@
 #include "base/text.hpp"
 #include "check/report.hpp"
 #include "cli/check_job.hpp"
-#include "render/data.hpp"
+#include "export/data.hpp"
 
 namespace gradstep::cli {
 namespace {
 
 using check::Finding;
 using check::Verdict;
-using solution::Paragraph;
-using solution::Section;
+using document::Paragraph;
+using document::Section;
 
 class Tutor {
  public:
@@ -41,20 +41,20 @@ class Tutor {
   }
 
  private:
-  void show(const solution::Document& document) const {
+  void show(const document::Document& document) const {
     std::string out;
     render::write_document(out, document, job_.style);
     job_.output.write(out);
   }
 
-  void say(std::string text, solution::Tone tone = solution::Tone::Plain) const {
+  void say(std::string text, document::Tone tone = document::Tone::Plain) const {
     show({{}, {Section{.blocks = {Paragraph{{std::move(text)}, tone}}}}});
   }
 
   void pose_problem() const {
     solution::Options options = job_.solving;
     options.question = true;
-    show(solution::Solver(problem_.structure, options).solve(problem_).question);
+    show(solve::Solver(problem_.structure, options).solve(problem_).question);
     job_.output.write("\n");
     say("Type each value. An empty line skips one, and q stops.");
   }
@@ -83,7 +83,7 @@ class Tutor {
       if (finding.verdict == Verdict::Unreadable) {
         say(fmt::format("Try again: {}.", finding.remark));
       } else if (is_accepted(finding.verdict)) {
-        say(std::string(trim("Right. " + finding.remark)), solution::Tone::Good);
+        say(std::string(trim("Right. " + finding.remark)), document::Tone::Good);
         return true;
       } else if (finding.verdict != Verdict::Blank && std::exchange(is_first_try, false)) {
         show({{}, {check::account_of(checker_, problem_, finding, true)}});
@@ -100,8 +100,8 @@ class Tutor {
     }
     if (job_.hint) return;
     std::string value;
-    render::write_solution(value, "", {.answers = {finding.expected}}, {render::Format::Value},
-                           false);
+    exporting::write_solution(value, "", {.answers = {finding.expected}}, {render::Format::Value},
+                              false);
     say(fmt::format("Go on from {} = {}.", finding.expected.ask, trim(value)));
   }
 

@@ -1,5 +1,5 @@
 // gradstep compare: one problem's answers under every convention.
-#include "solution/compare.hpp"
+#include "solve/compare.hpp"
 
 #include <fmt/core.h>
 
@@ -10,27 +10,27 @@
 #include "cli/output.hpp"
 #include "cli/problem_reader.hpp"
 #include "cli/shared_options.hpp"
-#include "render/data.hpp"
+#include "export/data.hpp"
 
 namespace gradstep::cli {
 namespace {
 
-using solution::Comparison;
+using solve::Comparison;
 
 std::string as_json(const Comparison& comparison, std::string_view source_name) {
   std::string out;
-  render::write_json_comparison(out, source_name, comparison);
+  exporting::write_json_comparison(out, source_name, comparison);
   return out;
 }
 
 /// The rows that `solve` would give for each convention, which stands in the source's column.
 std::string as_csv(const Comparison& comparison, const render::Style& style) {
   std::string out;
-  render::write_solutions_opening(out, style, "");
+  exporting::write_solutions_opening(out, style, "");
   for (const auto& group : comparison.groups) {
     for (const std::string& convention : group.conventions) {
       if (group.error.empty()) {
-        render::write_solution(out, convention, {.answers = group.answers}, style, false);
+        exporting::write_solution(out, convention, {.answers = group.answers}, style, false);
       } else {
         tell(fmt::format("gradstep: no answers under {}: {}\n", convention, harmless(group.error)));
       }
@@ -69,7 +69,7 @@ class Compare final : public Command {
       loaded = problem::load(source, input.folder(), overrides);
       solution::Options options = problem_.solving();
       options.figures = render::draws_figures(style);
-      comparison = solution::compare_conventions(loaded, options);
+      comparison = solve::compare_conventions(loaded, options);
     } catch (const Error& error) {
       report(error, source);
       return BadInput;

@@ -12,7 +12,7 @@
 #include "cli/output.hpp"
 #include "cli/problem_reader.hpp"
 #include "cli/shared_options.hpp"
-#include "render/exam.hpp"
+#include "export/exam.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -37,7 +37,8 @@ struct Destination {
   bool is_quiz() const { return format == "moodle" || format == "qti"; }
 };
 
-void write_lines(const render::Sink& sink, generate::Exam& exam, const Destination& destination) {
+void write_lines(const exporting::Sink& sink, generate::Exam& exam,
+                 const Destination& destination) {
   std::optional<fs::path> folder;
   if (!is_standard_output(destination.path)) folder = fs::path(destination.path).parent_path();
   generate::ExamProblem& problem = exam.problems()[0];
@@ -197,7 +198,7 @@ class Generate final : public Command {
 
   void write(const Destination& file, Output& output, generate::Exam& exam) const {
     std::string waiting;
-    const render::Sink sink = [&](std::string_view text) {
+    const exporting::Sink sink = [&](std::string_view text) {
       if ((waiting += text).size() >= write_size) output.write(std::exchange(waiting, {}));
     };
     const generate::ItemStyle items{.key = file.key,
@@ -205,11 +206,11 @@ class Generate final : public Command {
                                     .printing = problem_.solving()};
     render::Style style = output_.style(output);
     style.format = format_named(file.format);
-    if (file.is_paper()) render::write_paper(sink, exam, items, style, !file.is_key_alone);
+    if (file.is_paper()) exporting::write_paper(sink, exam, items, style, !file.is_key_alone);
     if (file.format == "jsonl") write_lines(sink, exam, file);
-    if (file.format == "csv") render::write_answer_table(sink, exam, items, style);
-    if (file.format == "moodle") render::write_moodle(sink, exam, items);
-    if (file.format == "qti") render::write_qti(sink, exam, items);
+    if (file.format == "csv") exporting::write_answer_table(sink, exam, items, style);
+    if (file.format == "moodle") exporting::write_moodle(sink, exam, items);
+    if (file.format == "qti") exporting::write_qti(sink, exam, items);
     output.write(waiting);
     output.finish();
   }

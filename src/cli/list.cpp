@@ -4,23 +4,23 @@
 #include "cli/examples.hpp"
 #include "cli/output.hpp"
 #include "cli/shared_options.hpp"
-#include "solution/listing.hpp"
+#include "explain/listing.hpp"
 
 namespace gradstep::cli {
 namespace {
 
-using solution::Document;
+using document::Document;
 
 std::vector<std::string> topics() {
-  std::vector<std::string> names = solution::listing_topics();
+  std::vector<std::string> names = explain::listing_topics();
   names.emplace_back("mistakes");
   names.emplace_back("kinds");
   return names;
 }
 
 Document kinds_listing() {
-  using solution::Prose;
-  solution::Table table{.header = {Prose{"kind"}, Prose{"what its file shows"}}};
+  using document::Prose;
+  document::Table table{.header = {Prose{"kind"}, Prose{"what its file shows"}}};
   for (const Kind& kind : kinds()) {
     table.rows.push_back({Prose{kind.name}, Prose{std::string(kind.summary)}});
   }
@@ -30,14 +30,14 @@ Document kinds_listing() {
 
 Document listing_of(const std::string& topic) {
   if (topic == "mistakes") return check::slips_listing();
-  return topic == "kinds" ? kinds_listing() : solution::listing(topic);
+  return topic == "kinds" ? kinds_listing() : explain::listing(topic);
 }
 
 Document full_listing() {
   Document all{"What a problem file can name"};
   for (const std::string& topic : topics()) {
     const Document part = listing_of(topic);
-    all.sections.push_back({solution::Section::Kind::Part, part.title});
+    all.sections.push_back({document::Section::Kind::Part, part.title});
     all.sections.insert(all.sections.end(), part.sections.begin(), part.sections.end());
   }
   return all;

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "cli/console.hpp"
-#include "engine/crew.hpp"
+#include "engine/thread_pool.hpp"
 
 namespace gradstep::cli {
 namespace {

@@ -78,7 +78,7 @@ bool is_for_readers(Format format) {
   return format != Format::Json && format != Format::Csv && format != Format::Value;
 }
 
-std::string render_page(const solution::Document& document, const render::Style& style) {
+std::string render_page(const document::Document& document, const render::Style& style) {
   std::string page;
   render::write_opening(page, style, document.title);
   render::write_document(page, document, style);

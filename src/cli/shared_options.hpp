@@ -45,7 +45,7 @@ class OutputOptions {
 bool is_for_readers(render::Format format);
 
 /// A whole document, with its opening and closing.
-std::string render_page(const solution::Document& document, const render::Style& style);
+std::string render_page(const document::Document& document, const render::Style& style);
 
 /// What to ask, which numbers to change, and how to round.
 class ProblemOptions {

@@ -13,8 +13,8 @@
 #include "cli/pipeline.hpp"
 #include "cli/shared_options.hpp"
 #include "cli/solver_cache.hpp"
-#include "render/data.hpp"
-#include "solution/question.hpp"
+#include "export/data.hpp"
+#include "question/question.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -67,12 +67,12 @@ class ChunkSolver {
   }
 
   void write(solution::Solution solved, std::size_t number, std::string& out) const {
-    if (job_.solving.question) solution::open_with_question(solved);
+    if (job_.solving.question) question::open_with_question(solved);
     if (number == 1 && !job_.numbered && is_for_readers(job_.style.format)) {
       render::write_opening(out, job_.style, solved.title);
     }
-    render::write_solution(out, label_, solved, job_.style, job_.solving.lines,
-                           job_.numbered ? number : 0);
+    exporting::write_solution(out, label_, solved, job_.style, job_.solving.lines,
+                              job_.numbered ? number : 0);
   }
 
   Error explain(const std::exception& failure) {
@@ -90,8 +90,8 @@ class ChunkSolver {
     result.diagnostics += format_diagnostic(error, source, wants_colour(STDERR_FILENO));
     if (job_.style.format != Format::Json) return;
     const Position position = locate(error, source);
-    render::write_error_json(result.output, label_, error.what(), error.hint, position.line,
-                             position.column);
+    exporting::write_error_json(result.output, label_, error.what(), error.hint, position.line,
+                                position.column);
   }
 
   const Job& job_;
@@ -111,8 +111,8 @@ Status solve_all(ProblemReader& reader, Job job, Output& output, std::size_t job
   // A lone problem's document opens with its title, so its solver writes that opening.
   std::string opening;
   if (job.numbered || !for_readers) {
-    render::write_solutions_opening(opening, job.style,
-                                    job.solving.document ? "Solutions" : "Questions");
+    exporting::write_solutions_opening(opening, job.style,
+                                       job.solving.document ? "Solutions" : "Questions");
   }
   bool started = false;
   Status status = Done;

@@ -15,7 +15,7 @@ constexpr std::size_t max_numbers = 20'000;
 
 struct SolverCache::Entry {
   problem::Pattern pattern;
-  solution::Solver solver;
+  solve::Solver solver;
 };
 
 SolverCache::SolverCache(problem::Overrides overrides, solution::Options options)
@@ -41,7 +41,7 @@ solution::Solution SolverCache::load_and_solve(const Source& source) {
   if (entries_.size() >= max_entries || numbers_held_ > max_numbers) clear();
   problem::Pattern pattern = problem::Pattern::load(source, folder_, overrides_);
   new_structure_ = pattern.problem().structure;
-  solution::Solver solver(new_structure_, options_);
+  solve::Solver solver(new_structure_, options_);
   std::unique_ptr<Entry>& entry = entries_[problem::skeleton_hash(source.text)];
   entry = std::make_unique<Entry>(Entry{std::move(pattern), std::move(solver)});
   recent_ = entry.get();

@@ -9,7 +9,7 @@
 
 #include "cli/problem_reader.hpp"
 #include "problem/load.hpp"
-#include "solution/solver.hpp"
+#include "solve/solver.hpp"
 
 namespace gradstep::cli {
 

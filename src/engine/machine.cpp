@@ -4,8 +4,8 @@
 #include <cmath>
 #include <type_traits>
 
-#include "engine/crew.hpp"
 #include "engine/failure.hpp"
+#include "engine/thread_pool.hpp"
 
 namespace gradstep::engine {
 namespace {
@@ -83,7 +83,7 @@ template <class Number>
 void Machine<Number>::reset(std::span<const Real> numbers) {
   numbers_ = numbers;
   ++run_;
-  crew_.reset();  // The limit on threads may have changed.
+  pool_.reset();  // The limit on threads may have changed.
 }
 
 template <class Number>
@@ -178,12 +178,12 @@ void Machine<Number>::run_stage(const Stage& stage, Time time) {
     return perform<Careful>(stage.instructions, {memory_.data()}, {}, time);
   }
   if (stage.parts == 1) return run_part<Careful>(stage, time, 0, 0);
-  if (!crew_) {
+  if (!pool_) {
     blocks_.resize(std::min(thread_limit(), stage.parts));
-    crew_ = std::make_unique<Crew>(blocks_.size());
+    pool_ = std::make_unique<ThreadPool>(blocks_.size());
   }
   grow(sums_, (stage.parts + 1) * stage.sums_memory);
-  crew_->run(stage.parts, [&](std::size_t part, std::size_t worker) {
+  pool_->run(stage.parts, [&](std::size_t part, std::size_t worker) {
     run_part<Careful>(stage, time, part, worker);
   });
   if (!stage.totals.empty()) add_up_parts(stage);

@@ -18,7 +18,7 @@ struct Time {
   bool after = false;
 };
 
-class Crew;
+class ThreadPool;
 
 template <class Number>
 class Machine {
@@ -64,7 +64,7 @@ class Machine {
   Memory<Number> memory_;
   Memory<Number> sums_;
   std::vector<Memory<Number>> blocks_;  ///< One for each thread.
-  std::unique_ptr<Crew> crew_;          ///< Null until a stage is split.
+  std::unique_ptr<ThreadPool> pool_;    ///< Null until a stage is split.
   std::vector<Loaded> programs_;
   std::span<const number::Real> numbers_;
   std::uint64_t run_ = 0;

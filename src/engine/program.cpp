@@ -6,7 +6,7 @@
 
 #include "engine/memory.hpp"
 #include "engine/work.hpp"
-#include "plan/algebra.hpp"
+#include "plan/graph/algebra.hpp"
 
 namespace gradstep::engine {
 namespace {

@@ -12,7 +12,7 @@
 #include "generate/screen.hpp"
 #include "generate/space.hpp"
 #include "problem/pattern.hpp"
-#include "solution/solver.hpp"
+#include "solve/solver.hpp"
 
 namespace gradstep::generate {
 
@@ -23,13 +23,13 @@ struct Plans {
 
   std::shared_ptr<const problem::Structure> structure;
   Screen screen;
-  solution::Solver answers;
+  solve::Solver answers;
   // These are planned when they are first needed.
   std::optional<check::SlipTrials> common_slips;
   std::optional<check::SlipTrials> all_slips;
-  std::optional<solution::Solver> question;
-  std::optional<solution::Solver> key;
-  std::optional<solution::Solver> rounded_otherwise;
+  std::optional<solve::Solver> question;
+  std::optional<solve::Solver> key;
+  std::optional<solve::Solver> rounded_otherwise;
 };
 
 struct Variant {

@@ -117,7 +117,7 @@ class Marker {
   std::vector<check::SlipOutcome> outcomes_;
 };
 
-solution::Solution solve_with(std::optional<solution::Solver>& solver, const Variant& variant,
+solution::Solution solve_with(std::optional<solve::Solver>& solver, const Variant& variant,
                               const ItemStyle& style, solution::Options options) {
   options.fractions = style.printing.fractions;
   options.certify = style.printing.certify;
@@ -134,7 +134,7 @@ void state_digits(Item& item, const problem::Structure& structure) {
   if (structure.rounding.kind != number::Rounding::Kind::Automatic || structure.carry ||
       structure.architecture || std::ranges::none_of(item.parts, is_rounded))
     return;
-  item.question.sections[0].blocks.emplace_back(solution::Paragraph{
+  item.question.sections[0].blocks.emplace_back(document::Paragraph{
       {"Give your answers to 4 decimal places, or to 4 significant digits if that is more."}});
 }
 

@@ -15,7 +15,7 @@ inline constexpr std::size_t max_gaps = 200;  ///< In one item.
 struct Target {
   number::Real value;
   number::Real tolerance;
-  solution::Prose explanation;  ///< Of a slip's value.
+  document::Prose explanation;  ///< Of a slip's value.
 };
 
 /// A place for one entry of an answer. Either it has options, or a number is typed into it.
@@ -28,16 +28,16 @@ struct Gap {
 /// One ask.
 struct Part {
   solution::Answer answer;
-  solution::Prose wording;
+  document::Prose wording;
   std::vector<Option> options;  ///< For the whole answer, in multiple choice.
   std::vector<Gap> gaps;        ///< Otherwise, in a quiz: one for each entry.
 };
 
 struct Item {
   /// Its first section is the statement, and its last lists what to find.
-  solution::Document question;
+  document::Document question;
   std::vector<Part> parts;
-  solution::Document key;
+  document::Document key;
 };
 
 enum class Key { None, Answers, Worked };

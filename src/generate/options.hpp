@@ -16,7 +16,7 @@ struct Option {
   std::vector<solution::Entry> entries;
   bool is_right = false;
   std::string slip;  ///< Empty for the right one, and for a near value that no slip gives.
-  solution::Prose explanation;
+  document::Prose explanation;
 };
 
 /// `count` options in random order, or fewer if there are not so many classes. The right one's rank

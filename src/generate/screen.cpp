@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "explain/kinks.hpp"
 #include "number/certify.hpp"
-#include "solution/arithmetic.hpp"
-#include "solution/kinks.hpp"
+#include "solve/arithmetic.hpp"
 
 namespace gradstep::generate {
 namespace {
 
+using explain::steps_watched;
 using number::Real;
 using plan::Phase;
-using solution::steps_watched;
 
 constexpr int most_bits = 4096;
 
@@ -56,7 +56,7 @@ Screen::Screen(const problem::Structure& structure, std::span<const problem::Ask
   first_requirement_ = watches.size();
   for (const problem::Ask& ask : requirements)
     watches.push_back(engine::watch_for(plan, planner_.ask(ask)));
-  if (solution::arithmetic_for(plan, structure, false) <= solution::Arithmetic::CertifiedIfEasy)
+  if (solve::arithmetic_for(plan, structure, false) <= solve::Arithmetic::CertifiedIfEasy)
     certified_.emplace(plan, watches);
   floating_.emplace(plan, std::move(watches));
 }
@@ -77,11 +77,11 @@ void Screen::watch_gradients(std::vector<engine::Watch>& watches) {
 void Screen::watch_kinks(std::vector<engine::Watch>& watches, bool differentiates) {
   plan::Graph& graph = planner_.plan.graph;
   for (const plan::Kink& kink : graph.kinks) {
-    if (!solution::matters(kink, differentiates)) continue;
+    if (!explain::matters(kink, differentiates)) continue;
     const bool is_during = kink.phase == Phase::Step || kink.phase == Phase::Setup;
     watches.push_back(
         {is_during ? steps_watched(planner_.plan.schedule) : plan::Moment{.after = true},
-         {solution::entries_on(kink, graph)}});
+         {explain::entries_on(kink, graph)}});
   }
 }
 

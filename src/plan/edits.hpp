@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "catalog/optimizers.hpp"
-#include "plan/graph.hpp"
+#include "plan/graph/graph.hpp"
 #include "problem/problem.hpp"
 
 namespace gradstep::plan {
 
-class Workshop;
+class PlanBuilder;
 
 /// One step of the chain rule: from the gradient of `node` to that of one of its operands.
 struct Link {
@@ -31,11 +31,11 @@ struct Edit {
   std::function<void(catalog::Rule&)> rule;
   /// Changes the plan's own copy of an element-wise function's row.
   std::function<void(catalog::Function&)> function;
-  std::function<void(Workshop&, Link&)> link;
+  std::function<void(PlanBuilder&, Link&)> link;
   /// Returns an equation's definition, which is printed and differentiated.
-  std::function<NodeId(Workshop&, const Equation&)> definition;
+  std::function<NodeId(PlanBuilder&, const Equation&)> definition;
   /// Returns what later equations see in place of the equation's value.
-  std::function<NodeId(Workshop&, const Equation&, NodeId value)> value;
+  std::function<NodeId(PlanBuilder&, const Equation&, NodeId value)> value;
 };
 
 using Edits = std::vector<Edit>;

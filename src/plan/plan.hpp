@@ -7,8 +7,8 @@
 
 #include "catalog/losses.hpp"
 #include "catalog/optimizers.hpp"
-#include "plan/graph.hpp"
-#include "plan/schedule.hpp"
+#include "plan/graph/graph.hpp"
+#include "plan/update/schedule.hpp"
 
 namespace gradstep::plan {
 

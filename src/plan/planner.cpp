@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/spelling.hpp"
-#include "plan/asks.hpp"
+#include "plan/asks/asks.hpp"
 #include "plan/limits.hpp"
 #include "problem/load.hpp"
 
@@ -50,9 +50,9 @@ std::set<std::string> used_names(const Graph& graph, bool asks_count) {
 
 Planner::Planner(const problem::Structure& structure, Edits edits)
     : plan{.schedule = schedule_of(structure)},
-      workshop(structure, plan, std::move(edits)),
-      inputs_(workshop) {
-  if (structure.optimizer) update_.emplace(workshop, inputs_);
+      builder(structure, plan, std::move(edits)),
+      inputs_(builder) {
+  if (structure.optimizer) update_.emplace(builder, inputs_);
   Model& step = model(Phase::Step);
   if (step.has_loss()) {
     step.loss();
@@ -89,7 +89,7 @@ Planner::Planner(const problem::Structure& structure, Edits edits)
                   asked.typed.span, "ask for fewer steps, as in \"loss after every 1000\"");
     }
   }
-  if (workshop.edits.empty()) refuse_unused();
+  if (builder.edits.empty()) refuse_unused();
 }
 
 Question Planner::ask(const problem::Ask& ask) {
@@ -114,7 +114,7 @@ Model& Planner::model(Phase phase) {
   std::unique_ptr<Model>& made = models_.at(static_cast<std::size_t>(phase));
   if (!made) {
     const bool looks_ahead = phase == Phase::Step && update_;
-    made = std::make_unique<Model>(workshop, inputs_, phase,
+    made = std::make_unique<Model>(builder, inputs_, phase,
                                    looks_ahead ? update_->gradient_point() : inputs_.parameters);
   }
   return *made;
@@ -125,16 +125,16 @@ Model& Planner::model(Phase phase) {
 void Planner::guard_loss() {
   const Landmarks& marks = model(Phase::Step).landmarks();
   const Graph& graph = plan.graph;
-  const bool is_safe = marks.named_loss != nullptr && !workshop.structure.penalty &&
+  const bool is_safe = marks.named_loss != nullptr && !builder.structure.penalty &&
                        (!marks.named_loss->takes_logarithm() ||
                         graph[graph.equations[marks.sample_loss].definition].op == Op::Call);
-  if (update_ && !is_safe && workshop.structure.gradients.empty()) {
+  if (update_ && !is_safe && builder.structure.gradients.empty()) {
     plan.step_checks.push_back(graph.equations[marks.loss].reference);
   }
 }
 
 std::vector<problem::Ask> Planner::default_asks() {
-  const problem::Structure& structure = workshop.structure;
+  const problem::Structure& structure = builder.structure;
   Model& step = model(Phase::Step);
   std::vector<std::string> texts;
   if (structure.architecture) {
@@ -167,7 +167,7 @@ std::vector<problem::Ask> Planner::default_asks() {
 }
 
 void Planner::refuse_unused() {
-  const problem::Structure& structure = workshop.structure;
+  const problem::Structure& structure = builder.structure;
   const std::set<std::string> used = used_names(plan.graph, !update_);
   const std::vector<std::string> biases = missing_biases(structure, model(Phase::Step));
   const auto refuse = [&](const Text& name) {

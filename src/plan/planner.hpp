@@ -5,7 +5,7 @@
 #include <memory>
 #include <optional>
 
-#include "plan/update.hpp"
+#include "plan/update/update.hpp"
 
 namespace gradstep::plan {
 
@@ -27,7 +27,7 @@ class Planner {
   std::optional<NodeId> node_for(const std::string& ask);
 
   Plan plan;
-  Workshop workshop;
+  PlanBuilder builder;
 
  private:
   friend class AskReader;

@@ -26,7 +26,7 @@ void continue_rows(std::vector<AlignedRow>& rows, const Math& math, std::size_t 
 
 }  // namespace
 
-std::vector<AlignedRow> aligned_rows(const solution::Calculation& calculation, Notation notation,
+std::vector<AlignedRow> aligned_rows(const document::Calculation& calculation, Notation notation,
                                      std::size_t room) {
   Math subject;
   typeset(subject, calculation.subject, notation, room);

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "document/document.hpp"
 #include "render/patterns.hpp"
-#include "solution/document.hpp"
 
 namespace gradstep::render {
 
@@ -21,7 +21,7 @@ struct AlignedRow {
 };
 
 /// One row if that fits `room`; otherwise a row for each term, and more for a long term.
-std::vector<AlignedRow> aligned_rows(const solution::Calculation& calculation, Notation notation,
+std::vector<AlignedRow> aligned_rows(const document::Calculation& calculation, Notation notation,
                                      std::size_t room);
 
 /// The rows as one formula, in an `aligned` environment if there are several.

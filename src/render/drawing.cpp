@@ -6,8 +6,8 @@
 
 namespace gradstep::render {
 
-using solution::Point;
-using solution::Shape;
+using document::Point;
+using document::Shape;
 
 namespace {
 
@@ -16,14 +16,14 @@ std::array<Shape, 2> parts_of_arrow(const Shape& arrow) {
   const double half_width = 0.4 * length;
   Shape shaft = arrow;
   shaft.kind = Shape::Kind::Line;
-  solution::Path& path = shaft.paths[0];
+  document::Path& path = shaft.paths[0];
   const Point tip = path.back();
   const Point from = path[path.size() - 2];
   const double angle = std::atan2(tip.y - from.y, tip.x - from.x);
   const Point base{tip.x - length * std::cos(angle), tip.y - length * std::sin(angle)};
   const Point side{-half_width * std::sin(angle), half_width * std::cos(angle)};
   path.back() = base;
-  const solution::Path head = {
+  const document::Path head = {
       tip, {base.x + side.x, base.y + side.y}, {base.x - side.x, base.y - side.y}};
   return {shaft, Shape{Shape::Kind::Area, {head}, arrow.ink, 0, 1}};
 }
@@ -37,7 +37,7 @@ void append_length(std::string& out, double points) {
   if (tenths % 10 != 0) (out += '.') += static_cast<char>('0' + std::labs(tenths) % 10);
 }
 
-std::vector<Shape> plain_shapes(const solution::Figure& figure) {
+std::vector<Shape> plain_shapes(const document::Figure& figure) {
   std::vector<Shape> shapes;
   for (const Shape& shape : figure.shapes) {
     if (shape.kind == Shape::Kind::Arrow) {

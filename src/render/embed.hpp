@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "document/document.hpp"
 #include "formula/expr.hpp"
-#include "solution/document.hpp"
 
 namespace gradstep::render {
 
@@ -12,7 +12,7 @@ namespace gradstep::render {
 std::string formula_as_latex(const formula::Expr& expr);
 
 /// Appends HTML that needs no style sheet, with its mathematics between \( and \).
-void write_html_with_latex(std::string& out, const solution::Document& document);
-void write_html_with_latex(std::string& out, const solution::Prose& prose);
+void write_html_with_latex(std::string& out, const document::Document& document);
+void write_html_with_latex(std::string& out, const document::Prose& prose);
 
 }  // namespace gradstep::render

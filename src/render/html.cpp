@@ -14,8 +14,8 @@
 namespace gradstep::render {
 namespace {
 
-using solution::Calculation;
-using solution::Prose;
+using document::Calculation;
+using document::Prose;
 
 // In the order of solution::Section::Kind and solution::Tone.
 constexpr std::string_view section_classes[] = {"plain", "part", "stage", "answers"};
@@ -30,7 +30,7 @@ class HtmlWriter {
   HtmlWriter(std::string& out, Notation notation)
       : out_(out), styled_(notation == Notation::MathML) {}
 
-  void write(const solution::Document& document, std::size_t number) {
+  void write(const document::Document& document, std::size_t number) {
     if (styled_) out_ += "<article>\n";
     heading(1, title_of(document, number));
     Headings headings;
@@ -40,8 +40,8 @@ class HtmlWriter {
                             section_classes[static_cast<int>(section.kind)]);
       const std::string title = headings.next(section);
       heading(headings.level(), title);
-      write(solution::Paragraph{section.why});
-      is_answer_ = section.kind == solution::Section::Kind::Answers;
+      write(document::Paragraph{section.why});
+      is_answer_ = section.kind == document::Section::Kind::Answers;
       for (const auto& block : section.blocks)
         std::visit([&](const auto& item) { write(item); }, block);
       if (styled_) out_ += "</section>\n";
@@ -100,7 +100,7 @@ class HtmlWriter {
     if (!words.empty()) spell(out_, " <span class=\"remark\">(#)</span>", [&] { prose(words); });
   }
 
-  void write(const solution::Paragraph& paragraph) {
+  void write(const document::Paragraph& paragraph) {
     if (paragraph.text.empty()) return;
     spell(out_, paragraphs[static_cast<int>(paragraph.tone)], [&] { prose(paragraph.text); });
   }
@@ -134,7 +134,7 @@ class HtmlWriter {
     });
   }
 
-  void write(const solution::Facts& facts) {
+  void write(const document::Facts& facts) {
     out_ += !styled_              ? "<p>"
             : is_list_item(facts) ? "<div class=\"facts item\">"
                                   : "<div class=\"facts\">";
@@ -150,8 +150,8 @@ class HtmlWriter {
     out_ += styled_ ? "</span></div>\n" : "</span></p>\n";
   }
 
-  void write(const solution::Table& table) {
-    write(solution::Paragraph{table.caption});
+  void write(const document::Table& table) {
+    write(document::Paragraph{table.caption});
     const TableLayout layout(table, Notation::Unicode, typeset_room);
     out_ += styled_ ? "<div class=\"table\"><table>\n"
                     : "<div><table border=\"1\" cellpadding=\"5\">\n";
@@ -160,7 +160,7 @@ class HtmlWriter {
     out_ += "</table></div>\n";
   }
 
-  void write(const solution::Figure& figure) {
+  void write(const document::Figure& figure) {
     spell(
         out_, "<figure><div>#</div><figcaption>#</figcaption></figure>\n",
         [&] { write_svg(out_, figure, !styled_); }, [&] { prose(figure.caption); });
@@ -190,11 +190,11 @@ class HtmlWriter {
 
 }  // namespace
 
-void write_html(std::string& out, const solution::Document& document, std::size_t number) {
+void write_html(std::string& out, const document::Document& document, std::size_t number) {
   HtmlWriter(out, Notation::MathML).write(document, number);
 }
 
-void write_html_with_latex(std::string& out, const solution::Document& document) {
+void write_html_with_latex(std::string& out, const document::Document& document) {
   HtmlWriter(out, Notation::WebLatex).write(document, 0);
 }
 

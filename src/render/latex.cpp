@@ -16,8 +16,8 @@
 namespace gradstep::render {
 namespace {
 
-using solution::Calculation;
-using solution::Prose;
+using document::Calculation;
+using document::Prose;
 
 constexpr std::string_view preamble = R"(\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
@@ -59,20 +59,20 @@ class LatexWriter {
  public:
   explicit LatexWriter(std::string& out) : out_(out) {}
 
-  void write(const solution::Document& document, std::size_t number) {
+  void write(const document::Document& document, std::size_t number) {
     out_ += "\\begingroup\\raggedright\n";
     heading("\\section*{#}\n", title_of(document, number));
     Headings headings;
     for (const auto& section : document.sections) {
-      const bool is_stage = section.kind == solution::Section::Kind::Stage;
+      const bool is_stage = section.kind == document::Section::Kind::Stage;
       out_ += '\n';
       heading(is_stage ? "\\subsubsection*{#}\n" : "\\subsection*{#}\n", headings.next(section));
-      write(solution::Paragraph{section.why});
-      is_answer_ = section.kind == solution::Section::Kind::Answers;
+      write(document::Paragraph{section.why});
+      is_answer_ = section.kind == document::Section::Kind::Answers;
       bool follows_words = !section.why.empty();
       for (const auto& block : section.blocks) {
-        const bool is_words = std::holds_alternative<solution::Paragraph>(block);
-        const bool is_line = !is_words && !std::holds_alternative<solution::Figure>(block);
+        const bool is_words = std::holds_alternative<document::Paragraph>(block);
+        const bool is_line = !is_words && !std::holds_alternative<document::Figure>(block);
         if (std::exchange(follows_words, is_words) && is_line) out_ += "\\gskeep\n";
         std::visit([&](const auto& item) { write(item); }, block);
       }
@@ -112,7 +112,7 @@ class LatexWriter {
       spell(out_, "\\gsremark{#}", [&] { prose(text, typeset_room - margin_width); });
   }
 
-  void write(const solution::Paragraph& paragraph) {
+  void write(const document::Paragraph& paragraph) {
     if (paragraph.text.empty()) return;
     spell(out_, tones[static_cast<int>(paragraph.tone)], [&] { prose(paragraph.text); });
     out_ += "\\par\n";
@@ -141,7 +141,7 @@ class LatexWriter {
         [&] { out_ += calculation.letter; }, [&] { boxes(calculation, typeset_room); });
   }
 
-  void write(const solution::Facts& facts) {
+  void write(const document::Facts& facts) {
     const bool in_margin = facts.label.size() <= longest_margin_label;
     if (!in_margin) heading("\\textbf{#}\\par\\nopagebreak\n", facts.label);
     out_ += is_list_item(facts)                 ? "\\gsline[2.2em]{"
@@ -157,8 +157,8 @@ class LatexWriter {
     out_ += "}\n";
   }
 
-  void write(const solution::Table& table) {
-    write(solution::Paragraph{table.caption});
+  void write(const document::Table& table) {
+    write(document::Paragraph{table.caption});
     if (!table.caption.empty()) out_ += "\\gskeep\n";
     const TableLayout layout(table, Notation::Unicode, table_room);
     for (const auto& group : layout.groups) {
@@ -177,7 +177,7 @@ class LatexWriter {
     }
   }
 
-  void write(const solution::Figure& figure) {
+  void write(const document::Figure& figure) {
     spell(
         out_, "\\gsfigure{#}{#}\n", [&] { write_tikz(out_, figure); },
         [&] { prose(figure.caption); });
@@ -238,7 +238,7 @@ void write_latex_macros(std::string& out) {
   }
 }
 
-void write_latex(std::string& out, const solution::Document& document, std::size_t number) {
+void write_latex(std::string& out, const document::Document& document, std::size_t number) {
   LatexWriter(out).write(document, number);
 }
 

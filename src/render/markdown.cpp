@@ -13,8 +13,8 @@
 namespace gradstep::render {
 namespace {
 
-using solution::Calculation;
-using solution::Prose;
+using document::Calculation;
+using document::Prose;
 
 using formula::is_alphanumeric;
 
@@ -52,14 +52,14 @@ class MarkdownWriter {
   MarkdownWriter(std::string& out, const Style& style, std::size_t number)
       : out_(out), style_(style), number_(number) {}
 
-  void write(const solution::Document& document) {
+  void write(const document::Document& document) {
     heading(1, title_of(document, number_));
     Headings headings;
     for (const auto& section : document.sections) {
       const std::string text = headings.next(section);
       heading(headings.level(), text);
-      write(solution::Paragraph{section.why});
-      is_answer_ = section.kind == solution::Section::Kind::Answers;
+      write(document::Paragraph{section.why});
+      is_answer_ = section.kind == document::Section::Kind::Answers;
       for (const auto& block : section.blocks)
         std::visit([&](const auto& item) { write(item); }, block);
       end_display();
@@ -106,10 +106,10 @@ class MarkdownWriter {
     spell(out_, out_.ends_with('\n') ? "(#)" : " (#)", [&] { prose(text); });
   }
 
-  void write(const solution::Paragraph& paragraph) {
+  void write(const document::Paragraph& paragraph) {
     if (paragraph.text.empty()) return;
     begin();
-    if (paragraph.tone == solution::Tone::Note) out_ += "> ";
+    if (paragraph.tone == document::Tone::Note) out_ += "> ";
     prose(paragraph.text);
     out_ += '\n';
   }
@@ -148,7 +148,7 @@ class MarkdownWriter {
     out_ += '\n';
   }
 
-  void write(const solution::Facts& facts) {
+  void write(const document::Facts& facts) {
     begin();
     if (const auto label = trim(facts.label); !label.empty()) {
       spell(out_, "**#**", [&] { append_markdown(out_, label); });
@@ -171,8 +171,8 @@ class MarkdownWriter {
     out_ += '\n';
   }
 
-  void write(const solution::Table& table) {
-    write(solution::Paragraph{table.caption});
+  void write(const document::Table& table) {
+    write(document::Paragraph{table.caption});
     const TableLayout layout(table, Notation::Unicode, typeset_room);
     if (layout.columns.empty()) return;
     begin();
@@ -188,7 +188,7 @@ class MarkdownWriter {
   }
 
   /// GitHub shows neither inline SVG nor a data address, so a picture is a file of its own.
-  void write(const solution::Figure& figure) {
+  void write(const document::Figure& figure) {
     if (!style_.save_picture) return;
     std::string svg;
     write_svg(svg, figure, true);
@@ -198,7 +198,7 @@ class MarkdownWriter {
     spell(
         out_, "![#](#)\n", [&] { append_markdown(out_, figure.description); },
         [&] { out_ += style_.save_picture(name, svg); });
-    write(solution::Paragraph{figure.caption});
+    write(document::Paragraph{figure.caption});
   }
 
   /// Decimals stay plain text, since a long table of formulas is slow to typeset.
@@ -219,7 +219,7 @@ class MarkdownWriter {
 
 }  // namespace
 
-void write_markdown(std::string& out, const solution::Document& document, const Style& style,
+void write_markdown(std::string& out, const document::Document& document, const Style& style,
                     std::size_t number) {
   MarkdownWriter(out, style, number).write(document);
 }

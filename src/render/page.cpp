@@ -34,7 +34,7 @@ std::size_t height_of(std::string_view text) {
 
 }  // namespace
 
-void append_prose(std::string& line, const solution::Prose& prose, Notation notation,
+void append_prose(std::string& line, const document::Prose& prose, Notation notation,
                   std::size_t room) {
   Math math;
   for (const auto& piece : prose) {

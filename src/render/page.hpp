@@ -5,13 +5,13 @@
 #include <string>
 #include <string_view>
 
+#include "document/document.hpp"
 #include "render/math.hpp"
-#include "solution/document.hpp"
 
 namespace gradstep::render {
 
 /// Appends prose for a line of text. Its formulas hold together if they fit `room`.
-void append_prose(std::string& line, const solution::Prose& prose, Notation notation,
+void append_prose(std::string& line, const document::Prose& prose, Notation notation,
                   std::size_t room);
 
 class Page {

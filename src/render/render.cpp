@@ -4,14 +4,14 @@
 
 namespace gradstep::render {
 
-std::string title_of(const solution::Document& document, std::size_t number) {
+std::string title_of(const document::Document& document, std::size_t number) {
   if (number == 0) return document.title;
   return "Problem " + std::to_string(number) + (document.title.empty() ? "" : ": ") +
          document.title;
 }
 
-std::string Headings::next(const solution::Section& section) {
-  using Kind = solution::Section::Kind;
+std::string Headings::next(const document::Section& section) {
+  using Kind = document::Section::Kind;
   if (section.kind == Kind::Part) {
     stage_ = 0;
     in_part_ = true;
@@ -21,7 +21,7 @@ std::string Headings::next(const solution::Section& section) {
   return section.heading;
 }
 
-const Pattern& relation_before(const solution::Calculation& calculation, std::size_t term) {
+const Pattern& relation_before(const document::Calculation& calculation, std::size_t term) {
   static constexpr Pattern none{};
   if (term == 0 && !calculation.subject) return none;
   return calculation.terms[term].exact ? pattern::equal : pattern::about;
@@ -44,7 +44,7 @@ void write_closing(std::string& out, const Style& style) {
   if (style.format == Format::Html) write_html_closing(out);
 }
 
-void write_document(std::string& out, const solution::Document& document, const Style& style,
+void write_document(std::string& out, const document::Document& document, const Style& style,
                     std::size_t number) {
   if (number > 1) out += '\n';
   switch (style.format) {

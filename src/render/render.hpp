@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "solution/document.hpp"
+#include "document/document.hpp"
 
 namespace gradstep::render {
 
@@ -32,7 +32,7 @@ void write_closing(std::string& out, const Style& style);
 
 /// The body of one document; as text for the formats that hold only answers.
 /// A `number` above 0 numbers it in a collection, and one above 1 sets it off from the last.
-void write_document(std::string& out, const solution::Document& document, const Style& style,
+void write_document(std::string& out, const document::Document& document, const Style& style,
                     std::size_t number = 0);
 
 }  // namespace gradstep::render

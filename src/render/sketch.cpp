@@ -8,25 +8,25 @@
 namespace gradstep::render {
 namespace {
 
-using solution::character_cell;
-using solution::Point;
+using document::character_cell;
+using document::Point;
 
 constexpr int dots_across = 2, dots_down = 4;
 
 class Sketch {
  public:
-  Sketch(const solution::Figure& figure, bool ascii)
+  Sketch(const document::Figure& figure, bool ascii)
       : ascii_(ascii),
         columns_(std::lround(figure.width / character_cell.x)),
         cells_(columns_ * std::lround(figure.height / character_cell.y)) {
-    for (const solution::Shape& shape : figure.shapes) {
-      const solution::Path& path = shape.paths[0];
+    for (const document::Shape& shape : figure.shapes) {
+      const document::Path& path = shape.paths[0];
       for (std::size_t i = 1; i < path.size(); ++i) {
-        shape.ink == solution::Ink::Faint ? axis(path[i - 1], path[i])
+        shape.ink == document::Ink::Faint ? axis(path[i - 1], path[i])
                                           : curve(path[i - 1], path[i]);
       }
     }
-    for (const solution::Label& label : figure.labels) {
+    for (const document::Label& label : figure.labels) {
       Cell* cell = &cell_at({label.box.left() + character_cell.x / 2, label.box.centre.y});
       for (const char c : std::get<std::string>(label.text[0])) (cell++)->code = c;
     }
@@ -90,7 +90,7 @@ class Sketch {
 
 }  // namespace
 
-std::vector<std::string> sketch_rows(const solution::Figure& figure, bool ascii) {
+std::vector<std::string> sketch_rows(const document::Figure& figure, bool ascii) {
   return Sketch(figure, ascii).rows();
 }
 

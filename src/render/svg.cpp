@@ -9,9 +9,9 @@
 namespace gradstep::render {
 namespace {
 
-using solution::Ink;
-using solution::Point;
-using solution::Shape;
+using document::Ink;
+using document::Point;
+using document::Shape;
 
 /// On a screen, a point of the figure is drawn this large.
 constexpr double pixels_a_point = 1.5;
@@ -44,7 +44,7 @@ void geometry(std::string& out, const Shape& shape) {
     return attribute(out, "rx", shape.radius);
   }
   out += "<path d=\"";
-  for (const solution::Path& path : shape.paths) {
+  for (const document::Path& path : shape.paths) {
     for (const Point& point : path) {
       out += &point == path.data() ? 'M' : ' ';
       append_length(out, point.x);
@@ -76,8 +76,8 @@ std::string with_accents_inside(std::string text) {
   return text;
 }
 
-void write_label(std::string& out, const solution::Label& label, Math& math) {
-  constexpr double baseline_drop = 0.33 * solution::Label::font_size;
+void write_label(std::string& out, const document::Label& label, Math& math) {
+  constexpr double baseline_drop = 0.33 * document::Label::font_size;
   out += "<text";
   attribute(out, "x", label.box.centre.x);
   attribute(out, "y", label.box.centre.y + baseline_drop);
@@ -96,7 +96,7 @@ void write_label(std::string& out, const solution::Label& label, Math& math) {
 
 }  // namespace
 
-void write_svg(std::string& out, const solution::Figure& figure, bool standalone) {
+void write_svg(std::string& out, const document::Figure& figure, bool standalone) {
   out += standalone ? "<svg xmlns=\"http://www.w3.org/2000/svg\"" : "<svg";
   out += fmt::format(R"( role="img" viewBox="0 0 {:.1f} {:.1f}" width="{:.0f}" height="{:.0f}")",
                      figure.width, figure.height, pixels_a_point * figure.width,
@@ -108,12 +108,12 @@ void write_svg(std::string& out, const solution::Figure& figure, bool standalone
   out += fmt::format(R"( fill="none" fill-rule="evenodd" stroke-linejoin="round")"
                      R"( font-family="Helvetica, Arial, 'Liberation Sans', sans-serif")"
                      R"( font-size="{}" text-anchor="middle">)",
-                     solution::Label::font_size);
+                     document::Label::font_size);
   spell(out, "\n<title>#</title>\n", [&] { append_html(out, figure.description); });
   if (standalone) out += "<rect width=\"100%\" height=\"100%\" rx=\"4\" fill=\"#FFFFFF\"/>\n";
   for (const Shape& shape : plain_shapes(figure)) write_shape(out, shape);
   Math math;
-  for (const solution::Label& label : figure.labels) write_label(out, label, math);
+  for (const document::Label& label : figure.labels) write_label(out, label, math);
   out += "</svg>\n";
 }
 

@@ -10,7 +10,7 @@ namespace gradstep::render {
 namespace {
 
 /// The number that a cell holds, as a formula or as plain digits; "" if it holds anything else.
-std::string_view number_in(const solution::Prose& cell) {
+std::string_view number_in(const document::Prose& cell) {
   if (cell.size() != 1) return {};
   if (const auto* text = std::get_if<std::string>(&cell[0])) {
     return text->find_first_not_of("-.0123456789") == text->npos ? *text : std::string_view();
@@ -25,7 +25,7 @@ std::string with_true_minus(std::string_view decimal) {
   return decimal.starts_with('-') ? "−" + std::string(decimal.substr(1)) : std::string(decimal);
 }
 
-TableLayout::TableLayout(const solution::Table& table, Notation notation, std::size_t room)
+TableLayout::TableLayout(const document::Table& table, Notation notation, std::size_t room)
     : table_(table) {
   std::size_t count = table.header.size();
   for (const auto& row : table.rows) count = std::max(count, row.size());
@@ -39,7 +39,7 @@ TableLayout::TableLayout(const solution::Table& table, Notation notation, std::s
   split(room);
 }
 
-const solution::Prose& TableLayout::cell(std::size_t row, std::size_t column) const {
+const document::Prose& TableLayout::cell(std::size_t row, std::size_t column) const {
   const auto& cells = row == 0 ? table_.header : table_.rows[row - 1];
   return column < cells.size() ? cells[column] : nothing_;
 }

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "document/document.hpp"
 #include "render/patterns.hpp"
-#include "solution/document.hpp"
 
 namespace gradstep::render {
 
@@ -26,10 +26,10 @@ class TableLayout {
   static constexpr std::size_t gap = 3;
 
   /// Measures the cells as text in a linear notation.
-  TableLayout(const solution::Table& table, Notation notation, std::size_t room);
+  TableLayout(const document::Table& table, Notation notation, std::size_t room);
 
   /// Row 0 is the header, which may be empty. A cell that a short row lacks is empty.
-  const solution::Prose& cell(std::size_t row, std::size_t column) const;
+  const document::Prose& cell(std::size_t row, std::size_t column) const;
   std::size_t rows() const { return table_.rows.size() + 1; }
 
   /// The plain decimal that a cell of a numeric column holds, or "".
@@ -47,8 +47,8 @@ class TableLayout {
   void narrow(const std::vector<std::size_t>& least, std::size_t room);
   void split(std::size_t room);
 
-  const solution::Table& table_;
-  solution::Prose nothing_;
+  const document::Table& table_;
+  document::Prose nothing_;
 };
 
 }  // namespace gradstep::render

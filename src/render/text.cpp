@@ -13,9 +13,9 @@
 namespace gradstep::render {
 namespace {
 
-using solution::Calculation;
-using solution::Prose;
-using solution::Section;
+using document::Calculation;
+using document::Prose;
+using document::Section;
 
 namespace ink {
 constexpr std::string_view plain, bold = "\x1B[1m", dim = "\x1B[2m", heading = "\x1B[1;36m",
@@ -36,7 +36,7 @@ class TextWriter {
         page_(out, width_),
         line_(page_.line) {}
 
-  void write(const solution::Document& document, std::size_t number) {
+  void write(const document::Document& document, std::size_t number) {
     title(title_of(document, number));
     label_width_ = widest_label(document);
     for (const Section& section : document.sections) {
@@ -106,11 +106,11 @@ class TextWriter {
     page_.end_line(indent_);
   }
 
-  std::size_t widest_label(const solution::Document& document) const {
+  std::size_t widest_label(const document::Document& document) const {
     std::size_t widest = 0;
     for (const Section& section : document.sections) {
       for (const auto& block : section.blocks) {
-        const auto* facts = std::get_if<solution::Facts>(&block);
+        const auto* facts = std::get_if<document::Facts>(&block);
         const std::size_t width = facts ? display_width(harmless(facts->label)) : 0;
         if (width <= width_ / 5) widest = std::max(widest, width);
       }
@@ -129,7 +129,7 @@ class TextWriter {
     return widest;
   }
 
-  void write(const solution::Paragraph& paragraph) {
+  void write(const document::Paragraph& paragraph) {
     line_.append(indent_, ' ');
     paint(ink::tones[static_cast<int>(paragraph.tone)], [&] { prose(paragraph.text); });
     page_.end_line(indent_);
@@ -225,7 +225,7 @@ class TextWriter {
     page_.end_line(indent + 2);
   }
 
-  void write(const solution::Facts& facts) {
+  void write(const document::Facts& facts) {
     const std::size_t column = indent_ + (facts.label.empty() ? 0 : label_width_) + step;
     line_.append(indent_, ' ');
     paint(ink::heading, [&] { append_plain(line_, facts.label); });
@@ -248,22 +248,22 @@ class TextWriter {
     page_.end_line(column);
   }
 
-  void write(const solution::Figure& figure) {
+  void write(const document::Figure& figure) {
     if (!figure.is_for_terminal ||
-        figure.width > static_cast<double>(width_) * solution::character_cell.x)
+        figure.width > static_cast<double>(width_) * document::character_cell.x)
       return;
-    write(solution::Paragraph{figure.caption});
+    write(document::Paragraph{figure.caption});
     for (std::string& row : sketch_rows(figure, style_.ascii)) {
       line_ = std::move(row);
       page_.end_line();
     }
   }
 
-  void write(const solution::Table& table) {
+  void write(const document::Table& table) {
     const TableLayout layout(table, notation_, room_left(width_, indent_));
     if (!table.caption.empty()) {
       page_.skip_line();
-      write(solution::Paragraph{table.caption});
+      write(document::Paragraph{table.caption});
     }
     for (const auto& group : layout.groups) {
       page_.skip_line();
@@ -316,7 +316,7 @@ class TextWriter {
 
 }  // namespace
 
-void write_text(std::string& out, const solution::Document& document, const Style& style,
+void write_text(std::string& out, const document::Document& document, const Style& style,
                 std::size_t number) {
   TextWriter(out, style).write(document, number);
 }

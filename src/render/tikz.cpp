@@ -8,8 +8,8 @@
 namespace gradstep::render {
 namespace {
 
-using solution::Point;
-using solution::Shape;
+using document::Point;
+using document::Shape;
 
 void coordinate(std::string& out, Point point) {
   spell(
@@ -18,7 +18,7 @@ void coordinate(std::string& out, Point point) {
 
 void tikz_geometry(std::string& out, const Shape& shape) {
   constexpr std::size_t points_in_line = 8;
-  for (const solution::Path& path : shape.paths) {
+  for (const document::Path& path : shape.paths) {
     for (std::size_t i = 0; i < path.size(); ++i) {
       out += i == 0 ? " " : shape.kind == Shape::Kind::Card ? " rectangle " : "--";
       if (i > 0 && i % points_in_line == 0) out += "\n  ";
@@ -41,8 +41,8 @@ void write_tikz_shape(std::string& out, const Shape& shape) {
   out += ";\n";
 }
 
-void write_tikz_label(std::string& out, const solution::Label& label, Math& math) {
-  constexpr double baseline_drop = 0.3 * solution::Label::font_size;
+void write_tikz_label(std::string& out, const document::Label& label, Math& math) {
+  constexpr double baseline_drop = 0.3 * document::Label::font_size;
   out += fmt::format("\\node[gs{}] at ", static_cast<int>(label.ink));
   coordinate(out, {label.box.centre.x, label.box.centre.y + baseline_drop});
   spell(out, " {\\gslabel{#pt}{", [&] { append_length(out, label.box.width); });
@@ -59,17 +59,17 @@ void write_tikz_label(std::string& out, const solution::Label& label, Math& math
 
 }  // namespace
 
-void write_tikz(std::string& out, const solution::Figure& figure) {
+void write_tikz(std::string& out, const document::Figure& figure) {
   out += fmt::format(
       "\\begin{{tikzpicture}}[x=1pt, y=-1pt, even odd rule, line join=round, anchor=base,\n"
       "  inner sep=0pt, font=\\fontsize{{{0}}}{{{0}}}\\selectfont]\n"
       "\\useasboundingbox (0,0) rectangle ",
-      solution::Label::font_size);
+      document::Label::font_size);
   coordinate(out, {figure.width, figure.height});
   out += ";\n";
   for (const Shape& shape : plain_shapes(figure)) write_tikz_shape(out, shape);
   Math math;
-  for (const solution::Label& label : figure.labels) write_tikz_label(out, label, math);
+  for (const document::Label& label : figure.labels) write_tikz_label(out, label, math);
   out += "\\end{tikzpicture}";
 }
 

@@ -10,28 +10,28 @@
 
 namespace gradstep::render {
 
-void write_text(std::string& out, const solution::Document& document, const Style& style,
+void write_text(std::string& out, const document::Document& document, const Style& style,
                 std::size_t number);
 
-void write_markdown(std::string& out, const solution::Document& document, const Style& style,
+void write_markdown(std::string& out, const document::Document& document, const Style& style,
                     std::size_t number);
 
 void write_latex_opening(std::string& out);
 void write_latex_macros(std::string& out);
-void write_latex(std::string& out, const solution::Document& document, std::size_t number);
+void write_latex(std::string& out, const document::Document& document, std::size_t number);
 void write_latex_closing(std::string& out);
 
 void write_html_opening(std::string& out, std::string_view title);
-void write_html(std::string& out, const solution::Document& document, std::size_t number);
+void write_html(std::string& out, const document::Document& document, std::size_t number);
 void write_html_closing(std::string& out);
 
 /// The title, after "Problem 2: " in a collection.
-std::string title_of(const solution::Document& document, std::size_t number);
+std::string title_of(const document::Document& document, std::size_t number);
 
 /// Gives the sections their headings in turn, with the stages numbered: "1. Look ahead".
 class Headings {
  public:
-  std::string next(const solution::Section& section);
+  std::string next(const document::Section& section);
 
   /// Of the last heading: 2 below the title, and 3 for a stage in a Part.
   int level() const { return level_; }
@@ -43,11 +43,11 @@ class Headings {
 };
 
 /// Whether these are one entry of a lettered list, whose label needs only a narrow margin.
-inline bool is_list_item(const solution::Facts& facts) {
+inline bool is_list_item(const document::Facts& facts) {
   return facts.label.starts_with('(');
 }
 
 /// "=" or "≈" before a term; nothing before the first where there is no subject.
-const Pattern& relation_before(const solution::Calculation& calculation, std::size_t term);
+const Pattern& relation_before(const document::Calculation& calculation, std::size_t term);
 
 }  // namespace gradstep::render

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "document/document.hpp"
 #include "formula/expr.hpp"
 #include "number/digits.hpp"
 #include "number/shape.hpp"
-#include "solution/document.hpp"
 
 namespace gradstep::solution {
 
@@ -51,12 +51,13 @@ struct Solution {
   bool certified = false;
   std::vector<Answer> answers;
   std::vector<Line> lines;
-  Document document;
+  document::Document document;
   /// The exam question. Its first section is the statement, and its last the list of what to find.
-  Document question;
-  std::vector<Prose> ask_wordings;  ///< A sentence for each answer: "Find the loss L after step 3."
-  std::string mistake;              ///< The name of the slip that was made on purpose, if any.
-  Trail trail;                      ///< Only with `Options::figures`.
+  document::Document question;
+  std::vector<document::Prose>
+      ask_wordings;       ///< A sentence for each answer: "Find the loss L after step 3."
+  std::string mistake;    ///< The name of the slip that was made on purpose, if any.
+  document::Trail trail;  ///< Only with `Options::figures`.
 };
 
 }  // namespace gradstep::solution

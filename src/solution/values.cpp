@@ -5,6 +5,7 @@
 namespace gradstep::solution {
 namespace {
 
+using document::Term;
 using formula::Expr;
 using formula::Kind;
 

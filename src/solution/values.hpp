@@ -4,9 +4,9 @@
 #include <functional>
 #include <span>
 
+#include "document/document.hpp"
 #include "number/digits.hpp"
 #include "number/shape.hpp"
-#include "solution/document.hpp"
 
 namespace gradstep::solution {
 
@@ -21,21 +21,21 @@ constexpr std::size_t longest_axis_stated(std::size_t entries) {
 }
 
 /// Entry i is `print(i)`. The middle of an axis longer than `longest` is left out.
-Term tensor_term(const number::Shape& shape,
-                 const std::function<number::Printed(std::size_t)>& print,
-                 std::size_t longest = longest_axis_shown);
+document::Term tensor_term(const number::Shape& shape,
+                           const std::function<number::Printed(std::size_t)>& print,
+                           std::size_t longest = longest_axis_shown);
 
 /// Results, rounded as asked.
-Term result_term(std::span<const number::Real> values, const number::Shape& shape,
-                 const number::Rounding& rounding);
+document::Term result_term(std::span<const number::Real> values, const number::Shape& shape,
+                           const number::Rounding& rounding);
 
 /// Numbers that go into a calculation: as the problem gives them, where they are short decimals.
-Term operand_term(std::span<const number::Real> values, const number::Shape& shape,
-                  const number::Rounding& rounding, int extra_digits = 0);
+document::Term operand_term(std::span<const number::Real> values, const number::Shape& shape,
+                            const number::Rounding& rounding, int extra_digits = 0);
 
 /// Numbers that the question states: in full however results are rounded, 2/3 as a fraction.
-Term given_term(std::span<const number::Real> values, const number::Shape& shape,
-                const number::Rounding& rounding);
+document::Term given_term(std::span<const number::Real> values, const number::Shape& shape,
+                          const number::Rounding& rounding);
 
 /// An operand, but 1e-8 where there would be zeros to count, and never 0.000 for what is not 0.
 number::Printed readable_operand(const number::Real& value, const number::Rounding& rounding,

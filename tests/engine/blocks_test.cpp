@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/crew.hpp"
 #include "engine/networks.hpp"
+#include "engine/thread_pool.hpp"
 
 namespace gradstep::testing {
 namespace {
@@ -84,17 +84,17 @@ TEST_CASE("a small step is not split") {
   CHECK(parts_of(network(300, 2, asks)) == 1);
 }
 
-TEST_CASE("a crew does each part once, and reports the first that fails") {
-  engine::Crew crew(3);
+TEST_CASE("a pool does each part once, and reports the first that fails") {
+  engine::ThreadPool pool(3);
   std::vector<std::atomic<int>> done(7);
   for (int job = 0; job < 100; ++job) {
-    crew.run(done.size(), [&](std::size_t part, std::size_t) { ++done[part]; });
+    pool.run(done.size(), [&](std::size_t part, std::size_t) { ++done[part]; });
   }
   for (const std::atomic<int>& count : done) CHECK(count == 100);
   const auto fail = [](std::size_t part, std::size_t) {
     if (part >= 2) throw std::runtime_error(std::to_string(part));
   };
-  CHECK_THROWS_WITH(crew.run(7, fail), "2");
+  CHECK_THROWS_WITH(pool.run(7, fail), "2");
 }
 
 }  // namespace

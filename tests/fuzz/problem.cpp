@@ -6,12 +6,12 @@
 
 #include "base/json.hpp"
 #include "catalog/functions.hpp"
+#include "export/data.hpp"
 #include "fuzzing.hpp"
-#include "plan/schedule.hpp"
+#include "plan/update/schedule.hpp"
 #include "problem/keys.hpp"
 #include "problem/load.hpp"
-#include "render/data.hpp"
-#include "solution/solver.hpp"
+#include "solve/solver.hpp"
 
 using namespace gradstep;
 
@@ -33,12 +33,12 @@ void solve(const Source& source) {
                             .detail = static_cast<solution::Detail>(choice % 3),
                             .fractions = choice % 5 == 0};
   options.sketch = !draws;
-  const solution::Solution solved = solution::Solver(problem.structure, options).solve(problem);
+  const solution::Solution solved = solve::Solver(problem.structure, options).solve(problem);
   using enum render::Format;
   for (const render::Format format : {Text, Markdown, Latex, Html, Json, Csv, Value}) {
     if (draws && format == Text) continue;
     std::string out;
-    render::write_solution(out, source.name, solved, {.format = format}, true);
+    exporting::write_solution(out, source.name, solved, {.format = format}, true);
   }
 }
 

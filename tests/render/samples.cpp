@@ -7,7 +7,7 @@ namespace gradstep::render::samples {
 namespace {
 
 using namespace formula;
-using namespace solution;
+using namespace document;
 using SectionKind = Section::Kind;
 
 Expr signed_numerals(const Expr& expr) {

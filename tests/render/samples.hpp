@@ -14,18 +14,18 @@ inline const std::string markup = "50% of <b> & $5_000 \\input{x} #1";
 formula::Expr with_values(const std::string& text);
 
 /// One Nesterov step for a neuron.
-solution::Document neuron();
+document::Document neuron();
 
 /// Matrices, sums and a table.
-solution::Document network();
+document::Document network();
 
 /// Everything too wide, and awkward text in every place that takes text.
-solution::Document awkward();
+document::Document awkward();
 
 inline bool holds(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
-std::string written(const solution::Document& document, const Style& style = {});
+std::string written(const document::Document& document, const Style& style = {});
 
 }  // namespace gradstep::render::samples

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "problem/load.hpp"
-#include "solution/solver.hpp"
+#include "solve/solver.hpp"
 
 namespace gradstep::testing {
 
@@ -13,7 +13,7 @@ inline solution::Solution solve(const std::string& text, const solution::Options
                                 const problem::Overrides& overrides = {}) {
   const problem::Problem problem =
       problem::load({"test.json", text}, PROJECT_ROOT "/problems", overrides);
-  return solution::Solver(problem.structure, options).solve(problem);
+  return solve::Solver(problem.structure, options).solve(problem);
 }
 
 inline solution::Answer answer(const std::string& text, const std::string& ask,

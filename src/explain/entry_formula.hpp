@@ -1,0 +1,35 @@
+// The scalar formula for one entry of an equation, as it is written and with room for its numbers.
+#pragma once
+
+#include <vector>
+
+#include "explain/frame.hpp"
+#include "explain/notation.hpp"
+
+namespace gradstep::explain {
+
+/// One number of a frame.
+struct Operand {
+  plan::NodeId node;
+  std::size_t entry;
+  std::size_t sample;
+};
+
+struct EntryFormula {
+  formula::Expr written;  ///< In symbols. Empty where no readable formula exists.
+  formula::Expr pattern;  ///< The substitution, with plan::placeholder(i) for operands[i].
+  /// For f(a long argument): f at the argument's value. Otherwise empty.
+  formula::Expr reduced;
+  std::vector<Operand> operands;
+  bool is_abridged = false;  ///< Terms of a long sum are left out.
+  /// It was chosen by the frame's values, as a pooling window's winner is, so it fits no other.
+  bool is_particular = false;
+};
+
+EntryFormula entry_formula(const plan::Plan& plan, const Notation& notation, const Frame& frame,
+                           plan::EquationId equation, Part part, std::size_t most_terms);
+
+/// The nodes whose values an equation's entry formulas may read.
+std::vector<plan::NodeId> operands_shown(const plan::Graph& graph, plan::EquationId equation);
+
+}  // namespace gradstep::explain

@@ -1,0 +1,24 @@
+// Arithmetic for generated formulas. It drops 0s and 1s and gathers signs and literals, so that a
+// derivative reads 2(w - 3) and not 2*(w - 3)^1*1. It is no general simplifier.
+//
+// Dropping a factor or a term may leave a single number where a tensor of equal entries is meant.
+#pragma once
+
+#include <functional>
+
+#include "plan/graph/graph.hpp"
+
+namespace gradstep::plan {
+
+bool is_literal(const Graph& graph, NodeId x, std::int64_t whole);
+
+NodeId plus(Graph& graph, NodeId a, NodeId b);
+NodeId minus(Graph& graph, NodeId a, NodeId b);
+NodeId negated(Graph& graph, NodeId a);
+NodeId times(Graph& graph, NodeId a, NodeId b);
+NodeId over(Graph& graph, NodeId a, NodeId b);
+NodeId power(Graph& graph, NodeId base, NodeId exponent);
+/// A linear map of x, such as a sum, with x's sign and literal factors taken outside it.
+NodeId linear(Graph& graph, NodeId x, const std::function<NodeId(NodeId)>& map);
+
+}  // namespace gradstep::plan

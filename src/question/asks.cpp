@@ -1,0 +1,117 @@
+// What a question asks for, in words and symbols, each with its moment.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/spelling.hpp"
+#include "question/question.hpp"
+
+namespace gradstep::question {
+namespace {
+
+using document::Paragraph;
+using document::Prose;
+using document::Section;
+using explain::Context;
+using formula::Expr;
+using formula::Kind;
+using plan::Question;
+
+struct Noun {
+  std::string_view head;  ///< The name or the function with which an ask starts.
+  std::string_view words;
+  bool has_symbol = true;
+};
+
+constexpr Noun nouns[] = {
+    {"loss", "the loss"},
+    {"sample_loss", "each sample's loss"},
+    {"yhat", "the output"},
+    {"grad", "the gradient"},
+    {"derivative", "the derivative"},
+    {"hessian", "the Hessian"},
+    {"lookahead", "the look-ahead point"},
+    {"velocity", "the velocity"},
+    {"accumulator", "the accumulator"},
+    {"m", "the first moment"},
+    {"v", "the second moment"},
+    {"m_hat", "the corrected first moment"},
+    {"v_hat", "the corrected second moment"},
+    {"clipped", "the clipped gradient"},
+    {"decayed", "the gradient with weight decay"},
+    {"unprojected", "the value before projection"},
+    {"change", "the change"},
+    {"learning_rate", "the learning rate"},
+    {"step_count", "the number of steps taken", false},
+    {"prediction", "the predicted class", false},
+    {"accuracy", "the share of samples classified correctly", false},
+    {"test_yhat", "the output for each test sample", false},
+    {"test_prediction", "the predicted class of each test sample", false},
+    {"test_accuracy", "the share of test samples classified correctly", false},
+    {"test_loss", "the loss on the test samples", false},
+};
+
+/// An ask about an `architecture`, or "".
+std::string count_in_words(const Expr& ask) {
+  if (ask->kind != Kind::Call) return {};
+  const std::string layer = ask->args.empty() ? "the whole network" : "layer " + ask[0]->text;
+  if (ask->text == "shape") return "the shape of the output of " + layer;
+  if (ask->text == "receptive_field") return "the receptive field of a unit of " + layer;
+  return ask->text == "parameter_count" ? "the number of trainable parameters in " + layer : "";
+}
+
+std::optional<engine::Time> time_of(const Context& context, const plan::Moment& moment) {
+  const std::optional<std::int64_t> step = moment.known_step(context.plan.schedule);
+  if (!step) return std::nullopt;
+  return engine::Time{*step, moment.after};
+}
+
+Prose thing_asked(const Context& context, const Question& question) {
+  const Expr& ask = question.formula;
+  if (std::string words = count_in_words(ask); !words.empty()) return {std::move(words)};
+  const Expr symbol = explain::subject_of(context, question, time_of(context, question.moment));
+  const auto* noun = std::ranges::find(nouns, ask->text, &Noun::head);
+  // A problem may have values of its own called m or v.
+  const bool is_own =
+      ask->kind == Kind::Name && lists("m v m_hat v_hat velocity accumulator change", ask->text);
+  if (noun == std::end(nouns) || is_own) return {symbol};
+  if (!noun->has_symbol) return {std::string(noun->words)};
+  return {std::string(noun->words) + " ", symbol};
+}
+
+std::string moment_asked(const Context& context, const Question& question) {
+  const plan::Moment& moment = question.moment;
+  if (const auto time = time_of(context, moment))
+    return explain::moment_in_words(context, question, time->step);
+  if (moment.every == 0) return moment.after ? "when the run stops" : "in the last step";
+  const bool has_start = moment.after && context.plan.schedule.start % moment.every == 0;
+  return fmt::format("{}{} {}", has_start ? "at the start and " : "", moment.after ? "after" : "in",
+                     moment.every == 1
+                         ? "every step"
+                         : fmt::format("steps that are multiples of {}", moment.every));
+}
+
+}  // namespace
+
+Section list_asks(const Context& context) {
+  const std::vector<Question>& questions = context.plan.questions;
+  std::vector<std::string> moments;
+  moments.reserve(questions.size());
+  for (const Question& question : questions) moments.push_back(moment_asked(context, question));
+  const bool share_moment =
+      !moments[0].empty() && std::ranges::count(moments, moments[0]) == std::ssize(moments);
+  Section section{.blocks = {Paragraph{{share_moment ? "Find, " + moments[0] + ":" : "Find"}}}};
+  for (std::size_t i = 0; i < questions.size(); ++i) {
+    Prose item = thing_asked(context, questions[i]);
+    const std::string moment = moments[i].empty() ? "" : " " + moments[i];
+    Prose& sentence = context.solution.ask_wordings.emplace_back(Prose{"Find "});
+    sentence.insert(sentence.end(), item.begin(), item.end());
+    sentence.emplace_back(moment + ".");
+    item.emplace_back((share_moment ? "" : moment) + (i + 1 == questions.size() ? "." : ";"));
+    section.blocks.emplace_back(document::Facts{solution::letter_of_ask(i), {}, std::move(item)});
+  }
+  if (questions.size() == 1) section.blocks = {Paragraph{context.solution.ask_wordings[0]}};
+  return section;
+}
+
+}  // namespace gradstep::question
