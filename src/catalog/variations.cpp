@@ -1,3 +1,4 @@
+// The conventions, and each one's changes to the optimizers' equations and defaults.
 #include "catalog/variations.hpp"
 
 #include "catalog/optimizers.hpp"
@@ -15,7 +16,7 @@ constexpr Convention names[] = {
     {"error", "error form"},
     {"margin", "margin form"},
     {"pytorch", "PyTorch"},
-    {"keras", "Keras"},
+    {.name = "keras", .title = "Keras", .decouples_decay = true},
     {"goodfellow", "Goodfellow, Bengio and Courville"},
     {"bishop", "Bishop"},
     {"geron", "Geron"},
@@ -32,7 +33,8 @@ constexpr std::string_view adams = "adam adamw adamax nadam amsgrad";
 constexpr bool inside = true;
 
 constexpr Variation variation_rows[] = {
-    {with_velocity, "sum iitm pytorch"},
+    {with_velocity, "sum pytorch"},
+    {.optimizers = with_velocity, .conventions = "iitm", .velocity_letter = "u", .state_lag = 1},
     {with_velocity, "update ruder",
      "velocity = beta*velocity + learning_rate*g; theta = theta - velocity"},
     {with_velocity, "velocity keras goodfellow bishop geron cs231n",

@@ -13,7 +13,9 @@ struct Variation {
   std::string_view equations;  ///< These replace the ones of the same name, or are added.
   std::string_view defaults;
   bool epsilon_inside = false;
-  std::string_view only_with;  ///< Settings or state that the problem must give.
+  std::string_view only_with;        ///< Settings or state that the problem must give.
+  std::string_view velocity_letter;  ///< As in a Rule, where the source has its own.
+  int state_lag = 0;
 };
 
 std::span<const Variation> variations();

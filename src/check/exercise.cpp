@@ -20,7 +20,7 @@ void mark(solution::Solution& solution, const Mistake& mistake) {
   solution.certified = false;
   std::vector<Section>& sections = solution.document.sections;
   if (sections.empty()) return;
-  sections.back().heading += " (wrong on purpose)";
+  solution.document.at(Section::Id::Answers).heading += " (wrong on purpose)";
   sections.insert(sections.begin(),
                   Section{.blocks = {Paragraph{{"This solution holds a deliberate mistake."},
                                                document::Tone::Bad}}});

@@ -54,15 +54,33 @@ struct Section {
     Stage,    ///< One numbered stage of the working: "1. Look ahead".
     Answers,  ///< Its calculations are the answers, to be set off or boxed.
   };
+  /// Names the sections that code looks for. A document has at most one of each but `Other`.
+  enum class Id {
+    Other,
+    Statement,  ///< Of a question: all but what to find.
+    Asks,       ///< Of a question: what to find.
+    Givens,
+    Answers,
+  };
+
   Kind kind = Kind::Plain;
   std::string heading;
   Prose why;  ///< A sentence after the heading.
   std::vector<Block> blocks;
+  Id id = Id::Other;
 };
 
 struct Document {
   std::string title;
   std::vector<Section> sections;
+
+  /// Null if there is no such section.
+  Section* find(Section::Id id);
+  /// Throws std::out_of_range if there is no such section.
+  Section& at(Section::Id id);
+  const Section& at(Section::Id id) const;
+  /// Adds a section before the one with this id, or at the end if there is none.
+  void insert_before(Section::Id id, Section section);
 };
 
 }  // namespace gradstep::document

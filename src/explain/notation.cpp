@@ -22,9 +22,8 @@ using plan::none;
 using plan::Role;
 
 constexpr std::pair<std::string_view, std::string_view> usual_letters[] = {
-    {"learning_rate", "eta"},    {"weight_decay", "lambda"}, {"dampening", "tau"},
-    {"clip_norm", "c"},          {"clip_value", "c_max"},    {"accumulator", "s"},
-    {"update_accumulator", "u"}, {"negated", "g"},           {"bounded", "g_bounded"},
+    {"learning_rate", "eta"},    {"weight_decay", "lambda"}, {"clip_norm", "c"},
+    {"clip_value", "c_max"},     {"negated", "g"},           {"bounded", "g_bounded"},
     {"clipped", "g_clipped"},    {"decayed", "g_decayed"},   {"change", "Delta"},
     {"gradient_norm", "g_norm"}, {"step_count", "steps"}};
 
@@ -97,6 +96,8 @@ Expr Notation::letter_or(std::string_view name, std::string_view usual) const {
 
 Expr Notation::letter(std::string_view name) const {
   if (name == "velocity" && plan_.rule) return letter_or(name, plan_.rule->velocity_letter);
+  const catalog::Quantity* quantity = plan_.rule ? plan_.rule->quantity(name) : nullptr;
+  if (quantity != nullptr && !quantity->letter.empty()) return letter_or(name, quantity->letter);
   for (const auto& [known, usual] : usual_letters) {
     if (name == known) return letter_or(name, usual);
   }

@@ -1,7 +1,5 @@
 #include "explain/outline.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 
@@ -71,19 +69,19 @@ class Outliner {
   }
 
  private:
+  /// The first loss and the last outputs are shown even where they are not asked for.
   void add_extra_questions() {
-    std::vector<std::string> texts;
-    const bool runs_on = schedule_.steps() > 1;
-    const bool has_model = plan_.landmarks.output != none;
-    if (has_model && structure_.gradients.empty() &&
-        (runs_on || schedule_.samples > 0 || structure_.asks.empty())) {
-      texts.push_back(fmt::format("loss in {}", schedule_.start + 1));
-    }
-    if (has_model && runs_on && schedule_.samples > 0) texts.emplace_back("yhat after");
-    for (const std::string& text : texts) {
-      if (const std::optional<Question> question = planner_.try_ask(text))
+    if (plan_.landmarks.output == none) return;
+    const auto add = [&](const char* name, const Moment& moment) {
+      if (const auto question = planner_.query(formula::name(name), moment))
         questions_.push_back(*question);
+    };
+    const bool runs_on = schedule_.steps() > 1;
+    if (structure_.gradients.empty() &&
+        (runs_on || schedule_.samples > 0 || structure_.asks.empty())) {
+      add("loss", {.step = schedule_.start + 1});
     }
+    if (runs_on && schedule_.samples > 0) add("yhat", {.after = true});
   }
 
   bool asks_for_new_loss() const {
@@ -93,9 +91,10 @@ class Outliner {
     });
   }
 
-  bool add_column(History& history, const std::string& name, bool after) {
+  /// Returns whether the problem has such a value, and it varies and fits a cell.
+  bool add_column(History& history, const formula::Expr& wanted, bool after) {
     const std::optional<Question> question =
-        planner_.try_ask(name + (after ? " after" : " in every 1"));
+        planner_.query(wanted, after ? Moment{.after = true} : Moment{.every = 1});
     if (!question) return false;
     const NodeId value = graph_.equations[question->equation].definition;
     const bool is_stacked = graph_[value].is(number::Primitive::StoreSamples);
@@ -108,9 +107,9 @@ class Outliner {
 
   void add_history() {
     History& history = outline_.history.emplace();
-    const bool is_perceptron = plan_.rule->direction() == catalog::Direction::Perceptron;
+    const bool is_online = plan_.rule->optimizer != nullptr && plan_.rule->optimizer->is_online;
     const std::int64_t steps = schedule_.steps();
-    const std::int64_t all_rows = is_perceptron || options_.detail == Detail::Full ? 100 : 20;
+    const std::int64_t all_rows = is_online || options_.detail == Detail::Full ? 100 : 20;
     // Where `until` decides the length, rows are thinned once it is known.
     const bool keeps_all = steps <= all_rows || (plan_.until && steps <= 2000);
     history.every = options_.every > 0 ? options_.every : keeps_all ? 1 : round_interval(steps, 10);
@@ -122,19 +121,21 @@ class Outliner {
     const std::size_t entries = plan_.parameter_entries();
     if (schedule_.batch_size == 1 && history.every == 1) {
       for (const char* name : {"x", "y", "z", "yhat"}) {
-        if (is_perceptron || name[0] != 'z') add_column(history, name, false);
+        if (is_online || name[0] != 'z') add_column(history, formula::name(name), false);
       }
     }
-    add_column(history, "learning_rate", false);
+    add_column(history, formula::name("learning_rate"), false);
     for (const EquationId id : plan_.parameters) {
       if (entries <= 2 && schedule_.samples == 0 && history.every == 1) {
-        add_column(history, fmt::format("grad({})", graph_.equations[id].name), false);
+        add_column(history, formula::call("grad", {formula::name(graph_.equations[id].name)}),
+                   false);
       }
     }
     for (const EquationId id : plan_.parameters) {
-      if (entries <= 6) add_column(history, graph_.equations[id].name, true);
+      if (entries <= 6) add_column(history, formula::name(graph_.equations[id].name), true);
     }
-    history.has_loss = structure_.gradients.empty() && add_column(history, "loss", true);
+    history.has_loss =
+        structure_.gradients.empty() && add_column(history, formula::name("loss"), true);
 
     std::vector<NodeId> during;
     std::vector<NodeId> after;

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "plan/update/rule.hpp"
-
 namespace gradstep::explain {
 namespace {
 
@@ -149,21 +147,20 @@ Section rule_stage(const Context& context) {
   const catalog::Rule& rule = *context.plan.rule;
   if (rule.optimizer == nullptr)
     return {Section::Kind::Stage, "Optimizer", {"The rule's own values."}};
-  const char* heading = plan::sets(rule, "velocity") ? "Velocity"
-                        : plan::sets(rule, "error")  ? "Error"
-                        : plan::sets(rule, "m")      ? "Moments"
-                                                     : "Accumulate";
-  return {Section::Kind::Stage, heading, {std::string(rule.optimizer->idea)}};
+  return {Section::Kind::Stage,
+          std::string(rule.optimizer->heading),
+          {std::string(rule.optimizer->idea)}};
 }
 
 Section update_stage(const Context& context) {
   const catalog::Rule& rule = *context.plan.rule;
   const problem::Optimizer& optimizer = *context.structure.optimizer;
   const bool is_plain = rule.optimizer != nullptr && rule.equations.size() == 1;
-  std::string why = optimizer.maximize && is_plain ? "Each parameter moves up the slope."
-                    : is_plain                     ? std::string(rule.optimizer->idea)
-                    : plan::sets(rule, "error") ? "Each weight moves by the error times its input."
-                                                : "Each parameter takes its step.";
+  const catalog::Optimizer own_rule;
+  const catalog::Optimizer& row = rule.optimizer != nullptr ? *rule.optimizer : own_rule;
+  std::string why(!is_plain            ? row.update_idea
+                  : optimizer.maximize ? "Each parameter moves up the slope."
+                                       : row.idea);
   if (!optimizer.project.empty()) why += " It is then brought back into the allowed set.";
   return {Section::Kind::Stage, "Update", {why}};
 }

@@ -210,7 +210,7 @@ class PaperWriter {
         out_ += furniture_.new_page;
       }
       item.question.title = render::title_of(item.question, problems > 1 ? problem + 1 : 0);
-      if (items.choices > 0) item.question.sections.back() = list_options(item);
+      if (items.choices > 0) item.question.at(document::Section::Id::Asks) = list_options(item);
       document(item.question);
       if (items.choices == 0)
         render::spell(out_, furniture_.answers, [&] { places_for_answers(item); });

@@ -32,7 +32,8 @@ document::Prose value_of(const generate::Option& option, const number::Shape& sh
 
 std::string statement_html(const generate::Item& item) {
   std::string html;
-  render::write_html_with_latex(html, document::Document{{}, {item.question.sections[0]}});
+  render::write_html_with_latex(
+      html, document::Document{{}, {item.question.at(document::Section::Id::Statement)}});
   return html;
 }
 

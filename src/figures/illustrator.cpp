@@ -103,7 +103,7 @@ Illustrator::Illustrator(plan::Planner& planner, const solution::Options& option
     final_parameters_ = outline.add_watch({.after = true}, parameter_nodes(plan));
   }
   if (!plan.rule || plan.parameter_entries() > 2 || !structure.gradients.empty()) return;
-  loss_ = planner.node_for("loss after");
+  loss_ = planner.final_node("loss");
   if (!loss_) return;
   parameters_ = watch_run(outline, plan, points_on_paper, parameter_nodes(plan));
   if (plan::sets(*plan.rule, "lookahead") && steps <= short_run) {
@@ -165,7 +165,7 @@ std::optional<Figure> draw_conventions(const problem::Problem& problem,
                                        const std::vector<Route>& routes) {
   if (routes.empty() || routes[0].trail.points.empty()) return std::nullopt;
   plan::Planner planner(*problem.structure);
-  const std::optional<NodeId> node = planner.node_for("loss after");
+  const std::optional<NodeId> node = planner.final_node("loss");
   if (!node) return std::nullopt;
   Probe loss(planner.plan, *node, problem.numbers);
   return draw_descent(planner.plan, explain::Notation(planner.plan, *problem.structure), loss,

@@ -76,8 +76,8 @@ std::optional<Classes> classify(const problem::Problem& problem,
                                 std::span<const double> parameters) {
   try {
     plan::Planner planner(*problem.structure);
-    const auto predicted = planner.node_for("test_prediction after");
-    const auto given = planner.node_for("true_class after");
+    const auto predicted = planner.final_node("test_prediction");
+    const auto given = planner.final_node("true_class");
     if (!predicted || !given) return std::nullopt;
     const auto read = [&](plan::NodeId node) {
       Probe probe(planner.plan, node, problem.numbers);

@@ -134,8 +134,9 @@ void state_digits(Item& item, const problem::Structure& structure) {
   if (structure.rounding.kind != number::Rounding::Kind::Automatic || structure.carry ||
       structure.architecture || std::ranges::none_of(item.parts, is_rounded))
     return;
-  item.question.sections[0].blocks.emplace_back(document::Paragraph{
-      {"Give your answers to 4 decimal places, or to 4 significant digits if that is more."}});
+  item.question.at(document::Section::Id::Statement)
+      .blocks.emplace_back(document::Paragraph{
+          {"Give your answers to 4 decimal places, or to 4 significant digits if that is more."}});
 }
 
 }  // namespace

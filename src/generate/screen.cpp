@@ -64,10 +64,11 @@ Screen::Screen(const problem::Structure& structure, std::span<const problem::Ask
 void Screen::watch_gradients(std::vector<engine::Watch>& watches) {
   const plan::Plan& plan = planner_.plan;
   for (const plan::EquationId parameter : plan.parameters) {
-    const std::string ask = fmt::format("grad({}) in {}", plan.graph.equations[parameter].name,
-                                        plan.schedule.start + 1);
+    const formula::Expr wanted =
+        formula::call("grad", {formula::name(plan.graph.equations[parameter].name)});
     // A question may supply gradients, but none that reaches this parameter.
-    const std::optional<plan::Question> gradient = planner_.try_ask(ask);
+    const std::optional<plan::Question> gradient =
+        planner_.query(wanted, {.step = plan.schedule.start + 1});
     if (!gradient) continue;
     watches.push_back(engine::watch_for(plan, *gradient));
     watches.back().moment = steps_watched(plan.schedule);

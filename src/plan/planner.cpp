@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/spelling.hpp"
+#include "formula/print.hpp"
 #include "plan/asks/asks.hpp"
 #include "plan/limits.hpp"
 #include "problem/load.hpp"
@@ -96,16 +97,22 @@ Question Planner::ask(const problem::Ask& ask) {
   return read_ask(*this, ask);
 }
 
-std::optional<Question> Planner::try_ask(const std::string& text) {
+std::optional<Question> Planner::query(const formula::Expr& value, const Moment& moment) {
+  using enum problem::Ask::Ending;
+  problem::Ask wanted{.typed = {formula::print(value) + (moment.after ? " after" : " in")},
+                      .formula = value,
+                      .ending = moment.after ? After : In,
+                      .every = moment.every};
+  if (moment.step != Moment::at_the_end) wanted.step = moment.step;
   try {
-    return ask(problem::parse_ask(text));
+    return ask(wanted);
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
-std::optional<NodeId> Planner::node_for(const std::string& ask) {
-  const std::optional<Question> question = try_ask(ask);
+std::optional<NodeId> Planner::final_node(const std::string& name) {
+  const std::optional<Question> question = query(formula::name(name), {.after = true});
   return question ? std::optional(plan.graph.equations[question->equation].reference)
                   : std::nullopt;
 }

@@ -21,10 +21,10 @@ class Planner {
 
   /// Adds what one more ask needs. It changes no equation that is there already.
   Question ask(const problem::Ask& ask);
-  /// The same for an ask of our own, if that makes sense for the problem.
-  std::optional<Question> try_ask(const std::string& text);
-  /// The node that holds the answer to such an ask.
-  std::optional<NodeId> node_for(const std::string& ask);
+  /// The same for a value that the program itself wants, if that makes sense for the problem.
+  std::optional<Question> query(const formula::Expr& value, const Moment& moment);
+  /// The node that holds a named value after the last step, if the problem has it.
+  std::optional<NodeId> final_node(const std::string& name);
 
   Plan plan;
   PlanBuilder builder;

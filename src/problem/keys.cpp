@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "catalog/optimizers.hpp"
+
 namespace gradstep::problem {
 namespace {
 
@@ -55,26 +57,21 @@ constexpr Key optimizer_table[] = {
      "A formula in theta applied after each update, or one for each parameter."},
 };
 
-constexpr Key setting_table[] = {
-    {"beta", "value", "The momentum coefficient."},
-    {"rho", "value", "The decay of the average squared gradient."},
-    {"beta1", "value", "The decay of the first moment."},
-    {"beta2", "value", "The decay of the second moment."},
-    {"epsilon", "value", "The small number that keeps a divisor from zero."},
-    {"dampening", "value", "The share of the gradient that PyTorch's momentum leaves out."},
+/// The settings that go with any optimizer that follows the gradient.
+constexpr Key gradient_setting_table[] = {
     {"weight_decay", "value", "How strongly weights are pulled to zero."},
     {"clip_norm", "value", "The largest norm of the whole gradient."},
     {"clip_value", "value", "The largest size of one entry of the gradient."},
 };
 
-constexpr Key state_table[] = {
-    {"velocity", "per_parameter", "The velocity of momentum and nesterov."},
-    {"accumulator", "per_parameter", "The sum or average of squared gradients."},
-    {"update_accumulator", "per_parameter", "Adadelta's average of squared updates."},
-    {"m", "per_parameter", "The first moment."},
-    {"v", "per_parameter", "The second moment."},
-    {"v_max", "per_parameter", "AMSGrad's largest second moment."},
-};
+std::vector<Key> catalog_keys(catalog::Quantity::Kind kind, std::string_view type, Keys more = {}) {
+  std::vector<Key> keys;
+  for (const catalog::Quantity* quantity : catalog::quantities_of_kind(kind)) {
+    keys.push_back({quantity->name, type, quantity->description});
+  }
+  keys.insert(keys.end(), more.begin(), more.end());
+  return keys;
+}
 
 constexpr Key repeat_table[] = {
     {"repeat", "text", "The name of the counter, written {t} in the equations."},
@@ -150,8 +147,6 @@ constexpr std::string_view padding_table[] = {"valid", "same"};
 
 constexpr Keys problem_keys = problem_table;
 constexpr Keys optimizer_keys = optimizer_table;
-constexpr Keys setting_keys = setting_table;
-constexpr Keys state_keys = state_table;
 constexpr Keys repeat_keys = repeat_table;
 constexpr Keys dataset_keys = dataset_table;
 constexpr Keys kinks_keys = kinks_table;
@@ -166,6 +161,18 @@ constexpr Words reduction_words = reduction_table;
 constexpr Words ties_words = ties_table;
 constexpr Words missing_words = missing_table;
 constexpr Words padding_words = padding_table;
+
+Keys setting_keys() {
+  static const std::vector<Key> keys =
+      catalog_keys(catalog::Quantity::Kind::Setting, "value", gradient_setting_table);
+  return keys;
+}
+
+Keys state_keys() {
+  static const std::vector<Key> keys =
+      catalog_keys(catalog::Quantity::Kind::State, "per_parameter");
+  return keys;
+}
 
 bool has_key(Keys keys, std::string_view name) {
   return std::ranges::find(keys, name, &Key::name) != keys.end();

@@ -18,8 +18,6 @@ using Keys = std::span<const Key>;
 
 extern const Keys problem_keys;
 extern const Keys optimizer_keys;  ///< An optimizer's other keys are settings.
-extern const Keys setting_keys;    ///< The settings of the built-in optimizers.
-extern const Keys state_keys;      ///< The state of the built-in optimizers.
 extern const Keys repeat_keys;
 extern const Keys dataset_keys;
 extern const Keys kinks_keys;
@@ -28,6 +26,10 @@ extern const Keys range_keys;  ///< Of a range in `vary`.
 extern const Keys architecture_keys;
 extern const Keys layer_kind_keys;  ///< A layer has one of these.
 extern const Keys layer_option_keys;
+
+/// The settings and the state of the built-in optimizers.
+Keys setting_keys();
+Keys state_keys();
 
 /// The words that a key takes, with the default first.
 using Words = std::span<const std::string_view>;

@@ -19,7 +19,7 @@ namespace {
 
 std::string place_for(const std::string& key) {
   if (key == "name") return R"(did you mean "title"?)";
-  if (has_key(optimizer_keys, key) || has_key(setting_keys, key)) {
+  if (has_key(optimizer_keys, key) || has_key(setting_keys(), key)) {
     return R"(it goes inside "optimizer")";
   }
   if (has_key(round_keys, key)) return R"(it goes inside "round")";

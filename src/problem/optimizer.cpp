@@ -51,7 +51,7 @@ bool is_stray(const Json& member, const Optimizer& optimizer) {
   const auto uses_key = [&](const formula::Definition& line) {
     return mentions(line.formula, key);
   };
-  if (has_key(setting_keys, key) || std::ranges::any_of(optimizer.rule, uses_key)) return false;
+  if (has_key(setting_keys(), key) || std::ranges::any_of(optimizer.rule, uses_key)) return false;
   if (key.find_first_of(" -") != std::string::npos || has_key(problem_keys, key)) return true;
   if (member.is_string() && !suggest_key(key, {"name"}).empty()) return true;
   if (decimal_in(member)) {
@@ -67,7 +67,7 @@ void read_settings(const Json& json, Optimizer& optimizer, Numbers& numbers) {
     if (has_key(optimizer_keys, member.key.text)) continue;
     if (is_stray(member, optimizer)) {
       std::vector<std::string> known = names_of(optimizer_keys);
-      for (const Key& key : setting_keys) known.emplace_back(key.name);
+      for (const Key& key : setting_keys()) known.emplace_back(key.name);
       Error error = unknown_key(member.key, optimizer_section, known);
       if (has_key(problem_keys, member.key.text)) error.hint = R"(it goes outside "optimizer")";
       throw Error(error);

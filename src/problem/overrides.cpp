@@ -59,8 +59,8 @@ std::vector<Path> possible_paths() {
   };
   add({}, problem_keys);
   add({"optimizer"}, optimizer_keys);
-  add({"optimizer"}, setting_keys);
-  add({"optimizer", "state"}, state_keys);
+  add({"optimizer"}, setting_keys());
+  add({"optimizer", "state"}, state_keys());
   add({"round"}, round_keys);
   return paths;
 }

@@ -90,8 +90,8 @@ Json definitions() {
   types.set("kinks", object_of({kinks_keys}));
   types.set("round", object_of({round_keys}));
   types.set("range", object_of({range_keys}, {}, {"from", "to"}));
-  types.set("state", object_of({state_keys}, "per_parameter"));
-  types.set("optimizer", object_of({optimizer_keys, setting_keys}, "value"))
+  types.set("state", object_of({state_keys()}, "per_parameter"));
+  types.set("optimizer", object_of({optimizer_keys, setting_keys()}, "value"))
       .set("type", parse_json(R"(["object", "string"])"));
   return types;
 }

@@ -31,12 +31,6 @@ constexpr Noun nouns[] = {
     {"derivative", "the derivative"},
     {"hessian", "the Hessian"},
     {"lookahead", "the look-ahead point"},
-    {"velocity", "the velocity"},
-    {"accumulator", "the accumulator"},
-    {"m", "the first moment"},
-    {"v", "the second moment"},
-    {"m_hat", "the corrected first moment"},
-    {"v_hat", "the corrected second moment"},
     {"clipped", "the clipped gradient"},
     {"decayed", "the gradient with weight decay"},
     {"unprojected", "the value before projection"},
@@ -70,10 +64,14 @@ Prose thing_asked(const Context& context, const Question& question) {
   const Expr& ask = question.formula;
   if (std::string words = count_in_words(ask); !words.empty()) return {std::move(words)};
   const Expr symbol = explain::subject_of(context, question, time_of(context, question.moment));
+  const auto& rule = context.plan.rule;
+  const catalog::Quantity* quantity =
+      rule && ask->kind == Kind::Call ? rule->quantity(ask->text) : nullptr;
+  if (quantity != nullptr && !quantity->noun.empty())
+    return {std::string(quantity->noun) + " ", symbol};
   const auto* noun = std::ranges::find(nouns, ask->text, &Noun::head);
-  // A problem may have values of its own called m or v.
-  const bool is_own =
-      ask->kind == Kind::Name && lists("m v m_hat v_hat velocity accumulator change", ask->text);
+  // change(w) is the optimizer's, but a bare `change` is a value of the problem's own.
+  const bool is_own = ask->kind == Kind::Name && ask->text == "change";
   if (noun == std::end(nouns) || is_own) return {symbol};
   if (!noun->has_symbol) return {std::string(noun->words)};
   return {std::string(noun->words) + " ", symbol};

@@ -102,8 +102,8 @@ void write_question(const explain::Context& context, const problem::Problem& pro
   state_conventions(statement);
   document::Document& question = context.solution.question;
   question.title = problem.title;
-  question.sections.push_back(std::move(statement.section));
-  question.sections.push_back(list_asks(context));
+  question.sections.emplace_back(std::move(statement.section)).id = Section::Id::Statement;
+  question.sections.emplace_back(list_asks(context)).id = Section::Id::Asks;
 }
 
 void open_with_question(solution::Solution& solution) {

@@ -28,10 +28,8 @@ std::string length_in_words(const Statement& statement) {
 
 std::string rule_name(const catalog::Rule& rule, const problem::Optimizer& optimizer) {
   if (rule.optimizer == nullptr) return "this rule";
-  std::string name(rule.optimizer->title);
-  if (rule.optimizer->name == "perceptron") name = "the perceptron rule";
-  if (rule.optimizer->name == "nesterov") name = "Nesterov's accelerated gradient";
-  if (rule.optimizer->name == "momentum") name = "gradient descent with momentum";
+  const catalog::Optimizer& row = *rule.optimizer;
+  std::string name(row.long_title.empty() ? row.title : row.long_title);
   if (rule.convention == nullptr || optimizer.convention.text.empty()) return name;
   return fmt::format("{} ({})", name, rule.convention->title);
 }
@@ -112,7 +110,7 @@ void state_adjustments(Statement& statement) {
 void state_procedure(Statement& statement) {
   const problem::Optimizer& optimizer = *statement.structure.optimizer;
   const plan::Plan& plan = statement.context.plan;
-  if (plan.rule->is("newton")) {
+  if (plan.rule->direction() == catalog::Direction::Newton) {
     statement.say({"Here ", formula::name("H"), " is the Hessian of the loss."});
   }
   if (optimizer.line_search) {

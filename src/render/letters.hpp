@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "render/patterns.hpp"
+#include "render/spellings.hpp"
 
 namespace gradstep::render {
 

@@ -2,7 +2,6 @@
 #include "render/math.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
 #include "formula/symbol.hpp"
@@ -39,31 +38,32 @@ class Walk {
     switch (expr->kind) {
       case Kind::Number: return number(expr);
       case Kind::Word: count(expr->text); return append_word(out_, expr->text, notation_);
-      case Kind::Ellipsis: return put(pattern::dots);
+      case Kind::Ellipsis: return put(spelling::dots);
       case Kind::Name:
       case Kind::Subscript:
       case Kind::Superscript:
       case Kind::Accent: return symbol(Symbol(expr, in_look_));
-      case Kind::Negate: put(pattern::negative); return right(Kind::Negate, expr[0]);
+      case Kind::Negate: put(spelling::negative); return right(Kind::Negate, expr[0]);
       case Kind::Power: return raised(expr[0], [&] { draw(expr[1]); });
       case Kind::Transpose: return transposed(expr[0]);
       case Kind::Compare: return comparison(expr);
       case Kind::Call: return call(expr);
       case Kind::Keyword:
         name(expr->text);
-        put(pattern::keyword);
+        put(spelling::keyword);
         return draw(expr[0]);
       case Kind::Index:
         left(Kind::Power, expr[0]);
-        return items(pattern::square, expr, 1, pattern::tight_comma);
+        return items(spelling::square, expr, 1, spelling::tight_comma);
       case Kind::List: return list(expr);
       case Kind::Bracketed:
-        return items(expr->text == "[" ? pattern::square : pattern::round, expr, 0, pattern::comma);
-      case Kind::Applied: draw(expr[0]); return items(pattern::round, expr, 1, pattern::comma);
+        return items(expr->text == "[" ? spelling::square : spelling::round, expr, 0,
+                     spelling::comma);
+      case Kind::Applied: draw(expr[0]); return items(spelling::round, expr, 1, spelling::comma);
       case Kind::Partial:
         return quotient(
             expr, [&] { differential(expr[0]); }, [&] { differential(expr[1]); });
-      case Kind::Nabla: put(pattern::nabla); return left(Kind::Power, expr[0]);
+      case Kind::Nabla: put(spelling::nabla); return left(Kind::Power, expr[0]);
       case Kind::Sum: return sum(expr);
       default:
         if (!book_.is_stacked(expr)) return infix(expr->kind, expr);
@@ -87,24 +87,24 @@ class Walk {
     if (unbreakable_ == 0) math_.breaks.push_back({out_.size(), column(), rank});
   }
 
-  void put(const Pattern& sign) {
+  void put(const Spelling& sign) {
     count(sign.unicode);
     out_ += sign.in(notation_);
   }
 
-  /// Draws a pattern that a line cannot break in.
+  /// Draws a spelling that a line cannot break in.
   template <class... Operands>
-  void solid(const Pattern& form, Operands&&... operands) {
+  void solid(const Spelling& form, Operands&&... operands) {
     ++unbreakable_;
     spell(out_, form.in(notation_), operands...);
     --unbreakable_;
   }
 
   template <class Inside>
-  void enclose(const Pattern& brackets, const Expr& content, Inside inside) {
+  void enclose(const Spelling& brackets, const Expr& content, Inside inside) {
     count("()");
     if (book_.needs_tall_brackets(content)) {
-      return solid(&brackets == &pattern::square ? pattern::tall_square : pattern::tall_round,
+      return solid(&brackets == &spelling::square ? spelling::tall_square : spelling::tall_round,
                    inside);
     }
     depth_ += 2;
@@ -114,7 +114,7 @@ class Walk {
 
   void bracket_if(bool needed, const Expr& expr) {
     if (!needed) return draw(expr);
-    enclose(pattern::round, expr, [&] { draw(expr); });
+    enclose(spelling::round, expr, [&] { draw(expr); });
   }
 
   void left(Kind kind, const Expr& expr) { bracket_if(book_.brackets_left(kind, expr), expr); }
@@ -123,14 +123,14 @@ class Walk {
   void right(Kind kind, const Expr& expr) {
     const bool is_term = kind == Kind::Add || kind == Kind::Subtract;
     if (is_term && expr->kind == Kind::Multiply && formula::starts_with_minus(expr) &&
-        &book_.sign_before(expr, 1) == &pattern::times) {
+        &book_.sign_before(expr, 1) == &spelling::times) {
       right(kind, expr[0]);
       return later_operands(Kind::Multiply, expr);
     }
     bracket_if(book_.brackets_right(kind, expr), expr);
   }
 
-  void items(const Pattern& brackets, const Expr& expr, std::size_t first, const Pattern& comma) {
+  void items(const Spelling& brackets, const Expr& expr, std::size_t first, const Spelling& comma) {
     enclose(brackets, expr, [&] {
       for (std::size_t i = first; i < expr->args.size(); ++i) {
         if (i > first) {
@@ -145,7 +145,7 @@ class Walk {
   void list(const Expr& expr) {
     const auto parts = is_matrix(expr) ? typeset_matrix(expr, notation_, room_left(room_, depth_))
                                        : std::vector<Math>();
-    if (parts.empty()) return items(pattern::square, expr, 0, pattern::list_comma);
+    if (parts.empty()) return items(spelling::square, expr, 0, spelling::list_comma);
     for (const Math& part : parts) {
       if (&part != parts.data()) allow_break(Break::forced);
       out_ += part.text;
@@ -161,7 +161,7 @@ class Walk {
 
   void later_operands(Kind kind, const Expr& expr) {
     for (std::size_t i = 1; i < expr->args.size(); ++i) {
-      const Pattern& sign = book_.sign_before(expr, i);
+      const Spelling& sign = book_.sign_before(expr, i);
       const bool between_terms = kind == Kind::Add || kind == Kind::Subtract;
       if (!sign.latex.empty())
         allow_break(depth_ + (between_terms ? 0 : kind == Kind::Divide ? 3 : 1));
@@ -176,8 +176,8 @@ class Walk {
     left(Kind::Compare, expr[0]);
     allow_break(depth_);
     put(relation == std::end(formula::relations)
-            ? pattern::equal
-            : pattern::relations[relation - formula::relations]);
+            ? spelling::equal
+            : spelling::relations[relation - formula::relations]);
     right(Kind::Compare, expr[1]);
   }
 
@@ -185,12 +185,12 @@ class Walk {
   void quotient(const Expr& expr, Top top, Bottom bottom) {
     if (!book_.is_stacked(expr)) {
       top();
-      put(pattern::slash);
+      put(spelling::slash);
       return bottom();
     }
     const std::size_t start = math_.width;
     std::size_t top_end = 0;
-    solid(pattern::fraction, top, [&] {
+    solid(spelling::fraction, top, [&] {
       top_end = std::exchange(math_.width, start);
       bottom();
     });
@@ -198,15 +198,15 @@ class Walk {
   }
 
   void differential(const Expr& expr) {
-    put(pattern::differential);
+    put(spelling::differential);
     left(Kind::Power, expr);
   }
 
   void digits(std::string_view text) {
-    if (text.starts_with('-')) put(pattern::negative);
+    if (text.starts_with('-')) put(spelling::negative);
     if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
     count(text);
-    spell(out_, pattern::digits.in(notation_), [&] { out_ += text; });
+    spell(out_, spelling::digits.in(notation_), [&] { out_ += text; });
   }
 
   void number(const Expr& expr) {
@@ -218,7 +218,7 @@ class Walk {
     auto before = text.substr(0, split);
     const auto after = text.substr(split + 1);
     if (before.starts_with('-')) {
-      put(pattern::negative);
+      put(spelling::negative);
       before.remove_prefix(1);
     }
     if (text[split] == '/')
@@ -226,10 +226,10 @@ class Walk {
           expr, [&] { digits(before); }, [&] { digits(after); });
     if (before != "1") {
       digits(before);
-      put(pattern::times);
+      put(spelling::times);
     }
     solid(
-        pattern::above, [&] { digits("10"); },
+        spelling::above, [&] { digits("10"); },
         [&] { script(Script::Exponent, [&] { digits(after); }); });
   }
 
@@ -261,10 +261,10 @@ class Walk {
       return;
     }
     const std::string& accent = parts.layers[count - 1]->text;
-    solid(accent == "hat"     ? pattern::hat
-          : accent == "tilde" ? pattern::tilde
-          : accent == "bar"   ? pattern::bar
-                              : pattern::prime,
+    solid(accent == "hat"     ? spelling::hat
+          : accent == "tilde" ? spelling::tilde
+          : accent == "bar"   ? spelling::bar
+                              : spelling::prime,
           [&] { accented(parts, count - 1); });
     // More terminal fonts have the single character.
     if (out_.ends_with("y\u0302")) out_.replace(out_.size() - 3, 3, "ŷ");
@@ -276,7 +276,7 @@ class Walk {
       const std::size_t start = out_.size();
       for (const formula::Node* layer : parts.layers) {
         for (std::size_t i = 1; layer->kind == kind && i < layer->args.size(); ++i) {
-          if (out_.size() > start && (i == 1 || !layer->text.empty())) put(pattern::tight_comma);
+          if (out_.size() > start && (i == 1 || !layer->text.empty())) put(spelling::tight_comma);
           draw(layer->args[i]);
         }
       }
@@ -286,9 +286,9 @@ class Walk {
   template <class Above>
   void symbol_under(const Symbol& parts, Above above) {
     const auto core = [&] { accented(parts, parts.layers.size()); };
-    if (!parts.has(Kind::Subscript)) return solid(pattern::above, core, above);
+    if (!parts.has(Kind::Subscript)) return solid(spelling::above, core, above);
     solid(
-        pattern::below_and_above, core, [&] { scripts(parts, Kind::Subscript); }, above);
+        spelling::below_and_above, core, [&] { scripts(parts, Kind::Subscript); }, above);
   }
 
   void symbol(const Symbol& parts) {
@@ -296,7 +296,7 @@ class Walk {
       return symbol_under(parts, [&] { scripts(parts, Kind::Superscript); });
     const auto core = [&] { accented(parts, parts.layers.size()); };
     if (!parts.has(Kind::Subscript)) return core();
-    solid(pattern::below, core, [&] { scripts(parts, Kind::Subscript); });
+    solid(spelling::below, core, [&] { scripts(parts, Kind::Subscript); });
   }
 
   template <class Exponent>
@@ -306,23 +306,23 @@ class Walk {
     const bool bracketed = parts.has(Kind::Superscript) || book_.brackets_left(Kind::Power, base);
     if (!bracketed && !parts.layers.empty()) return symbol_under(parts, above);
     const auto below = [&] { bracket_if(bracketed, base); };
-    if (!bracketed || book_.fits_a_line(base)) return solid(pattern::above, below, above);
-    // A long base stands outside the pattern, so that the line can break in it.
+    if (!bracketed || book_.fits_a_line(base)) return solid(spelling::above, below, above);
+    // A long base stands outside the spelling, so that the line can break in it.
     below();
     solid(
-        pattern::above, [] {}, above);
+        spelling::above, [] {}, above);
   }
 
   void transposed(const Expr& base) {
-    raised(base, [&] { put(pattern::transposed); });
+    raised(base, [&] { put(spelling::transposed); });
   }
 
   void sum(const Expr& expr) {
     if (expr->args.size() == 1) {
-      put(pattern::sum);
+      put(spelling::sum);
     } else {
       count("ΣΣ");
-      solid(pattern::sum_over, [&] { script(Script::Index, [&] { draw(expr[1]); }); });
+      solid(spelling::sum_over, [&] { script(Script::Index, [&] { draw(expr[1]); }); });
     }
     const bool bracketed = notation_ == Notation::Ascii || book_.brackets_right(Kind::Sum, expr[0]);
     const bool starts_with_bracket =
@@ -331,7 +331,7 @@ class Walk {
     bracket_if(bracketed, expr[0]);
   }
 
-  void fenced(const Pattern& fences, const Expr& inside, bool bracketed = false) {
+  void fenced(const Spelling& fences, const Expr& inside, bool bracketed = false) {
     count("||");
     solid(fences, [&] { bracket_if(bracketed, inside); });
   }
@@ -339,16 +339,16 @@ class Walk {
   /// On one line, √ has no bar to show how far it reaches.
   void root(const Expr& inside) {
     const bool is_single = book_.binding(inside) == Binding::Atom && inside->kind != Kind::Call;
-    fenced(pattern::root, inside, linear_ && !is_single);
+    fenced(spelling::root, inside, linear_ && !is_single);
   }
 
   void call(const Expr& expr) {
     switch (book_.form_of(expr)) {
       case CallForm::Exp: return raised(formula::name("e"), [&] { draw(expr[0]); });
       case CallForm::Root: return root(expr[0]);
-      case CallForm::Abs: return fenced(pattern::bars, expr[0]);
-      case CallForm::Floor: return fenced(pattern::floor, expr[0]);
-      case CallForm::Norm: return fenced(pattern::norm, expr[0]);
+      case CallForm::Abs: return fenced(spelling::bars, expr[0]);
+      case CallForm::Floor: return fenced(spelling::floor, expr[0]);
+      case CallForm::Norm: return fenced(spelling::norm, expr[0]);
       case CallForm::Dot:
       case CallForm::Outer: return infix(Kind::MatMul, expr);
       case CallForm::Transpose: return transposed(expr[0]);
@@ -356,7 +356,7 @@ class Walk {
       case CallForm::Sum: return sum(expr);
       case CallForm::Plain:
         function_name(expr->text);
-        return items(pattern::round, expr, 0, pattern::comma);
+        return items(spelling::round, expr, 0, spelling::comma);
     }
   }
 
@@ -376,21 +376,8 @@ class Walk {
   Textbook book_;
   std::size_t measured_ = 0;
   int depth_ = 0;        ///< Twice the brackets that are open: the rank of a break between terms.
-  int unbreakable_ = 0;  ///< How many solid patterns are open.
+  int unbreakable_ = 0;  ///< How many solid spellings are open.
   bool in_look_ = false;
-};
-
-/// Whether a formula starts with a symbol. Those that start with a number seldom come again.
-bool is_symbolic(const Expr& expr) {
-  return expr->kind == Kind::Name || (!expr->args.empty() && is_symbolic(expr[0]));
-}
-
-/// The problems of a batch share the trees of their symbols and formulas, so each is drawn once.
-struct Drawing {
-  Expr expr;  ///< Held, so that no other tree can come to have its address.
-  Notation notation = Notation::Unicode;
-  std::size_t room = 0;
-  Math math;
 };
 
 }  // namespace
@@ -400,19 +387,7 @@ void typeset(Math& math, const Expr& expr, Notation notation, std::size_t room) 
   math.breaks.clear();
   math.width = 0;
   math.height = 1;
-  if (!expr) return;
-  if (!is_symbolic(expr)) return Walk(math, notation, room).whole(expr);
-
-  constexpr std::size_t most_kept = 512;
-  thread_local std::unordered_multimap<const formula::Node*, Drawing> drawings;
-  for (auto [at, end] = drawings.equal_range(expr.operator->()); at != end; ++at) {
-    if (at->second.notation != notation || at->second.room != room) continue;
-    math = at->second.math;
-    return;
-  }
-  Walk(math, notation, room).whole(expr);
-  if (drawings.size() == most_kept) drawings.clear();
-  drawings.emplace(expr.operator->(), Drawing{expr, notation, room, math});
+  if (expr) Walk(math, notation, room).whole(expr);
 }
 
 }  // namespace gradstep::render

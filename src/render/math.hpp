@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "formula/expr.hpp"
-#include "render/patterns.hpp"
+#include "render/spellings.hpp"
 
 namespace gradstep::render {
 

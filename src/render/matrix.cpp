@@ -36,9 +36,9 @@ class Grid {
     }
     const std::string words = label(rows, columns);
     if (words.empty()) return math;
-    math.text += pattern::gap.in(notation_);
+    math.text += spelling::gap.in(notation_);
     append_word(math.text, words, notation_);
-    math.width += pattern::gap.ascii.size() + words.size();
+    math.width += spelling::gap.ascii.size() + words.size();
     return math;
   }
 
@@ -53,7 +53,7 @@ class Grid {
     for (std::size_t row = 0; row < cells_.size(); ++row) {
       Math& cell = cells_[row].emplace_back();
       if (matrix[row]->kind == Kind::Ellipsis) {
-        cell = {.text = std::string(pattern::dots_down.in(notation_)), .width = 1};
+        cell = {.text = std::string(spelling::dots_down.in(notation_)), .width = 1};
         pad(cell, missing_tail("0", tail));
         has_gaps_ = true;
       } else {
@@ -70,7 +70,7 @@ class Grid {
     if (is_linear(notation_)) {
       cell.text.append(digits.size(), ' ');
     } else if (!digits.empty()) {
-      spell(cell.text, pattern::unseen_digits.in(notation_), [&] { cell.text += digits; });
+      spell(cell.text, spelling::unseen_digits.in(notation_), [&] { cell.text += digits; });
     }
   }
 

@@ -21,10 +21,10 @@ std::string Headings::next(const document::Section& section) {
   return section.heading;
 }
 
-const Pattern& relation_before(const document::Calculation& calculation, std::size_t term) {
-  static constexpr Pattern none{};
+const Spelling& relation_before(const document::Calculation& calculation, std::size_t term) {
+  static constexpr Spelling none{};
   if (term == 0 && !calculation.subject) return none;
-  return calculation.terms[term].exact ? pattern::equal : pattern::about;
+  return calculation.terms[term].exact ? spelling::equal : spelling::about;
 }
 
 bool draws_figures(const Style& style) {

@@ -141,9 +141,9 @@ class TextWriter {
   }
 
   std::size_t relation_width(const Calculation& calculation, std::size_t term) const {
-    const Pattern& relation = relation_before(calculation, term);
+    const Spelling& relation = relation_before(calculation, term);
     return style_.ascii || relation.ascii.empty() ? relation.ascii.size()
-                                                  : pattern::equal.ascii.size();
+                                                  : spelling::equal.ascii.size();
   }
 
   /// Typesets the subject and the terms into `parts_`, and returns their width on one line.

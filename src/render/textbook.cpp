@@ -220,30 +220,30 @@ bool Textbook::takes_coefficient(const Expr& tree) const {
   }
 }
 
-const Pattern& Textbook::sign_before(const Expr& expr, std::size_t operand) const {
+const Spelling& Textbook::sign_before(const Expr& expr, std::size_t operand) const {
   const Kind kind = drawn_kind(expr);
   const Expr &left = expr[operand - 1], &right = expr[operand];
   // Spaces show where a derivative on one line ends: ∂L/∂z · x.
   const bool beside_derivative =
       is_linear(notation_) && (ends_in_derivative(left) || shown(right)->kind == Kind::Partial);
   switch (kind) {
-    case Kind::Add: return in_script ? pattern::tight_plus : pattern::plus;
-    case Kind::Subtract: return in_script ? pattern::tight_minus : pattern::minus;
-    case Kind::Divide: return pattern::slash;
-    case Kind::Hadamard: return pattern::hadamard;
+    case Kind::Add: return in_script ? spelling::tight_plus : spelling::plus;
+    case Kind::Subtract: return in_script ? spelling::tight_minus : spelling::minus;
+    case Kind::Divide: return spelling::slash;
+    case Kind::Hadamard: return spelling::hadamard;
     case Kind::MatMul: {
       const bool matrices = !is_linear(notation_) && is_matrix(left) && is_matrix(right);
       if (beside_derivative || (!matrices && (!holds_names(right) || is_list(right)))) {
-        return pattern::wide_matmul;
+        return spelling::wide_matmul;
       }
-      return form_of(expr) == CallForm::Dot ? pattern::dot : pattern::matmul;
+      return form_of(expr) == CallForm::Dot ? spelling::dot : spelling::matmul;
     }
     default:
-      if (!holds_names(right)) return pattern::times;
-      if (beside_derivative) return pattern::wide_dot;
+      if (!holds_names(right)) return spelling::times;
+      if (beside_derivative) return spelling::wide_dot;
       return is_coefficient(left) && (brackets_right(kind, right) || takes_coefficient(right))
-                 ? pattern::beside
-                 : pattern::dot;
+                 ? spelling::beside
+                 : spelling::dot;
   }
 }
 

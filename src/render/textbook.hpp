@@ -5,7 +5,7 @@
 
 #include "formula/expr.hpp"
 #include "formula/precedence.hpp"
-#include "render/patterns.hpp"
+#include "render/spellings.hpp"
 
 namespace gradstep::render {
 
@@ -43,7 +43,7 @@ class Textbook {
   bool brackets_right(formula::Kind kind, const formula::Expr& operand) const;
 
   /// What stands before an operand, other than the first, of an operator.
-  const Pattern& sign_before(const formula::Expr& expr, std::size_t operand) const;
+  const Spelling& sign_before(const formula::Expr& expr, std::size_t operand) const;
 
  private:
   bool is_tall(const formula::Expr& expr) const;

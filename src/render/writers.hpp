@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "render/patterns.hpp"
 #include "render/render.hpp"
+#include "render/spellings.hpp"
 
 namespace gradstep::render {
 
@@ -48,6 +48,6 @@ inline bool is_list_item(const document::Facts& facts) {
 }
 
 /// "=" or "≈" before a term; nothing before the first where there is no subject.
-const Pattern& relation_before(const document::Calculation& calculation, std::size_t term);
+const Spelling& relation_before(const document::Calculation& calculation, std::size_t term);
 
 }  // namespace gradstep::render

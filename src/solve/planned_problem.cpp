@@ -59,10 +59,10 @@ number::Rounding rounding_for(const problem::Structure& structure, const Options
 }  // namespace
 
 void add_note(Solution& solution, std::string text) {
-  std::vector<Section>& sections = solution.document.sections;
-  if (sections.empty()) return;
-  sections.insert(sections.end() - 1,
-                  Section{.blocks = {Paragraph{{std::move(text)}, document::Tone::Note}}});
+  if (solution.document.sections.empty()) return;
+  solution.document.insert_before(
+      Section::Id::Answers,
+      Section{.blocks = {Paragraph{{std::move(text)}, document::Tone::Note}}});
 }
 
 PlannedProblem::PlannedProblem(const problem::Structure& structure, const Options& options,
@@ -94,7 +94,7 @@ Solution PlannedProblem::written(const problem::Problem& problem,
   illustrator_.read_trail(context);
   if (options_.working) {
     if (options_.document && !options_.question) {
-      Section opening;
+      Section opening{.id = Section::Id::Givens};
       if (!problem.note.empty()) opening.blocks.emplace_back(Paragraph{{problem.note}});
       explain::write_givens(context, opening);
       if (!opening.blocks.empty()) solution.document.sections.push_back(std::move(opening));

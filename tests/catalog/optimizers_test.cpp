@@ -189,6 +189,21 @@ TEST_CASE("every convention of every optimizer follows its source's equations") 
   }
 }
 
+TEST_CASE("Lion moves by the sign of the mix, and decays the weight itself") {
+  // From w = 0.15 the gradient 2w changes its sign, which the running mean then outweighs.
+  double w = 0.15;
+  double m = 4;
+  for (int step = 0; step < 60; ++step) {
+    const double g = 2 * w;
+    w -= rate * (std::copysign(1.0, 0.9 * m + 0.1 * g) + 0.5 * w);
+    m = 0.99 * m + 0.01 * g;
+  }
+  const char* lion = R"({"parameters": {"w": 0.15}, "loss": "w^2", "steps": 60, "optimizer":
+      {"name": "lion", "learning_rate": 0.1, "weight_decay": 0.5, "state": {"m": 4}}})";
+  CHECK(gradstep::testing::values(lion, "w")[0] == doctest::Approx(w).epsilon(1e-9));
+  CHECK(gradstep::testing::values(lion, "m(w)")[0] == doctest::Approx(m).epsilon(1e-9));
+}
+
 TEST_CASE("a run continued from its state ends where the whole run does") {
   for (const char* convention : {"outside", "pytorch", "keras"}) {
     const std::string whole = problem("nadam", convention);

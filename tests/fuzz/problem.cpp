@@ -78,7 +78,7 @@ class TreeMutator {
       "[1]", "true", "[1,0]", "[[1]]", "\"pi\"", "[[1],[2]]", "{}",    "[[1,2],[3,4]]"};
   static constexpr std::string_view operators[] = {"+", "-", "*", "/", "^", "@", ".*", "<"};
   const std::vector<problem::Keys> key_lists = {problem::problem_keys, problem::optimizer_keys,
-                                                problem::setting_keys, problem::round_keys};
+                                                problem::setting_keys(), problem::round_keys};
 
   template <class Range>
   auto pick(const Range& range) -> decltype(range[0]) {

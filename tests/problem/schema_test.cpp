@@ -71,7 +71,7 @@ TEST_CASE("the loader reads each key of the schema, and both refuse a wrong type
   };
   add("{", problem_keys, "}");
   add(R"({"kinks": {)", kinks_keys, "}}");
-  add(R"({"optimizer": {"name": "gd", )", setting_keys, "}}");
+  add(R"({"optimizer": {"name": "gd", )", setting_keys(), "}}");
   add(R"({"round": {)", round_keys.first(2), "}}");
   for (const std::string& text : texts) {
     CAPTURE(text);

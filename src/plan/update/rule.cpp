@@ -1,3 +1,4 @@
+// Picks a problem's rule, and refuses the settings and state that its equations never read.
 #include "plan/update/rule.hpp"
 
 #include <fmt/format.h>

@@ -1,10 +1,11 @@
+// How many steps a problem runs, and on which samples.
 #include "plan/update/schedule.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "base/spelling.hpp"
+#include "catalog/optimizers.hpp"
 #include "problem/limits.hpp"
 
 namespace gradstep::plan {
@@ -20,21 +21,23 @@ std::size_t Schedule::samples_in(std::int64_t step) const {
 }
 
 Schedule schedule_of(const problem::Structure& structure) {
-  const bool is_perceptron =
-      structure.optimizer && same_name(structure.optimizer->name.text, "perceptron");
+  const catalog::Optimizer* optimizer =
+      structure.optimizer ? catalog::find_optimizer(structure.optimizer->name.text) : nullptr;
+  const bool is_online = optimizer != nullptr && optimizer->is_online;
   Schedule schedule{.start = structure.steps_done,
                     .may_stop_sooner = structure.until.has_value(),
                     .samples = structure.data.count,
                     .test_samples = structure.test.count};
-  schedule.batch_size = std::min(
-      structure.batch_size.value_or(is_perceptron ? 1 : schedule.samples), schedule.samples);
+  schedule.batch_size =
+      std::min(structure.batch_size.value_or(is_online ? 1 : schedule.samples), schedule.samples);
 
   const bool is_stated = structure.steps || structure.epochs;
-  if (!is_stated && (structure.until || is_perceptron)) {
-    throw Error(fmt::format("{} needs \"steps\" or \"epochs\"",
-                            structure.until ? "\"until\"" : "the perceptron"),
-                structure.until ? structure.until->typed.span : structure.optimizer->name.span,
-                "add \"epochs\": 10, say, as the most to run");
+  if (!is_stated && (structure.until || is_online)) {
+    throw Error(
+        fmt::format("{} needs \"steps\" or \"epochs\"",
+                    structure.until ? "\"until\"" : fmt::format("the {}", optimizer->title)),
+        structure.until ? structure.until->typed.span : structure.optimizer->name.span,
+        "add \"epochs\": 10, say, as the most to run");
   }
   const auto listed = static_cast<std::int64_t>(structure.gradients.size());
   std::int64_t steps = structure.steps.value_or(structure.gradients_by_step ? listed : 1);

@@ -22,32 +22,32 @@ const problem::NamedValue* entry_for(const Plan& plan, const problem::PerParamet
   return found;
 }
 
-Error ambiguous_velocity(Span where) {
-  return Error(
-      "a starting velocity means something different in each convention, and none is named", where,
-      "add \"convention\": \"sum\" for v = beta*v + g, \"update\" for v = beta*v + lr*g, "
-      "\"velocity\" for v = beta*v - lr*g or \"average\" for v = beta*v + (1 - beta)*g, "
-      "or a source such as \"pytorch\" or \"iitm\"; gradstep compare shows them all");
+/// The catalog's facts about a name. They do not bind a problem's own rule.
+const catalog::Quantity* built_in_quantity(const catalog::Rule& rule, std::string_view name) {
+  return rule.optimizer != nullptr ? rule.quantity(name) : nullptr;
 }
 
-/// Outside these ranges an average is no average, or a clip turns the gradient round.
+/// Makes the run fail for a setting outside its range: a running mean would then weigh a term
+/// negatively, and a negative clip would reverse the gradient.
 void guard_setting(PlanBuilder& builder, const problem::NamedValue& setting, NodeId value) {
+  using enum catalog::Quantity::Range;
   Graph& graph = builder.graph;
   const std::string& name = setting.name.text;
-  const auto require = [&](NodeId condition, const char* range) {
+  const auto require = [&](NodeId condition, const char* words) {
     (graph[value].constant ? builder.plan.setup_checks : builder.plan.step_checks)
         .push_back(graph.require(
-            condition, Error(fmt::format("{} must be {}", name, range), setting.value.span)));
+            condition, Error(fmt::format("{} must be {}", name, words), setting.value.span)));
   };
-  const bool is_built_in = builder.structure.optimizer->rule.empty();
-  const bool is_moment_decay = is_built_in && (name == "beta1" || name == "beta2");
-  if (is_moment_decay || (is_built_in && name == "rho")) {
+  const catalog::Quantity* quantity = built_in_quantity(*builder.plan.rule, name);
+  const bool is_clip = name == "clip_norm" || name == "clip_value";
+  const auto range = quantity != nullptr ? quantity->range : is_clip ? NotNegative : Any;
+  if (range == ZeroToOne || range == ZeroToBelowOne) {
     require(graph.between(value, "0", "1"), "from 0 to 1, such as 0.9");
   }
-  if (is_moment_decay) {
+  if (range == ZeroToBelowOne) {
     require(graph.elementwise(Operation::Less, value, graph.literal(1)), "below 1, such as 0.9");
   }
-  if (name == "clip_norm" || name == "clip_value" || (is_built_in && name == "epsilon")) {
+  if (range == NotNegative) {
     require(graph.elementwise(Operation::LessEqual, graph.literal(0), value), "0 or more");
   }
 }
@@ -140,16 +140,23 @@ NodeId Update::starting_state(const std::string& name, const Track& track) {
           given->value.span,
           fmt::format(R"(give each parameter its own: "{}": {{"w": ..., "b": ...}})", name));
     }
-    if (name == "velocity" && rule_.optimizer != nullptr && optimizer_.convention.text.empty()) {
+    const catalog::Quantity* quantity = built_in_quantity(rule_, name);
+    if (quantity != nullptr && !quantity->convention_hint.empty() &&
+        optimizer_.convention.text.empty()) {
       const NodeId is_zero = graph_.elementwise(Operation::Equal, start, graph_.literal(0));
-      builder_.plan.setup_checks.push_back(
-          graph_.require(is_zero, ambiguous_velocity(given->value.span)));
+      const Error ambiguous(
+          fmt::format(
+              "a starting {} means something different in each convention, and none is named",
+              name),
+          given->value.span, std::string(quantity->convention_hint));
+      builder_.plan.setup_checks.push_back(graph_.require(is_zero, ambiguous));
     }
     return start;
   }
   const formula::Expr usual = rule_.default_of(name);
   if (!usual) return graph_.literal(0);
   Scope scope{.parent = &settings_};
+  // A default may cover the steps done before the problem, through k = 0, 1, ..., steps_done.
   if (mentions(usual, "k")) {
     scope.names["k"] =
         graph_.counting(0, static_cast<std::size_t>(builder_.plan.schedule.start) + 1);

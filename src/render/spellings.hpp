@@ -25,7 +25,7 @@ constexpr std::string_view latex_row_end(Notation notation) {
   return notation == Notation::Latex ? " \\\\ " : " \\cr ";
 }
 
-struct Pattern {
+struct Spelling {
   std::string_view unicode, ascii, latex, mathml;
 
   constexpr std::string_view in(Notation notation) const {
@@ -35,22 +35,22 @@ struct Pattern {
   }
 };
 
-/// Appends `spelling`, calling one of `operands` for each of its places in turn.
+/// Appends `text`, calling one of `operands` for each of its places in turn.
 template <class... Operands>
-void spell(std::string& out, std::string_view spelling, Operands&&... operands) {
+void spell(std::string& out, std::string_view text, Operands&&... operands) {
   [[maybe_unused]] const auto up_to_place = [&] {
-    const auto place = spelling.find('#');
-    out += spelling.substr(0, place);
-    spelling.remove_prefix(place + 1);
+    const auto place = text.find('#');
+    out += text.substr(0, place);
+    text.remove_prefix(place + 1);
   };
   ((up_to_place(), operands()), ...);
-  out += spelling;
+  out += text;
 }
 
-namespace pattern {
+namespace spelling {
 
 // clang-format off
-inline constexpr Pattern
+inline constexpr Spelling
     plus{" + ", " + ", " + ", "<mo>+</mo>"},
     minus{" − ", " - ", " - ", "<mo>−</mo>"},
     tight_plus{"+", "+", "+", "<mo lspace=\"0\" rspace=\"0\">+</mo>"},
@@ -77,18 +77,18 @@ inline constexpr Pattern
     differential{"∂", "d", "\\partial ", "<mi>∂</mi>"};
 
 /// In the order of formula::relations.
-inline constexpr Pattern relations[] = {
+inline constexpr Spelling relations[] = {
     {" < ", " < ", " < ", "<mo>&lt;</mo>"}, {" ≤ ", " <= ", " \\le ", "<mo>≤</mo>"},
     {" > ", " > ", " > ", "<mo>&gt;</mo>"}, {" ≥ ", " >= ", " \\ge ", "<mo>≥</mo>"},
     equal, {" ≠ ", " != ", " \\ne ", "<mo>≠</mo>"}};
 
 // A line may break inside these brackets.
-inline constexpr Pattern
+inline constexpr Spelling
     round{"(#)", "(#)", "(#)", "<mo stretchy=\"false\">(</mo>#<mo stretchy=\"false\">)</mo>"},
     square{"[#]", "[#]", "[#]", "<mo stretchy=\"false\">[</mo>#<mo stretchy=\"false\">]</mo>"};
 
 // These grow with what they hold, so a typeset line cannot break inside them.
-inline constexpr Pattern
+inline constexpr Spelling
     tall_round{"(#)", "(#)", "\\left(#\\right)", "<mrow><mo>(</mo>#<mo>)</mo></mrow>"},
     tall_square{"[#]", "[#]", "\\left[#\\right]", "<mrow><mo>[</mo>#<mo>]</mo></mrow>"},
     bars{"|#|", "", "\\left\\lvert #\\right\\rvert ", "<mrow><mo>|</mo><mrow>#</mrow><mo>|</mo></mrow>"},
@@ -100,7 +100,7 @@ inline constexpr Pattern
     sum_over{"Σ#", "sum#", "\\sum_{#} ", "<munder><mo>∑</mo><mrow>#</mrow></munder>"};
 
 // On one line, the marks "_" and "^" are left to `finish_script`.
-inline constexpr Pattern
+inline constexpr Spelling
     below{"##", "##", "#_{#}", "<msub><mrow>#</mrow><mrow>#</mrow></msub>"},
     above{"##", "##", "#^{#}", "<msup><mrow>#</mrow><mrow>#</mrow></msup>"},
     below_and_above{"###", "###", "#_{#}^{#}",
@@ -114,5 +114,5 @@ inline constexpr Pattern
     unseen_digits{"", "", "\\phantom{#}", "<mphantom><mn>#</mn></mphantom>"};
 // clang-format on
 
-}  // namespace pattern
+}  // namespace spelling
 }  // namespace gradstep::render
