@@ -1,7 +1,7 @@
 // exp and ln with derived error bounds, since the C library promises none. u is 2^-53.
 //
 // Horner's rule puts at most 2i + 2 roundings on the term of degree i, that of its coefficient
-// included. Fused multiply-adds only make fewer.
+// included.
 #include "number/ball.hpp"
 
 #include <array>

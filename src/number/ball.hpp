@@ -4,13 +4,23 @@
 // radius is what the operands' radii can move it, plus u times its size. The radius is computed
 // in doubles too, and is raised by 32u to cover its own roundings. Every radius is at least
 // 2^-500, which covers any underflow, and a ball that reaches 2^500 is Undecided.
+//
+// All this needs each operation to be rounded once, to a double, as it is written. So the build
+// turns off the fusing of products and sums (-ffp-contract=off), and the two checks below refuse a
+// compiler that would reorder them or keep extra bits.
 #pragma once
 
+#include <cfloat>
 #include <cmath>
 
 #include "number/fraction.hpp"
 #include "number/precision.hpp"
 #include "number/real.hpp"
+
+#ifdef __FAST_MATH__
+#error "the error bounds do not hold under -ffast-math"
+#endif
+static_assert(FLT_EVAL_METHOD == 0, "on 32-bit x86, compile with -msse2 -mfpmath=sse");
 
 namespace gradstep::number::detail {
 

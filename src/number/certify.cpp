@@ -1,3 +1,5 @@
+// The tries, in order: balls of one double, balls of two, and then intervals of ever more bits.
+// Nearly every problem is settled by the first, which is why the cheap ones come first.
 #include "number/certify.hpp"
 
 #include <algorithm>
@@ -16,8 +18,8 @@ constexpr int bits_for_ties = 4096;
 /// 128, 768, 4096, then four times more each try. A true zero fails every try below 4096 bits,
 /// so there are few of them.
 int bits_after(int bits, int most_bits) {
-  const long next = bits < bits_for_ties ? std::min(6 * bits, bits_for_ties) : 4L * bits;
-  return static_cast<int>(std::min<long>(next, most_bits));
+  if (bits < bits_for_ties) return std::min({6 * bits, bits_for_ties, most_bits});
+  return bits > most_bits / 4 ? most_bits : 4 * bits;
 }
 
 Precision interval_precision(int bits, int most_bits) {

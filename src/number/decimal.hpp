@@ -20,16 +20,17 @@ enum class Fit : std::uint8_t {
 /// digits * 10^place.
 struct Decimal {
   std::string digits;  ///< Without leading zeros, so empty for 0.
-  long place = 0;
+  int place = 0;
   bool negative = false;
   Fit fit = Fit::Exact;
 
+  int length() const { return static_cast<int>(digits.size()); }
   /// The power of ten of the first digit.
-  long decade() const { return place + static_cast<long>(digits.size()) - 1; }
+  int decade() const { return place + length() - 1; }
 };
 
 /// Reads "-1.5e-3", "+2", ".5" or "5.". Throws MathError on other text or a larger exponent.
-Decimal read_decimal(std::string_view text, long largest_exponent);
+Decimal read_decimal(std::string_view text, int largest_exponent);
 
 /// Exact at every working precision.
 Real to_real(const Decimal& decimal);
@@ -40,14 +41,15 @@ Real as_decimal(const Real& value);
 
 /// floor(log10 |value|), or one less just above a power of ten. Nothing if the value may be 0 or
 /// is too small to print.
-std::optional<long> lowest_decade(const Real& value);
+std::optional<int> lowest_decade(const Real& value);
 
 /// To a multiple of 10^place.
-Decimal round_at(const Real& value, long place);
+Decimal round_at(const Real& value, int place);
 
-Decimal round_significant(const Real& value, long count);
+/// To `count` significant digits.
+Decimal round_significant(const Real& value, int count);
 
 /// To `count` digits, or to one more if the value is too near a half to tell which way it goes.
-Decimal round_to_at_least(const Real& value, long count);
+Decimal round_to_at_least(const Real& value, int count);
 
 }  // namespace gradstep::number::detail

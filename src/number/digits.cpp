@@ -1,3 +1,4 @@
+// Which rounding a value gets, and how its digits are laid out. decimal.cpp does the rounding.
 #include "number/digits.hpp"
 
 #include <fmt/core.h>
@@ -20,20 +21,20 @@ constexpr int full_digits_if_exact = 15;
 constexpr std::uint64_t readable_part_limit = 1'000'000'000'000;
 
 // Scientific notation is for first digits outside these decades.
-constexpr long lowest_positional = -9;
-constexpr long highest_positional = 20;
+constexpr int lowest_positional = -9;
+constexpr int highest_positional = 20;
 
 /// Leaves room for the digits after the first of the smallest value that prints.
-constexpr long largest_printed_exponent = 2 * largest_decade;
+constexpr int largest_printed_exponent = 2 * largest_decade;
 
 std::string positional(const Decimal& decimal) {
-  const long first = std::max(decimal.digits.empty() ? 0 : decimal.decade(), 0L);
-  const long decimals = std::max(-decimal.place, 0L);
-  const long units_at = (decimal.negative ? 1 : 0) + first;
+  const int first = std::max(decimal.digits.empty() ? 0 : decimal.decade(), 0);
+  const int decimals = std::max(-decimal.place, 0);
+  const int units_at = (decimal.negative ? 1 : 0) + first;
   std::string text(units_at + 1 + (decimals > 0 ? decimals + 1 : 0), '0');
   if (decimal.negative) text.front() = '-';
   if (decimals > 0) text[units_at + 1] = '.';
-  long decade = decimal.decade();
+  int decade = decimal.decade();
   for (const char digit : decimal.digits) {
     text[units_at - decade + (decade < 0 ? 1 : 0)] = digit;
     --decade;
@@ -42,7 +43,7 @@ std::string positional(const Decimal& decimal) {
 }
 
 std::string scientific(Decimal decimal) {
-  const long decade = decimal.decade();
+  const int decade = decimal.decade();
   decimal.place -= decade;
   return fmt::format("{}e{:+}", positional(decimal), decade);
 }
@@ -55,7 +56,7 @@ std::string laid_out(const Decimal& decimal) {
 
 void drop_trailing_zeros(Decimal& decimal) {
   const std::size_t kept = decimal.digits.find_last_not_of('0') + 1;
-  decimal.place = kept == 0 ? 0 : decimal.place + static_cast<long>(decimal.digits.size() - kept);
+  decimal.place = kept == 0 ? 0 : decimal.place + static_cast<int>(decimal.digits.size() - kept);
   decimal.digits.resize(kept);
 }
 
@@ -91,7 +92,7 @@ Printed with_significant(const Real& value, int count) {
 }
 
 /// A huge value has its decimals after its first digit, in scientific notation.
-Printed with_decimals(const Real& value, std::optional<long> decade, int count) {
+Printed with_decimals(const Real& value, std::optional<int> decade, int count) {
   if (decade.value_or(0) <= highest_positional) {
     const Decimal decimal = round_at(value, -count);
     if (decimal.decade() <= highest_positional) return {positional(decimal), is_the_value(decimal)};
@@ -167,9 +168,9 @@ Real last_place(std::string_view decimal) {
 
 Places places_of(std::string_view decimal) {
   Decimal read = read_decimal(decimal, largest_printed_exponent);
-  const long last = read.place;
+  const int last = read.place;
   drop_trailing_zeros(read);
-  return {last, read.digits.empty() ? 0 : read.decade(), std::ssize(read.digits)};
+  return {last, read.digits.empty() ? 0 : read.decade(), read.length()};
 }
 
 }  // namespace gradstep::number

@@ -50,9 +50,9 @@ Real last_place(std::string_view decimal);
 
 /// Where the digits of a decimal text stand, as powers of ten.
 struct Places {
-  long last = 0;
-  long first = 0;        ///< Of those that are not 0; 0 if all are.
-  long significant = 0;  ///< How many there are, without zeros at either end.
+  int last = 0;
+  int first = 0;        ///< Of those that are not 0; 0 if all are.
+  int significant = 0;  ///< How many there are, without zeros at either end.
 };
 Places places_of(std::string_view decimal);
 

@@ -1,7 +1,10 @@
+// Conversions between the forms of a Real. GMP's own integers are `long`s, which have only 32 bits
+// on some targets, so a 64-bit integer goes in and out through the two functions at the top.
 #include "number/forms.hpp"
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 namespace gradstep::number {
 
@@ -11,6 +14,21 @@ using detail::Interval;
 using detail::precision;
 
 namespace {
+
+void set_whole(mpz_ptr big, std::int64_t whole) {
+  if (std::in_range<long>(whole)) return mpz_set_si(big, static_cast<long>(whole));
+  const std::uint64_t size = detail::magnitude(whole);
+  mpz_import(big, 1, 1, sizeof size, 0, 0, &size);
+  if (whole < 0) mpz_neg(big, big);
+}
+
+std::optional<std::int64_t> machine_whole(const mpz_class& big) {
+  if (mpz_sizeinbase(big.get_mpz_t(), 2) > 63) return std::nullopt;
+  if (big.fits_slong_p()) return big.get_si();
+  std::int64_t size = 0;
+  mpz_export(&size, nullptr, 1, sizeof size, 0, 0, big.get_mpz_t());
+  return sgn(big) * size;
+}
 
 double nearest_double(const mpq_class& fraction) {
   mpfr_t nearest;
@@ -43,9 +61,7 @@ Real Real::uncertified(double value) {
 Real Real::pi() {
   if (precision.balls == detail::Balls::OneDouble)
     return Access::make(detail::rounded(std::numbers::pi, 0));
-  Interval pi;
-  mpfi_const_pi(pi);
-  return enclosing(std::move(pi));
+  return enclosing(detail::pi_interval());
 }
 
 std::optional<std::int64_t> Real::whole() const {
@@ -77,7 +93,7 @@ double Real::approximate() const {
     case Form::Ball: return value_.ball.middle;
     case Form::WideBall: return value_.parts[0];
     case Form::Uncertified: return value_.plain;
-    case Form::Interval: return mpfi_get_d(Access::interval(*this));
+    case Form::Interval: return middle_of(Access::interval(*this));
     default:
       if (form_ == Form::Fraction && fits_doubles(value_.fraction)) {
         return to_ball(value_.fraction).middle;
@@ -89,9 +105,9 @@ double Real::approximate() const {
 namespace detail {
 
 Real Access::make(mpq_class a) {
-  if (a.get_num().fits_slong_p() && a.get_den().fits_slong_p()) {
-    return make(Fraction{a.get_num().get_si(), a.get_den().get_si()});
-  }
+  const auto numerator = machine_whole(a.get_num());
+  const auto denominator = machine_whole(a.get_den());
+  if (numerator && denominator) return make(Fraction{*numerator, *denominator});
   return {{.shared = new SharedValue<mpq_class>(std::move(a))}, Form::BigFraction};
 }
 
@@ -104,7 +120,10 @@ Real Access::make(Interval a) {
 mpq_class to_big_fraction(const Real& a) {
   if (is(Form::BigFraction, a)) return Access::big_fraction(a);
   const auto [numerator, denominator] = reduced(Access::fraction(a));
-  return {static_cast<long>(numerator), static_cast<long>(denominator)};
+  mpq_class big;
+  set_whole(big.get_num_mpz_t(), numerator);
+  set_whole(big.get_den_mpz_t(), denominator);
+  return big;
 }
 
 std::size_t bits_of_fraction(const Real& a) {
@@ -121,9 +140,7 @@ Ball to_ball(const Interval& a) {
 
 WideBall to_wide_ball(const Interval& a) {
   const double high = to_ball(a).middle;
-  Interval rest;
-  mpfi_sub_d(rest, a, high);
-  return gathered(high, to_ball(rest));
+  return gathered(high, to_ball(shifted(a, -high)));
 }
 
 Ball other_to_ball(const Real& a) {
@@ -143,23 +160,13 @@ Real enclosing(Interval a) {
 
 Enclosure::Enclosure(const Real& a) : source_(a) {
   if (is(Form::Interval, a)) return;
-  Interval& out = converted_.emplace();
-  if (is_exactly_zero(a)) {
-    mpfi_set_si(out, 0);  // MPFI wants its own signs on the two zeros.
-  } else if (is(Form::Fraction, a)) {
-    // The numerator fits, as every try has 64 bits or more, so there is one rounding.
-    mpfr_set_si(out.high(), Access::fraction(a).numerator, MPFR_RNDN);
-    const int missed =
-        mpfr_div_si(out.low(), out.high(), Access::fraction(a).denominator, MPFR_RNDD);
-    mpfr_set(out.high(), out.low(), MPFR_RNDU);
-    if (missed != 0) mpfr_nextabove(out.high());
+  if (is(Form::Fraction, a)) {
+    converted_ = to_interval(Access::fraction(a));
   } else if (is(Form::BigFraction, a)) {
-    mpfi_set_q(out, Access::big_fraction(a).get_mpq_t());
+    converted_ = to_interval(Access::big_fraction(a));
   } else {
     const auto [high, low] = is(Form::Ball, a) ? widened(Access::ball(a)) : Access::wide_ball(a);
-    mpfi_interv_d(out, -low.radius, low.radius);
-    mpfi_add_d(out, out, low.middle);
-    mpfi_add_d(out, out, high);
+    converted_ = shifted(to_interval(low), high);
   }
 }
 

@@ -1,4 +1,11 @@
 // The six forms of a Real, for the files that implement it, and the conversions between them.
+//
+//   Fraction     exact, in two 64-bit integers          fraction.hpp
+//   BigFraction  exact, in GMP's integers
+//   Ball         a double with a bound on its error     ball.hpp
+//   WideBall     two doubles with such a bound          wide_ball.hpp
+//   Interval     two MPFR numbers of any precision      interval.hpp
+//   Uncertified  a double from a floating-point run, which promises nothing
 #pragma once
 
 #include <atomic>
@@ -12,6 +19,7 @@
 
 namespace gradstep::number::detail {
 
+/// A BigFraction or an Interval is on the heap, where all copies of the Real share it.
 struct Shared {
   mutable std::atomic<std::size_t> owners{1};
 };
@@ -22,7 +30,8 @@ struct SharedValue : Shared {
   Value value;
 };
 
-/// Each reader needs a Real of its own form.
+/// Reads a Real's private parts and makes one from them. A reader must be given a Real of the form
+/// that it is named for.
 struct Access {
   static Form form(const Real& a) { return a.form_; }
   static Fraction fraction(const Real& a) { return a.value_.fraction; }
@@ -81,6 +90,7 @@ std::size_t bits_of_fraction(const Real& a);
 
 Ball to_ball(const Interval& a);
 WideBall to_wide_ball(const Interval& a);
+/// For any form but Ball and Fraction, which `to_ball` does inline for speed.
 Ball other_to_ball(const Real& a);
 
 inline Ball to_ball(const Real& a) {
@@ -104,6 +114,7 @@ class Enclosure {
   std::optional<Interval> converted_;
 };
 
+/// `proved_sign` of a BigFraction or an Interval.
 std::optional<int> shared_proved_sign(const Real& a);
 
 /// The sign, if no more precision and no assumption is needed to tell it.
@@ -122,7 +133,8 @@ inline std::optional<int> proved_sign(const Real& a) {
   }
 }
 
-/// The sign, by the rule for ties.
+/// The sign. Where that is open it throws Undecided, until the precision is so high that a value
+/// this near 0 is taken to be 0.
 int sign_of(const Real& a);
 
 /// The sign where 0 would be an error. That tie is assumed only in the last try, so that

@@ -1,4 +1,5 @@
-// Fractions of machine words. A gcd costs as much as twenty products, so a fraction is reduced
+// Fractions of 64-bit integers. An operation whose result would not fit gives nothing, and its
+// caller goes on in a wider form. A gcd costs as much as twenty products, so a fraction is reduced
 // only when a result would not fit otherwise.
 #pragma once
 
@@ -12,9 +13,6 @@
 
 namespace gradstep::number::detail {
 
-__extension__ using Wide = __int128;
-__extension__ using UnsignedWide = unsigned __int128;
-
 inline std::uint64_t magnitude(std::int64_t whole) {
   const auto bits = static_cast<std::uint64_t>(whole);
   return whole < 0 ? -bits : bits;
@@ -26,18 +24,15 @@ inline Fraction reduced(Fraction a) {
   return {a.numerator / common, a.denominator / common};
 }
 
-inline std::optional<Fraction> fitting(Wide numerator, Wide denominator) {
-  const Fraction narrow{static_cast<std::int64_t>(numerator),
-                        static_cast<std::int64_t>(denominator)};
-  if (narrow.numerator != numerator || narrow.denominator != denominator) return std::nullopt;
-  return narrow;
-}
-
 /// a + sign * b over the denominator a.denominator * a_scale = b.denominator * b_scale.
 inline std::optional<Fraction> scaled_sum(Fraction a, std::int64_t a_scale, int sign, Fraction b,
                                           std::int64_t b_scale) {
-  return fitting(Wide{a.numerator} * a_scale + Wide{b.numerator} * (sign * b_scale),
-                 Wide{a.denominator} * a_scale);
+  Fraction total{};
+  const bool overflows = __builtin_mul_overflow(a.numerator, a_scale, &a.numerator) ||
+                         __builtin_mul_overflow(b.numerator, sign * b_scale, &b.numerator) ||
+                         __builtin_add_overflow(a.numerator, b.numerator, &total.numerator) ||
+                         __builtin_mul_overflow(a.denominator, a_scale, &total.denominator);
+  return overflows ? std::nullopt : std::optional(total);
 }
 
 /// a + sign * b, if it fits.
@@ -56,7 +51,10 @@ inline std::optional<Fraction> sum(Fraction a, int sign, Fraction b) {
 }
 
 inline std::optional<Fraction> unreduced_product(Fraction a, Fraction b) {
-  return fitting(Wide{a.numerator} * b.numerator, Wide{a.denominator} * b.denominator);
+  Fraction result{};
+  const bool overflows = __builtin_mul_overflow(a.numerator, b.numerator, &result.numerator) ||
+                         __builtin_mul_overflow(a.denominator, b.denominator, &result.denominator);
+  return overflows ? std::nullopt : std::optional(result);
 }
 
 inline std::optional<Fraction> product(Fraction a, Fraction b) {
@@ -64,16 +62,22 @@ inline std::optional<Fraction> product(Fraction a, Fraction b) {
   return unreduced_product(reduced(a), reduced(b));
 }
 
+/// The lowest 64-bit integer has no opposite.
+inline std::optional<Fraction> opposite(Fraction a) {
+  if (a.numerator == std::numeric_limits<std::int64_t>::min()) return std::nullopt;
+  return Fraction{-a.numerator, a.denominator};
+}
+
 /// b is not 0.
 inline std::optional<Fraction> quotient(Fraction a, Fraction b) {
-  const Wide sign = b.numerator < 0 ? -1 : 1;
-  const auto reciprocal = fitting(sign * b.denominator, sign * b.numerator);
-  return reciprocal ? product(a, *reciprocal) : std::nullopt;
+  if (b.numerator > 0) return product(a, {b.denominator, b.numerator});
+  const auto positive = opposite(b);
+  return positive ? product(a, {-positive->denominator, positive->numerator}) : std::nullopt;
 }
 
 inline std::optional<std::int64_t> whole_square_root(std::int64_t whole) {
   const std::int64_t root = std::llround(std::sqrt(static_cast<double>(whole)));
-  return Wide{root} * root == whole ? std::optional(root) : std::nullopt;
+  return magnitude(root) * magnitude(root) == magnitude(whole) ? std::optional(root) : std::nullopt;
 }
 
 /// The square root of a >= 0, if it is a fraction.
@@ -85,9 +89,14 @@ inline std::optional<Fraction> square_root(Fraction a) {
   return Fraction{*numerator, *denominator};
 }
 
-inline int order(Fraction a, Fraction b) {
-  const Wide left = Wide{a.numerator} * b.denominator;
-  const Wide right = Wide{b.numerator} * a.denominator;
+/// -1, 0 or 1 as a is below, at or above b, if the cross products fit.
+inline std::optional<int> order(Fraction a, Fraction b) {
+  std::int64_t left = 0;
+  std::int64_t right = 0;
+  if (__builtin_mul_overflow(a.numerator, b.denominator, &left) ||
+      __builtin_mul_overflow(b.numerator, a.denominator, &right)) {
+    return std::nullopt;
+  }
   return (left > right) - (left < right);
 }
 

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <utility>
 
 #include "number/decimal.hpp"
 #include "number/digits.hpp"
@@ -100,21 +101,24 @@ Real logarithm(Operation operation, std::string_view name, int base, const Real&
 }
 
 /// The root of an exact a > 0, if it is a fraction.
-std::optional<Real> exact_root(const Real& a, unsigned long degree) {
+std::optional<Real> exact_root(const Real& a, std::int64_t degree) {
   if (degree == 2 && is(Form::Fraction, a)) {
     const auto root = square_root(Access::fraction(a));
     return root ? std::optional(Access::make(*root)) : std::nullopt;
   }
-  if (degree > bits_of_fraction(a)) return std::nullopt;
+  // A power of that degree would have more bits than a has. What passes also fits GMP's `long`.
+  if (std::cmp_greater(degree, bits_of_fraction(a))) return std::nullopt;
   mpq_class root = to_big_fraction(a);
-  const auto extract = [&](mpz_ptr part) { return mpz_root(part, part, degree) != 0; };
+  const auto extract = [&](mpz_ptr part) {
+    return mpz_root(part, part, static_cast<unsigned long>(degree)) != 0;
+  };
   if (!extract(root.get_num_mpz_t()) || !extract(root.get_den_mpz_t())) return std::nullopt;
   return Access::make(std::move(root));
 }
 
 Real sqrt(const Real& a) {
   // A square or an absolute value may reach down to 0, and needs no decision.
-  const bool never_negative = is(Form::Interval, a) && mpfi_is_nonneg(Access::interval(a)) != 0;
+  const bool never_negative = is(Form::Interval, a) && mpfr_sgn(Access::interval(a).low()) >= 0;
   const int sign = never_negative ? 1 : sign_of(a);
   if (sign < 0) throw MathError(fmt::format("sqrt({}) is not a real number", text_of(a)));
   if (sign == 0) return as_certain_as(a, Real());
@@ -164,20 +168,20 @@ Real floor(const Real& a) {
   return Access::make(mpq_class(ends.high));
 }
 
-long rounding_digits(const Real& digits, std::int64_t least) {
+int rounding_digits(const Real& digits, std::int64_t least) {
   const auto count = digits.whole();
   if (!count || *count < least || *count > most_rounding_digits) {
     throw MathError(fmt::format("cannot round to {} digits: give a whole number from {} to {}",
                                 text_of(digits), least, most_rounding_digits));
   }
-  return *count;
+  return static_cast<int>(*count);
 }
 
-Real round_to_decimals(const Real& a, long decimals) {
+Real round_to_decimals(const Real& a, int decimals) {
   return as_certain_as(a, to_real(round_at(as_decimal(a), -decimals)));
 }
 
-Real round_to_significant(const Real& a, long digits) {
+Real round_to_significant(const Real& a, int digits) {
   return as_certain_as(a, to_real(round_significant(as_decimal(a), digits)));
 }
 

@@ -1,35 +1,45 @@
+// Each operation finds which ends of its operands give the least and the greatest result, and has
+// MPFR work out those two. The tests hold all of this to MPFI, the interval library.
 #include "number/interval.hpp"
 
-#include <array>
 #include <cstdlib>
 #include <stdexcept>
-#include <utility>
 
 #include "number/precision.hpp"
 
 namespace gradstep::number::detail {
 namespace {
 
+using MpfrFunction = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
+using MpfrOperation = int (*)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+
 /// 2 to this power is the first power of 2 past 10^largest_decade.
 constexpr mpfr_exp_t largest_exponent = 3'321'929;
 
-/// Ends that this thread is done with. Using them again spares a third of a run's time.
-struct Spares {
-  std::array<__mpfi_struct, 16> ends;
-  std::size_t count;
-  std::size_t room;  ///< 0 unless a ThreadMemory will free them.
-};
-constinit thread_local Spares spares{};
+/// MPFR itself keeps pi and ln 2 for each thread, and only that thread can free them. This has it
+/// do so when it ends. It holds no value of ours.
+void free_constants_with_thread() {
+  struct AtThreadEnd {
+    ~AtThreadEnd() { mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); }
+  };
+  thread_local const AtThreadEnd at_end;
+}
 
-/// Frees the spares, and the pi and ln 2 that MPFR keeps for each thread.
-struct ThreadMemory {
-  ThreadMemory() { spares.room = spares.ends.size(); }
-  ~ThreadMemory() {
-    spares.room = 0;
-    while (spares.count > 0) mpfi_clear(&spares.ends[--spares.count]);
-    mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
-  }
-};
+bool is_negative(mpfr_srcptr end) {
+  return mpfr_sgn(end) < 0;
+}
+
+bool is_positive(mpfr_srcptr end) {
+  return mpfr_sgn(end) > 0;
+}
+
+bool holds_zero(const Interval& a) {
+  return !is_positive(a.low()) && !is_negative(a.high());
+}
+
+bool has_both_signs(const Interval& a) {
+  return is_negative(a.low()) && is_positive(a.high());
+}
 
 bool reaches_power_of_two(mpfr_srcptr end, mpfr_exp_t exponent) {
   return mpfr_inf_p(end) || (mpfr_regular_p(end) && mpfr_get_exp(end) > exponent);
@@ -39,165 +49,236 @@ bool reaches_power_of_two(const Interval& a, mpfr_exp_t exponent) {
   return reaches_power_of_two(a.low(), exponent) || reaches_power_of_two(a.high(), exponent);
 }
 
-/// Sine or cosine: the value at one end, give or take the width, as the slope is at most 1.
-/// Past 2^bits an interval is wider than a period, and reducing it would take very long.
-void wave(Interval& out, const Interval& a, int (*function)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t)) {
-  if (reaches_power_of_two(a, precision.bits)) {
-    mpfi_interv_si(out, -1, 1);
-    return;
-  }
-  function(out.low(), a.low(), MPFR_RNDD);
-  mpfr_set(out.high(), out.low(), MPFR_RNDU);
-  mpfr_nextabove(out.high());
-  Interval spread;
-  mpfi_sub(spread, a, a);
-  mpfi_add(out, out, spread);
+/// The ends of the operands at which an operation is least, or greatest.
+struct Corner {
+  mpfr_srcptr a;
+  mpfr_srcptr b;
+};
+
+Interval between(MpfrOperation operation, Corner least, Corner greatest) {
+  Interval out;
+  operation(out.low(), least.a, least.b, MPFR_RNDD);
+  operation(out.high(), greatest.a, greatest.b, MPFR_RNDU);
+  return out;
 }
 
-void tangent(Interval& out, const Interval& a) {
-  Interval cosine;
-  wave(cosine, a, mpfr_cos);
-  if (mpfi_has_zero(cosine)) undecided();
-  wave(out, a, mpfr_sin);
-  mpfi_div(out, out, cosine);
+/// For an operation that grows with each of its operands.
+Interval end_by_end(MpfrOperation operation, const Interval& a, const Interval& b) {
+  return between(operation, {a.low(), b.low()}, {a.high(), b.high()});
+}
+
+Interval rising(MpfrFunction function, const Interval& a) {
+  Interval out;
+  function(out.low(), a.low(), MPFR_RNDD);
+  function(out.high(), a.high(), MPFR_RNDU);
+  return out;
+}
+
+Interval falling(MpfrFunction function, const Interval& a) {
+  Interval out;
+  function(out.low(), a.high(), MPFR_RNDD);
+  function(out.high(), a.low(), MPFR_RNDU);
+  return out;
+}
+
+/// A function at one point, from one call: the true value is less than one step above the value
+/// that was rounded down.
+Interval at_point(MpfrFunction function, mpfr_srcptr point) {
+  Interval out;
+  function(out.low(), point, MPFR_RNDD);
+  mpfr_set(out.high(), out.low(), MPFR_RNDU);
+  mpfr_nextabove(out.high());
+  return out;
+}
+
+Interval interval_difference(const Interval& a, const Interval& b) {
+  return between(mpfr_sub, {a.low(), b.high()}, {a.high(), b.low()});
+}
+
+/// From minus the width to the width.
+Interval spread_of(const Interval& a) {
+  return interval_difference(a, a);
+}
+
+Interval interval_product(const Interval& a, const Interval& b) {
+  if (!has_both_signs(a)) {
+    // An end of b takes the end of a that pushes the product furthest its way.
+    const auto lowering = [&](mpfr_srcptr end) { return is_negative(end) ? a.high() : a.low(); };
+    const auto raising = [&](mpfr_srcptr end) { return is_negative(end) ? a.low() : a.high(); };
+    const mpfr_srcptr for_least = is_negative(a.low()) ? b.high() : b.low();
+    const mpfr_srcptr for_greatest = is_negative(a.low()) ? b.low() : b.high();
+    return between(mpfr_mul, {lowering(for_least), for_least},
+                   {raising(for_greatest), for_greatest});
+  }
+  if (!has_both_signs(b)) return interval_product(b, a);
+  Interval out = between(mpfr_mul, {a.low(), b.high()}, {a.low(), b.low()});
+  const Interval other = between(mpfr_mul, {a.high(), b.low()}, {a.high(), b.high()});
+  mpfr_min(out.low(), out.low(), other.low(), MPFR_RNDD);
+  mpfr_max(out.high(), out.high(), other.high(), MPFR_RNDU);
+  return out;
+}
+
+Interval interval_quotient(const Interval& a, const Interval& b) {
+  if (holds_zero(b)) undecided();
+  const mpfr_srcptr for_least = is_positive(b.low()) ? a.low() : a.high();
+  const mpfr_srcptr for_greatest = is_positive(b.low()) ? a.high() : a.low();
+  return between(mpfr_div, {for_least, is_negative(for_least) ? b.low() : b.high()},
+                 {for_greatest, is_negative(for_greatest) ? b.high() : b.low()});
+}
+
+Interval absolute(const Interval& a) {
+  if (!is_negative(a.low())) return rising(mpfr_set, a);
+  Interval out = falling(mpfr_neg, a);
+  if (is_positive(a.high())) {
+    mpfr_set_zero(out.low(), 1);
+    mpfr_max(out.high(), out.high(), a.high(), MPFR_RNDU);
+  }
+  return out;
+}
+
+/// Sine or cosine: the value at one end, give or take the width, as the slope is at most 1.
+/// Past 2^bits an interval is wider than a period, and reducing it would take very long.
+Interval wave(MpfrFunction function, const Interval& a) {
+  if (reaches_power_of_two(a, precision.bits)) return to_interval(Ball{0, 1});
+  return end_by_end(mpfr_add, at_point(function, a.low()), spread_of(a));
 }
 
 /// Whether a width is above 0 and so small that a function is nearly straight across it.
 bool is_narrow(mpfr_srcptr width) {
-  return mpfr_regular_p(width) && mpfr_sgn(width) > 0 && !reaches_power_of_two(width, -32);
+  return mpfr_regular_p(width) && is_positive(width) && !reaches_power_of_two(width, -32);
 }
 
 /// Of a narrow interval only the lower end needs the series: the upper is e^w times more, and
-/// e^w <= 1 + w + w^2 for a width w <= 1. `out` may be `a`.
-void exponential(Interval& out, const Interval& a) {
-  Interval scratch;
-  mpfr_ptr growth = scratch.high();
-  mpfr_sub(growth, a.high(), a.low(), MPFR_RNDU);
-  if (!is_narrow(growth)) {
-    mpfi_exp(out, a);
-    return;
-  }
+/// e^w <= 1 + w + w^2 for a width w <= 1.
+Interval exponential(const Interval& a) {
+  Interval spread = spread_of(a);
+  mpfr_ptr growth = spread.high();
+  if (!is_narrow(growth)) return rising(mpfr_exp, a);
   mpfr_fma(growth, growth, growth, growth, MPFR_RNDU);
-  mpfr_exp(out.low(), a.low(), MPFR_RNDD);
-  mpfr_set(out.high(), out.low(), MPFR_RNDU);
-  mpfr_nextabove(out.high());
+  Interval out = at_point(mpfr_exp, a.low());
   mpfr_fma(out.high(), out.high(), growth, out.high(), MPFR_RNDU);
+  return out;
 }
 
 /// Likewise with one logarithm: ln(high) <= ln(low) + (high - low)/low.
-void logarithm(Interval& out, const Interval& a) {
-  Interval scratch;
-  mpfr_ptr growth = scratch.high();
-  mpfr_sub(growth, a.high(), a.low(), MPFR_RNDU);
+Interval logarithm(const Interval& a) {
+  Interval spread = spread_of(a);
+  mpfr_ptr growth = spread.high();
   mpfr_div(growth, growth, a.low(), MPFR_RNDU);
-  if (!is_narrow(growth)) {
-    mpfi_log(out, a);
-    return;
-  }
-  mpfr_log(out.low(), a.low(), MPFR_RNDD);
-  mpfr_set(out.high(), out.low(), MPFR_RNDU);
-  mpfr_nextabove(out.high());
+  if (!is_narrow(growth)) return rising(mpfr_log, a);
+  Interval out = at_point(mpfr_log, a.low());
   mpfr_add(out.high(), out.high(), growth, MPFR_RNDU);
+  return out;
 }
 
 /// Where e^-a is infinite to MPFR the result still holds the true value, with 0 as its lower end.
-void logistic(Interval& out, const Interval& a) {
-  mpfi_neg(out, a);
-  exponential(out, out);
-  mpfi_add_ui(out, out, 1);
-  mpfi_inv(out, out);
-}
-
-/// erfc falls, so the ends change places.
-void erfc(Interval& out, const Interval& a) {
-  mpfr_erfc(out.low(), a.high(), MPFR_RNDD);
-  mpfr_erfc(out.high(), a.low(), MPFR_RNDU);
+Interval logistic(const Interval& a) {
+  return interval_quotient(to_interval(Ball{1, 0}), shifted(exponential(falling(mpfr_neg, a)), 1));
 }
 
 }  // namespace
 
 Interval::Interval() {
-  thread_local const ThreadMemory memory;
-  if (spares.count == 0) {
-    mpfi_init2(&ends_, precision.bits);
-    return;
-  }
-  ends_ = spares.ends[--spares.count];
-  if (mpfr_get_prec(low()) != precision.bits) mpfi_set_prec(&ends_, precision.bits);
+  const std::size_t limbs = mpfr_custom_get_size(precision.bits) / sizeof(mp_limb_t);
+  digits_ = std::make_unique<mp_limb_t[]>(2 * limbs);
+  (mpfr_custom_init_set)(&low_, MPFR_ZERO_KIND, 0, precision.bits, digits_.get());
+  (mpfr_custom_init_set)(&high_, MPFR_ZERO_KIND, 0, precision.bits, digits_.get() + limbs);
 }
 
-Interval::Interval(Interval&& other) noexcept
-    : ends_(other.ends_), owns_ends_(std::exchange(other.owns_ends_, false)) {}
-
-Interval& Interval::operator=(Interval&& other) noexcept {
-  std::swap(ends_, other.ends_);
-  std::swap(owns_ends_, other.owns_ends_);
-  return *this;
+Interval to_interval(Fraction a) {
+  MPFR_DECL_INIT(numerator, 64);
+  MPFR_DECL_INIT(denominator, 64);
+  mpfr_set_sj(numerator, a.numerator, MPFR_RNDN);
+  mpfr_set_sj(denominator, a.denominator, MPFR_RNDN);
+  Interval out;
+  const bool is_rounded = mpfr_div(out.low(), numerator, denominator, MPFR_RNDD) != 0;
+  mpfr_set(out.high(), out.low(), MPFR_RNDU);
+  if (is_rounded) mpfr_nextabove(out.high());
+  return out;
 }
 
-Interval::~Interval() {
-  if (!owns_ends_) return;
-  if (spares.count < spares.room) {
-    spares.ends[spares.count++] = ends_;
-  } else {
-    mpfi_clear(&ends_);
-  }
+Interval to_interval(const mpq_class& a) {
+  Interval out;
+  mpfr_set_q(out.low(), a.get_mpq_t(), MPFR_RNDD);
+  mpfr_set_q(out.high(), a.get_mpq_t(), MPFR_RNDU);
+  return out;
+}
+
+Interval to_interval(Ball a) {
+  Interval out;
+  mpfr_set_d(out.low(), -a.radius, MPFR_RNDD);
+  mpfr_set_d(out.high(), a.radius, MPFR_RNDU);
+  return shifted(out, a.middle);
+}
+
+Interval pi_interval() {
+  free_constants_with_thread();
+  Interval out;
+  mpfr_const_pi(out.low(), MPFR_RNDD);
+  mpfr_const_pi(out.high(), MPFR_RNDU);
+  return out;
+}
+
+Interval shifted(const Interval& a, double shift) {
+  Interval out;
+  mpfr_add_d(out.low(), a.low(), shift, MPFR_RNDD);
+  mpfr_add_d(out.high(), a.high(), shift, MPFR_RNDU);
+  return out;
+}
+
+double middle_of(const Interval& a) {
+  Interval scratch;
+  mpfr_ptr middle = scratch.low();
+  mpfr_add(middle, a.low(), a.high(), MPFR_RNDN);
+  mpfr_div_2ui(middle, middle, 1, MPFR_RNDN);
+  return mpfr_get_d(middle, MPFR_RNDN);
 }
 
 Interval interval_function(Operation operation, const Interval& a) {
-  Interval out;
+  free_constants_with_thread();
   switch (operation) {
-    case Operation::Negate: mpfi_neg(out, a); break;
-    case Operation::Square: mpfi_sqr(out, a); break;
-    case Operation::Exp: exponential(out, a); break;
-    case Operation::Ln: logarithm(out, a); break;
-    case Operation::Ln1p: mpfi_log1p(out, a); break;
-    case Operation::Log2: mpfi_log2(out, a); break;
-    case Operation::Log10: mpfi_log10(out, a); break;
-    case Operation::Sqrt: mpfi_sqrt(out, a); break;
-    case Operation::Sin: wave(out, a, mpfr_sin); break;
-    case Operation::Cos: wave(out, a, mpfr_cos); break;
-    case Operation::Tan: tangent(out, a); break;
-    case Operation::Erfc: erfc(out, a); break;
-    case Operation::Tanh: mpfi_tanh(out, a); break;
-    case Operation::Logistic: logistic(out, a); break;
-    case Operation::Abs: mpfi_abs(out, a); break;
+    case Operation::Negate: return falling(mpfr_neg, a);
+    case Operation::Square: return rising(mpfr_sqr, absolute(a));
+    case Operation::Exp: return exponential(a);
+    case Operation::Ln: return logarithm(a);
+    case Operation::Ln1p: return rising(mpfr_log1p, a);
+    case Operation::Log2: return rising(mpfr_log2, a);
+    case Operation::Log10: return rising(mpfr_log10, a);
+    case Operation::Sqrt: return rising(mpfr_sqrt, a);
+    case Operation::Sin: return wave(mpfr_sin, a);
+    case Operation::Cos: return wave(mpfr_cos, a);
+    case Operation::Tan: return interval_quotient(wave(mpfr_sin, a), wave(mpfr_cos, a));
+    case Operation::Erfc: return falling(mpfr_erfc, a);
+    case Operation::Tanh: return rising(mpfr_tanh, a);
+    case Operation::Logistic: return logistic(a);
+    case Operation::Abs: return absolute(a);
     default: throw std::logic_error("not a function of one interval");
   }
-  return out;
 }
 
 Interval interval_arithmetic(Operation operation, const Interval& a, const Interval& b) {
-  Interval out;
   switch (operation) {
-    case Operation::Add: mpfi_add(out, a, b); break;
-    case Operation::Subtract: mpfi_sub(out, a, b); break;
-    case Operation::Multiply: mpfi_mul(out, a, b); break;
-    case Operation::Divide: mpfi_div(out, a, b); break;
-    case Operation::Max:
-      mpfr_max(out.low(), a.low(), b.low(), MPFR_RNDD);
-      mpfr_max(out.high(), a.high(), b.high(), MPFR_RNDU);
-      break;
-    case Operation::Min:
-      mpfr_min(out.low(), a.low(), b.low(), MPFR_RNDD);
-      mpfr_min(out.high(), a.high(), b.high(), MPFR_RNDU);
-      break;
+    case Operation::Add: return end_by_end(mpfr_add, a, b);
+    case Operation::Subtract: return interval_difference(a, b);
+    case Operation::Multiply: return interval_product(a, b);
+    case Operation::Divide: return interval_quotient(a, b);
+    case Operation::Max: return end_by_end(mpfr_max, a, b);
+    case Operation::Min: return end_by_end(mpfr_min, a, b);
     default: throw std::logic_error("not a function of two intervals");
   }
-  return out;
 }
 
-Interval times_power_of_ten(const Interval& a, long exponent) {
+Interval times_power_of_ten(const Interval& a, int exponent) {
   Interval power;
-  mpfr_ui_pow_ui(power.low(), 10, std::labs(exponent), MPFR_RNDD);
-  mpfr_ui_pow_ui(power.high(), 10, std::labs(exponent), MPFR_RNDU);
-  return interval_arithmetic(exponent < 0 ? Operation::Divide : Operation::Multiply, a, power);
+  mpfr_ui_pow_ui(power.low(), 10, std::abs(exponent), MPFR_RNDD);
+  mpfr_ui_pow_ui(power.high(), 10, std::abs(exponent), MPFR_RNDU);
+  return exponent < 0 ? interval_quotient(a, power) : interval_product(a, power);
 }
 
 void refuse_overflow(const Interval& a) {
-  if (mpfi_nan_p(a)) undecided();
+  if (mpfr_nan_p(a.low()) || mpfr_nan_p(a.high())) undecided();
   if (!reaches_power_of_two(a, largest_exponent)) return;
-  if (mpfi_has_zero(a) || !reaches_power_of_two(a.low(), largest_exponent) ||
+  if (holds_zero(a) || !reaches_power_of_two(a.low(), largest_exponent) ||
       !reaches_power_of_two(a.high(), largest_exponent)) {
     undecided();
   }
@@ -211,9 +292,7 @@ std::optional<int> proved_sign(const Interval& a) {
 }
 
 void assume_on_tie(const Interval& a) {
-  Interval spread;
-  mpfi_sub(spread, a, a);
-  if (reaches_power_of_two(spread, -tie_bits)) undecided();
+  if (reaches_power_of_two(spread_of(a), -tie_bits)) undecided();
   assume_tie();
 }
 

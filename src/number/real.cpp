@@ -106,18 +106,18 @@ Real operator-(const Real& a) {
     case Form::Uncertified: return Real::uncertified(-a.approximate());
     case Form::Interval:
       return Access::make(interval_function(Operation::Negate, Access::interval(a)));
-    case Form::Fraction: {
-      const auto [numerator, denominator] = Access::fraction(a);
-      if (const auto fits = fitting(-Wide{numerator}, denominator)) return Access::make(*fits);
+    case Form::Fraction:
+      if (const auto fits = opposite(Access::fraction(a))) return Access::make(*fits);
       break;
-    }
     case Form::BigFraction: break;
   }
   return Access::make(mpq_class(-to_big_fraction(a)));
 }
 
 int compare(const Real& a, const Real& b) {
-  if (both(Form::Fraction, a, b)) return order(Access::fraction(a), Access::fraction(b));
+  if (both(Form::Fraction, a, b)) {
+    if (const auto quick = order(Access::fraction(a), Access::fraction(b))) return *quick;
+  }
   if (either(Form::Uncertified, a, b)) {
     return (a.approximate() > b.approximate()) - (a.approximate() < b.approximate());
   }

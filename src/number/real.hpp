@@ -33,7 +33,7 @@ struct Ball {
   double radius;
 };
 
-/// The reference count in front of an immutable GMP fraction or MPFI interval.
+/// The reference count in front of an immutable GMP fraction or MPFR interval.
 struct Shared;
 
 enum class Form : std::uint8_t { Fraction, Ball, WideBall, Uncertified, BigFraction, Interval };

@@ -72,9 +72,10 @@ WideBall sqrt(const WideBall& a) {
          give_or_take(wide_one + t * (widely(0.5) - t * widely(0.125)), reach * reach * reach);
 }
 
+/// Each half of the 64 bits is a double without rounding.
 WideBall to_wide_ball(std::int64_t whole) {
-  const auto high = static_cast<double>(whole);
-  return {high, exactly(static_cast<double>(Wide{whole} - static_cast<Wide>(high)))};
+  const std::int64_t lower_half = whole & 0xFFFF'FFFF;
+  return split_sum(static_cast<double>(whole - lower_half), static_cast<double>(lower_half));
 }
 
 }  // namespace

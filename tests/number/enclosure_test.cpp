@@ -181,7 +181,8 @@ TEST_CASE("exp and ln of a narrow interval hold their values at both its ends") 
     const mpq_class low = operation == Operation::Ln ? std::abs(drawn) : drawn;
     const mpq_class high = low + std::abs(draw(random, -170, -25));
     detail::Interval ends;
-    mpfi_interv_q(ends, low.get_mpq_t(), high.get_mpq_t());
+    mpfr_set_q(ends.low(), low.get_mpq_t(), MPFR_RNDD);
+    mpfr_set_q(ends.high(), high.get_mpq_t(), MPFR_RNDU);
     const Real result = apply(operation, Access::make(std::move(ends)));
     REQUIRE(holds(result, true_value(operation, low).value_or(0)));
     REQUIRE(holds(result, true_value(operation, high).value_or(0)));
@@ -191,10 +192,11 @@ TEST_CASE("exp and ln of a narrow interval hold their values at both its ends") 
 TEST_CASE("a machine fraction's interval holds it") {
   std::mt19937_64 random(8);
   for (int trial = 0; trial < 500; ++trial) {
-    const auto numerator = static_cast<long>(random()) >> (random() % 64);
-    const auto denominator = static_cast<long>(random() >> (1 + random() % 63)) | 1;
+    const auto numerator = static_cast<std::int64_t>(random()) >> (random() % 64);
+    const auto denominator = static_cast<std::int64_t>(random() >> (1 + random() % 63)) | 1;
     const Real fraction = Access::make(detail::Fraction{numerator, denominator});
-    REQUIRE(holds(fraction, mpq_class(numerator) / denominator));
+    REQUIRE(holds(fraction,
+                  mpq_class(std::to_string(numerator)) / mpq_class(std::to_string(denominator))));
   }
 }
 
