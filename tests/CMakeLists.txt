@@ -17,6 +17,10 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
+# MPFI is the oracle for our intervals.
+find_library(mpfi_path mpfi REQUIRED)
+target_link_libraries(number_tests PRIVATE ${mpfi_path} ${c_libraries})
+
 add_subdirectory(fuzz)
 
 # Each *_test.py drives the real binary, whose path is its argument.
