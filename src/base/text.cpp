@@ -109,7 +109,7 @@ std::string in_quotes(std::string_view text) {
   return "\"" + std::string(text.substr(0, cut)) + "...\"";
 }
 
-std::string count_of(std::size_t count, std::string_view noun, std::string_view plural) {
+std::string count_of(std::uint64_t count, std::string_view noun, std::string_view plural) {
   const std::string number = std::to_string(count) + " ";
   if (count == 1) return number + std::string(noun);
   return number + (plural.empty() ? std::string(noun) + "s" : std::string(plural));

@@ -43,7 +43,7 @@ void replace_all(std::string& text, std::string_view old, std::string_view with)
 std::string in_quotes(std::string_view text);
 
 /// "1 row" or "3 rows". `plural` is for nouns that do not just add an s.
-std::string count_of(std::size_t count, std::string_view noun, std::string_view plural = {});
+std::string count_of(std::uint64_t count, std::string_view noun, std::string_view plural = {});
 
 /// A number as people type it (" +.5", "−2,5" with a comma as `point`) in JSON's spelling, or
 /// nothing if the text is not one number.

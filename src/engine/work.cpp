@@ -15,8 +15,10 @@ double work_of(const plan::Plan& plan, const std::vector<NodeId>& targets, bool 
     if (!needed[id] || node.op != plan::Op::Kernel || (node.constant && !with_constants)) continue;
     const number::Task& task = node.task;
     const bool eliminates = node.is(Primitive::Solve) || node.is(Primitive::Determinant);
-    const std::size_t each = eliminates ? task.rows * task.rows * (task.rows + task.columns)
-                                        : std::max(task.entries * task.inner, task.table.size());
+    const std::uint64_t rows = task.rows, entries = task.entries;
+    const std::uint64_t each =
+        eliminates ? rows * rows * (rows + task.columns)
+                   : std::max<std::uint64_t>(entries * task.inner, task.table.size());
     work += static_cast<double>(each) * static_cast<double>(plan.count(node.samples));
   }
   return work;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/size.hpp"
 #include "base/text.hpp"
 #include "number/digits.hpp"
 #include "problem/fields.hpp"
@@ -111,7 +112,7 @@ void Choices::read_exceptions(const Json& except) {
 }
 
 Json Choices::at(std::uint64_t place) const {
-  if (!listed_.empty()) return listed_[place];
+  if (!listed_.empty()) return listed_[to_size(place)];
   for (const std::uint64_t skipped : skipped_) place += skipped <= place ? 1 : 0;
   return {Json::Type::Number, unpadded(from_ + Real(static_cast<std::int64_t>(place)) * step_),
           span_};

@@ -2,6 +2,7 @@
 // draws must never change; the standard library's distributions differ between platforms.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 
 namespace gradstep::generate {
@@ -18,10 +19,12 @@ class Random {
   }
 
   /// Uniform from 0 to `count` - 1. The lowest 2^64 mod `count` draws are thrown away.
-  std::uint64_t below(std::uint64_t count) {
-    const std::uint64_t spare = -count % count;
+  template <std::integral Count>
+  Count below(Count count) {
+    const auto range = static_cast<std::uint64_t>(count);
+    const std::uint64_t spare = -range % range;
     for (;;) {
-      if (const std::uint64_t bits = next(); bits >= spare) return bits % count;
+      if (const std::uint64_t bits = next(); bits >= spare) return static_cast<Count>(bits % range);
     }
   }
 

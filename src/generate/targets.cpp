@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/size.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "formula/search.hpp"
@@ -53,7 +54,7 @@ Address address_of(const Json& root, const Text& name) {
 
 /// The place, from 0, that `key` numbers in a list of `size`.
 std::optional<std::size_t> place_in(std::size_t size, const std::string& key) {
-  const auto number = static_cast<std::size_t>(as_whole(key).value_or(0));
+  const auto number = to_size(as_whole(key).value_or(0));
   return number >= 1 && number <= size ? std::optional(number - 1) : std::nullopt;
 }
 
@@ -103,8 +104,10 @@ void write_out(Json& json, const Text& name) {
   std::size_t entries = 1;
   for (auto size = expr->args.rbegin(); size != expr->args.rend(); ++size) {
     if ((*size)->kind != Kind::Number) throw Error(refusal);
-    const std::size_t length = problem::read_real((*size)->text, json.span).whole().value_or(0);
-    if (length > max_varied_entries || (entries *= length) > max_varied_entries)
+    const std::size_t length =
+        to_size(problem::read_real((*size)->text, json.span).whole().value_or(0));
+    if (length > max_varied_entries ||
+        (entries = size_product(entries, length)) > max_varied_entries)
       throw Error(fmt::format("at most {} entries can vary", max_varied_entries), name.span);
     tensor = {Json::Type::Array, {}, json.span, std::vector(length, tensor)};
   }

@@ -2,16 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <numeric>
+
+#include "base/size.hpp"
 
 namespace gradstep::number {
 
 std::size_t size_of(const Shape& shape) {
-  // The product of two numbers up to the ceiling fits in 64 bits, and the ceiling in any size_t.
-  constexpr std::uint64_t ceiling = std::uint64_t{1} << 31;
-  std::uint64_t size = 1;
-  for (const std::uint64_t axis : shape) size = std::min(size * std::min(axis, ceiling), ceiling);
-  return static_cast<std::size_t>(size);
+  return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, size_product);
 }
 
 std::string describe(const Shape& shape) {

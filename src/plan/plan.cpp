@@ -1,5 +1,7 @@
 #include "plan/plan.hpp"
 
+#include "base/size.hpp"
+
 namespace gradstep::plan {
 
 std::size_t Plan::count(Samples samples) const {
@@ -27,8 +29,8 @@ std::size_t Plan::parameter_entries() const {
 
 std::size_t Plan::answer_entries(const Question& question) const {
   const std::int64_t every = question.moment.every;
-  return graph.value_of(question.equation).size() *
-         static_cast<std::size_t>(every > 0 ? schedule.steps() / every + 1 : 1);
+  return size_product(graph.value_of(question.equation).size(),
+                      every > 0 ? to_size(schedule.steps() / every + 1) : 1);
 }
 
 }  // namespace gradstep::plan

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/size.hpp"
 #include "base/text.hpp"
 #include "problem/fields.hpp"
 #include "problem/layer_spec.hpp"
@@ -192,7 +193,7 @@ class Counter {
     matrices_.back() = matrix;
     const Json* json = spec.json.find("tied_to");
     if (json == nullptr) return false;
-    const std::size_t other = read_whole(*json, 1, max_layers);
+    const std::size_t other = to_size(read_whole(*json, 1, max_layers));
     if (other > network_.layers.size() || matrices_[other - 1].empty()) {
       throw Error(fmt::format("layer {} is not an earlier layer with a weight matrix", other),
                   json->span, "layers count from 1, activations included");

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/size.hpp"
 #include "base/text.hpp"
 #include "formula/search.hpp"
 #include "problem/fields.hpp"
@@ -53,7 +54,7 @@ std::size_t count_samples(const Json& column, const Value& value) {
     if (expr->kind == formula::Kind::List) return expr->args.size();
     if (is_filler(expr) && !expr->args.empty() && expr[0]->kind == formula::Kind::Number) {
       const std::int64_t rows = read_real(expr[0]->text, expr->span).whole().value_or(0);
-      if (rows > 0) return rows;
+      if (rows > 0) return to_size(rows);
     }
   }
   throw wrong_type(column, "a list with one entry a sample",

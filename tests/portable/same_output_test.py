@@ -14,6 +14,7 @@ WIDE = [
     {"ask": ["zeros(65536, 65536)"]},
     {"ask": ["zeros(4294967297)"]},
     {"ask": ["outer(ones(65536), ones(65536))"]},
+    {"ask": ["concat(" + ", ".join(["v"] * 4295) + ")"], "given": {"v": "ones(1000000)"}},
     {"ask": ["[1, 2][4294967297]"]},
     {"ask": ["round(1.5, 4294967297)"]},
     {"ask": ["conv(ones(3, 3), ones(2, 2), stride=4294967297)"]},
@@ -56,7 +57,7 @@ class SameOutput(unittest.TestCase):
 
     def test_a_seed_gives_the_same_variants(self):
         for example in EXAMPLES:
-            if "vary" in json.loads(example.read_text(encoding="utf-8")):
+            if '"vary"' in example.read_text(encoding="utf-8"):
                 self.assert_same("generate", example, "--count", 3, "--seed", 5000000001)
 
     def test_numbers_past_32_bits_are_not_cut_short(self):

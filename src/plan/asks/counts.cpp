@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/size.hpp"
+
 namespace gradstep::plan {
 namespace {
 
@@ -17,7 +19,7 @@ const problem::CountedLayer& layer_asked(Graph& graph, const Expr& call,
     throw Error(fmt::format("{} takes a layer's number, from 1 to {}", call->text, layers),
                 graph.here);
   }
-  return network.layers[layer - 1];
+  return network.layers[to_size(layer - 1)];
 }
 
 NodeId count_of(Graph& graph, const Expr& call, const problem::Architecture& network) {

@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "base/size.hpp"
+
 namespace gradstep::plan {
 namespace {
 
@@ -186,7 +188,7 @@ NodeId stacked(Graph& graph, std::span<const NodeId> rows) {
 
 NodeId joined(Graph& graph, const std::vector<NodeId>& parts) {
   std::size_t size = 0;
-  for (const NodeId part : parts) size += graph.size(part);
+  for (const NodeId part : parts) size = to_size(size + graph.size(part));
   return graph.concat(parts, {size});
 }
 
