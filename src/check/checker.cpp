@@ -210,7 +210,7 @@ Checker::Checker(const problem::Problem& problem, const std::vector<problem::Ask
                  solution::Options options, Tolerance tolerance)
     : options_(solution::without_working(std::move(options))),
       tolerance_(tolerance),
-      reruns_(asking(*problem.structure, asks), problem.numbers.size()),
+      reruns_(asking(*problem.structure, asks), problem.numbers.size(), options_.threads),
       asks_(asks.empty() ? reruns_.order().size() : asks.size()),
       solver_(reruns_.structure(), options_) {}
 

@@ -64,8 +64,10 @@ plan::Edit rounding(const Carrying& carrying, std::size_t place) {
 
 }  // namespace
 
-Reruns::Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t numbers)
-    : structure_(std::move(structure)),
+Reruns::Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t numbers,
+               std::size_t threads)
+    : threads_(threads),
+      structure_(std::move(structure)),
       planner_(*structure_),
       work_(engine::work_of_run(planner_.plan)),
       numbers_(numbers) {
@@ -122,7 +124,7 @@ bool Reruns::wants_exact_runs() const {
 void Reruns::share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
   if (count == 0) return;
   if (count == 1) return job(0);
-  if (!pool_) pool_ = std::make_unique<engine::ThreadPool>(engine::thread_limit());
+  if (!pool_) pool_ = std::make_unique<engine::ThreadPool>(threads_);
   pool_->run(count, [&](std::size_t part, std::size_t) { job(part); });
 }
 

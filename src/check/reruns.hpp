@@ -24,7 +24,8 @@ struct Carrying {
 class Reruns {
  public:
   /// The structure's asks are settled, and its problems have `numbers` numbers.
-  Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t numbers);
+  Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t numbers,
+         std::size_t threads);
 
   const std::shared_ptr<const problem::Structure>& structure() const { return structure_; }
   const plan::Plan& plan() const { return planner_.plan; }
@@ -53,7 +54,7 @@ class Reruns {
   /// Whatever the problem says of carrying is set aside. With 0 digits nothing is rounded.
   std::vector<Figures> run(std::vector<number::Real> numbers, const Carrying& carrying);
 
-  /// Calls `job` with each number below `count`, on as many threads as the engine may use.
+  /// Calls `job` with each number below `count`, on several threads.
   void share_out(std::size_t count, const std::function<void(std::size_t)>& job);
   /// Frees the plans that runs have made.
   void forget();
@@ -62,6 +63,7 @@ class Reruns {
   void put_in_order();
   bool wants_exact_runs() const;
 
+  std::size_t threads_;
   std::shared_ptr<const problem::Structure> structure_;
   plan::Planner planner_;
   double work_;

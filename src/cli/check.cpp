@@ -14,7 +14,6 @@
 #include "cli/pipeline.hpp"
 #include "cli/problem_reader.hpp"
 #include "cli/shared_options.hpp"
-#include "engine/thread_pool.hpp"
 #include "plan/planner.hpp"
 
 namespace gradstep::cli {
@@ -158,7 +157,6 @@ class Check final : public Command {
 
   Status run() override {
     refuse_clashes();
-    engine::set_thread_limit(usable_cores());
     Output output(output_.path());
     const CheckJob job{formula_.one_input(path_),
                        problem_.overrides(),

@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "cli/console.hpp"
-#include "engine/thread_pool.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -41,7 +40,6 @@ class Pipeline {
       : reader_(reader), jobs_(jobs), stages_(stages), slots_(slots_per_job * jobs) {}
 
   void run(Chunk first) {
-    engine::set_thread_limit(jobs_);  // A lone problem may have all the cores.
     work(&first);
     for (std::thread& thread : threads_) thread.join();
     if (failure_) std::rethrow_exception(failure_);
@@ -89,7 +87,6 @@ class Pipeline {
 
   void start_threads() {
     threads_started_ = true;
-    engine::set_thread_limit(1);
     try {
       while (threads_.size() + 1 < jobs_) threads_.emplace_back([this] { work(nullptr); });
     } catch (const std::system_error&) {

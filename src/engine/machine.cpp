@@ -31,7 +31,7 @@ bool all_finite(const double* values, std::size_t count) {
   if (count >= long_run) {
     constexpr number::Task sum{.primitive = number::Primitive::SumSamples};
     double total = 0;
-    number::kernel_for<double>(sum)(sum, {.lanes = count}, &total, values, values);
+    kernels::kernel_for<double>(sum)(sum, {.lanes = count}, &total, values, values);
     if (std::isfinite(total)) return true;
   }
   return std::all_of(values, values + count, [](double value) { return std::isfinite(value); });
@@ -80,10 +80,10 @@ std::size_t Machine<Number>::prepare(const std::vector<plan::NodeId>& targets) {
 }
 
 template <class Number>
-void Machine<Number>::reset(std::span<const Real> numbers) {
+void Machine<Number>::reset(std::span<const Real> numbers, std::size_t threads) {
   numbers_ = numbers;
   ++run_;
-  pool_.reset();  // The limit on threads may have changed.
+  if (std::exchange(threads_, threads) != threads) pool_.reset();
 }
 
 template <class Number>
@@ -104,13 +104,13 @@ void Machine<Number>::load_input(plan::NodeId id) {
 template <class Number>
 template <bool Careful>
 void Machine<Number>::perform(std::span<const Instruction> instructions, const Regions& regions,
-                              const number::Block& block, Time time) const {
+                              const kernels::Block& block, Time time) const {
   const auto at = [&](Place place) {
     return regions[static_cast<std::size_t>(place.region)] + place.offset;
   };
   for (const Instruction& instruction : instructions) {
     try {
-      std::get<number::Kernel<Number>>(instruction.kernels)(
+      std::get<kernels::Kernel<Number>>(instruction.loops)(
           instruction.task, block, at(instruction.out), at(instruction.a), at(instruction.b));
       if constexpr (Careful) {
         check_result(plan_.graph, instruction, block.lanes, at(instruction.out), at(instruction.b));
@@ -165,7 +165,7 @@ void Machine<Number>::add_up_parts(const Stage& stage) {
       .primitive = number::Primitive::MatMul, .inner = stage.parts, .columns = stage.sums_memory};
   const std::vector<Number> ones(stage.parts, Number(1));
   Number* added = sums_.data() + stage.parts * stage.sums_memory;
-  number::kernel_for<Number>(task)(task, {}, added, ones.data(), sums_.data());
+  kernels::kernel_for<Number>(task)(task, {}, added, ones.data(), sums_.data());
   for (const Total& total : stage.totals) {
     std::copy_n(added + total.offset, total.size, memory_.data() + total.place);
   }
@@ -179,7 +179,7 @@ void Machine<Number>::run_stage(const Stage& stage, Time time) {
   }
   if (stage.parts == 1) return run_part<Careful>(stage, time, 0, 0);
   if (!pool_) {
-    blocks_.resize(std::min(thread_limit(), stage.parts));
+    blocks_.resize(std::min(threads_, stage.parts));
     pool_ = std::make_unique<ThreadPool>(blocks_.size());
   }
   grow(sums_, (stage.parts + 1) * stage.sums_memory);

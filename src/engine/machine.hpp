@@ -30,7 +30,7 @@ class Machine {
   /// Compiles the targets, and returns the number by which to execute them.
   std::size_t prepare(const std::vector<plan::NodeId>& targets);
   /// Starts a run on a problem's numbers, which must outlive it.
-  void reset(std::span<const number::Real> numbers);
+  void reset(std::span<const number::Real> numbers, std::size_t threads = 1);
   /// Throws an Error that names the step and the quantity where the mathematics fails.
   void execute(std::size_t program, Time time);
 
@@ -57,7 +57,7 @@ class Machine {
   void add_up_parts(const Stage& stage);
   template <bool Careful>
   void perform(std::span<const Instruction> instructions, const Regions& regions,
-               const number::Block& block, Time time) const;
+               const kernels::Block& block, Time time) const;
 
   const plan::Plan& plan_;
   Compiler compiler_;
@@ -65,6 +65,7 @@ class Machine {
   Memory<Number> sums_;
   std::vector<Memory<Number>> blocks_;  ///< One for each thread.
   std::unique_ptr<ThreadPool> pool_;    ///< Null until a stage is split.
+  std::size_t threads_ = 1;
   std::vector<Loaded> programs_;
   std::span<const number::Real> numbers_;
   std::uint64_t run_ = 0;

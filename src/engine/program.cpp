@@ -161,11 +161,11 @@ void Compiler::emit(NodeId id, std::vector<Instruction>& instructions) {
   const std::vector<NodeId>& operands = entries_[id].operands;
   const auto add = [&](const number::Task& task, NodeId a, NodeId b) {
     instructions.push_back({id, task, {}, locate(id), locate(a), locate(b)});
-    auto& [on_doubles, on_reals] = instructions.back().kernels;
+    auto& [on_doubles, on_reals] = instructions.back().loops;
     if (floating_) {
-      on_doubles = number::kernel_for<double>(task);
+      on_doubles = kernels::kernel_for<double>(task);
     } else {
-      on_reals = number::kernel_for<number::Real>(task);
+      on_reals = kernels::kernel_for<number::Real>(task);
     }
   };
   if (node.op == Op::Concat) {

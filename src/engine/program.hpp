@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "kernels/kernels.hpp"
 #include "plan/plan.hpp"
 
 namespace gradstep::engine {
@@ -25,7 +26,7 @@ struct Instruction {
   plan::NodeId node = plan::none;
   number::Task task;
   /// Only the one for the program's kind of number is set.
-  std::tuple<number::Kernel<double>, number::Kernel<number::Real>> kernels;
+  std::tuple<kernels::Kernel<double>, kernels::Kernel<number::Real>> loops;
   Place out;
   Place a;
   Place b;

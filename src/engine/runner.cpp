@@ -156,11 +156,12 @@ void Runner<Number>::move(const std::vector<Move>& moves) {
 }
 
 template <class Number>
-const Recording& Runner<Number>::run(std::span<const Real> numbers, const Progress& progress) {
+const Recording& Runner<Number>::run(std::span<const Real> numbers, const Progress& progress,
+                                     std::size_t threads) {
   const plan::Schedule& schedule = plan_.schedule;
   for (std::vector<Reading>& readings : recording_.readings) readings.clear();
   recording_.values.clear();
-  machine_.reset(numbers);
+  machine_.reset(numbers, threads);
   std::int64_t step = schedule.start;
   machine_.execute(setup_, {step, true});
   move(starts_);

@@ -20,7 +20,8 @@ class Runner {
   Runner(const plan::Plan& plan, std::vector<Watch> watches, std::int64_t most_steps = INT64_MAX);
 
   /// The recording is valid until the next run. On Real this belongs inside number::certify.
-  const Recording& run(std::span<const number::Real> numbers, const Progress& progress = {});
+  const Recording& run(std::span<const number::Real> numbers, const Progress& progress = {},
+                       std::size_t threads = 1);
 
  private:
   struct Range {

@@ -6,20 +6,10 @@
 namespace gradstep::engine {
 namespace {
 
-constinit std::atomic<std::size_t> most_threads = 1;
-
 /// Waking a thread takes about as long as a part does, so a short wait is spent awake.
 constexpr std::chrono::microseconds longest_wait_awake{200};
 
 }  // namespace
-
-void set_thread_limit(std::size_t threads) {
-  most_threads = threads;
-}
-
-std::size_t thread_limit() {
-  return most_threads;
-}
 
 ThreadPool::ThreadPool(std::size_t size) {
   try {

@@ -12,10 +12,6 @@
 
 namespace gradstep::engine {
 
-/// The most threads that a run may use from now on; 1 at first. No result depends on it.
-void set_thread_limit(std::size_t threads);
-std::size_t thread_limit();
-
 /// The calling thread and some helpers. Parts go to whoever is free, so a helper that the system
 /// keeps waiting holds nobody up.
 class ThreadPool {

@@ -55,6 +55,10 @@ void detail::assume_tie() {
   precision.tie_assumed = true;
 }
 
+int interval_bits() {
+  return precision.balls == detail::Balls::None ? precision.bits : 0;
+}
+
 bool has_assumed_tie() {
   return precision.tie_assumed;
 }

@@ -22,6 +22,9 @@ inline constexpr int default_precision_limit = 1 << 16;
 /// A call from inside another one just runs `attempt`, and leaves the verdict to the outer call.
 Certainty certify(const std::function<void()>& attempt, int most_bits = default_precision_limit);
 
+/// The bits of the try that is running, if it uses intervals; else 0.
+int interval_bits();
+
 /// Whether the try that is running has taken some interval to lie on a tie so far.
 bool has_assumed_tie();
 

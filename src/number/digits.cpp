@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "number/decimal.hpp"
 #include "number/forms.hpp"
@@ -107,8 +108,8 @@ Printed with_automatic(const Real& value, int count) {
   return *decade >= -1 ? with_decimals(value, decade, count) : with_significant(value, count);
 }
 
-Printed print_with(const Real& given, const Rounding& rounding, int extra_digits,
-                   bool whole_if_short) {
+Printed print_without_margin(const Real& given, const Rounding& rounding, int extra_digits,
+                             bool whole_if_short) {
   if (rounding.fractions) {
     if (auto fraction = as_fraction(given)) return *std::move(fraction);
   }
@@ -123,6 +124,58 @@ Printed print_with(const Real& given, const Rounding& rounding, int extra_digits
   return rounding.kind == Rounding::Kind::Decimals
              ? with_decimals(value, lowest_decade(value), count)
              : with_significant(value, count);
+}
+
+/// A double rounded to a multiple of 10^place, which must leave it at most 18 digits.
+Decimal double_at(double value, int place) {
+  const auto units = std::llround(value * std::pow(10.0, -place));
+  return {units == 0 ? "" : std::to_string(std::llabs(units)), place, units < 0, Fit::Rounded};
+}
+
+/// Whether everything within a value's margin rounds alike to a multiple of 10^place.
+bool holds_at(const Real& value, int place) {
+  const double scale = std::pow(10.0, -place);
+  const double units = value.approximate() * scale;
+  const double doubt = value.margin() * scale + std::abs(units) * 1e-14;
+  return std::abs(units - std::round(units)) + doubt < 0.5;
+}
+
+/// A value with a margin loses digits from the end until the rest hold.
+Printed print_with(const Real& value, const Rounding& rounding, int extra_digits,
+                   bool whole_if_short) {
+  if (value.margin() == 0)
+    return print_without_margin(value, rounding, extra_digits, whole_if_short);
+  const double middle = value.approximate(), size = std::abs(middle);
+  if (!(size + value.margin() < 1e300)) throw Doubted();
+  if (whole_if_short && value.margin() < 1e-10 * size) {
+    const Real close = Real::parse(fmt::format("{:.14g}", middle));
+    if (auto whole = as_short_decimal(close, short_digits)) return *std::move(whole);
+  }
+  std::string text =
+      print_without_margin(Real::uncertified(middle), rounding, extra_digits, false).text;
+  const Places places = places_of(text);
+  const bool has_decimals = rounding.kind == Rounding::Kind::Decimals;
+  auto place = static_cast<int>(places.last);
+  if (rounding.kind == Rounding::Kind::Significant) {
+    place = static_cast<int>(places.first) + 1 - std::max(rounding.digits + extra_digits, 1);
+  }
+  if (middle == 0 && !has_decimals) {
+    place = -automatic_digits;
+  } else if (holds_at(value, place)) {
+    return {std::move(text)};
+  }
+  while (!holds_at(value, place)) ++place;
+  Decimal held = double_at(middle, place);
+  if (held.digits.empty() && place > 0) throw Doubted();
+  if (held.digits.empty() && !has_decimals) held.place = std::max(place, -automatic_digits);
+  return {place > 0 ? scientific(held) : laid_out(held), false, true};
+}
+
+/// Zeros that only fill the way to the point would read as digits of the value.
+std::string as_json(Decimal decimal) {
+  const bool stops_before_units = decimal.place > 0 && !decimal.digits.empty();
+  drop_trailing_zeros(decimal);
+  return stops_before_units ? scientific(decimal) : laid_out(decimal);
 }
 
 Real read_printed_decimal(std::string_view text) {
@@ -140,17 +193,19 @@ Printed print_operand(const Real& value, const Rounding& rounding, int extra_dig
 }
 
 std::string print_in_full(const Real& value) {
+  if (value.margin() != 0) {
+    const double doubt = value.margin() + std::abs(value.approximate()) * 1e-15;
+    if (!(doubt < 1e300)) throw Doubted();
+    const double place = std::max(std::ceil(std::log10(doubt)), -300.0);
+    return as_json(double_at(value.approximate(), static_cast<int>(place)));
+  }
   if (is(Form::Uncertified, value)) {
     return value.approximate() == 0 ? "0" : fmt::format("{}", value.approximate());
   }
   if (value.is_exact()) {
     if (const auto whole = value.whole()) return std::to_string(*whole);
   }
-  Decimal decimal = round_to_at_least(value, value.is_exact() ? full_digits_if_exact : full_digits);
-  // Zeros that only fill the way to the point would read as digits of the value.
-  const bool stops_before_units = decimal.place > 0;
-  drop_trailing_zeros(decimal);
-  return stops_before_units ? scientific(decimal) : laid_out(decimal);
+  return as_json(round_to_at_least(value, value.is_exact() ? full_digits_if_exact : full_digits));
 }
 
 Real read_printed(std::string_view text) {

@@ -29,7 +29,14 @@ struct Rounding {
 /// A number in ASCII: "-0.05679", "3.668e-348" or "2/3".
 struct Printed {
   std::string text;
-  bool exact = false;  ///< The text is the value itself, not a rounding of it.
+  bool exact = false;   ///< The text is the value itself, not a rounding of it.
+  bool is_cut = false;  ///< The value's margin leaves fewer digits than were asked for.
+};
+
+/// Printing throws this for an uncertified value of which no digit holds.
+class Doubted : public std::runtime_error {
+ public:
+  Doubted() : std::runtime_error("rounding leaves no digit of a value") {}
 };
 
 /// A result: halves round away from zero, zero has no sign, and asked digits are padded.
@@ -40,6 +47,7 @@ Printed print(const Real& value, const Rounding& rounding);
 Printed print_operand(const Real& value, const Rounding& rounding, int extra_digits);
 
 /// A JSON number that is right to at least 12 significant digits, also outside a double's range.
+/// Of a value with a margin, it has the digits above that, give or take one in the last.
 std::string print_in_full(const Real& value);
 
 /// The exact value of a text that `print` gave, fraction or decimal.

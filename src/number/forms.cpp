@@ -54,8 +54,17 @@ void Real::release() const noexcept {
   }
 }
 
-Real Real::uncertified(double value) {
-  return {{.plain = value}, Form::Uncertified};
+Real Real::uncertified(double value, double margin) {
+  return {{.ball = {value, margin}}, Form::Uncertified};
+}
+
+Real Real::in_doubles() const {
+  if (form_ == Form::Uncertified) return *this;
+  if (form_ == Form::Fraction && whole() && fits_doubles(value_.fraction)) {
+    return uncertified(approximate());
+  }
+  const auto [middle, radius] = detail::to_ball(*this);
+  return uncertified(middle, radius);
 }
 
 Real Real::pi() {
@@ -72,8 +81,10 @@ std::optional<std::int64_t> Real::whole() const {
       return numerator / denominator;
     }
     case Form::Uncertified:
-      if (value_.plain != std::floor(value_.plain) || std::abs(value_.plain) >= 0x1p63) break;
-      return static_cast<std::int64_t>(value_.plain);
+      if (value_.ball.middle != std::floor(value_.ball.middle) ||
+          std::abs(value_.ball.middle) >= 0x1p63)
+        break;
+      return static_cast<std::int64_t>(value_.ball.middle);
     case Form::Ball:
     case Form::WideBall: {
       const auto [middle, radius] = detail::to_ball(*this);
@@ -92,7 +103,7 @@ double Real::approximate() const {
   switch (form_) {
     case Form::Ball: return value_.ball.middle;
     case Form::WideBall: return value_.parts[0];
-    case Form::Uncertified: return value_.plain;
+    case Form::Uncertified: return value_.ball.middle;
     case Form::Interval: return middle_of(Access::interval(*this));
     default:
       if (form_ == Form::Fraction && fits_doubles(value_.fraction)) {
@@ -186,9 +197,9 @@ int sign_where_zero_fails(const Real& a) {
   return sign_of(a);
 }
 
-Real finite_double(double value) {
+Real finite_double(double value, double margin) {
   if (!std::isfinite(value)) throw MathError("overflow: a value is larger than 1.8e308");
-  return Real::uncertified(value);
+  return Real::uncertified(value, margin);
 }
 
 }  // namespace detail

@@ -142,6 +142,6 @@ int sign_of(const Real& a);
 int sign_where_zero_fails(const Real& a);
 
 /// An uncertified result. Throws MathError if it is not finite.
-Real finite_double(double value);
+Real finite_double(double value, double margin = 0);
 
 }  // namespace gradstep::number::detail

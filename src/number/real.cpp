@@ -34,7 +34,9 @@ template <class Arithmetic>
 template <class Arithmetic>
 Real combine(Operation operation, const Real& a, const Real& b) {
   if (either(Form::Uncertified, a, b)) {
-    return finite_double(Arithmetic{}(a.approximate(), b.approximate()));
+    const double x = a.approximate(), y = b.approximate(), result = Arithmetic{}(x, y);
+    return finite_double(result, std::abs(Arithmetic{}(x + a.margin(), y) - result) +
+                                     std::abs(Arithmetic{}(x, y + b.margin()) - result));
   }
   if (precision.balls == Balls::OneDouble)
     return Access::make(Arithmetic{}(to_ball(a), to_ball(b)));
@@ -103,7 +105,7 @@ Real operator-(const Real& a) {
   switch (Access::form(a)) {
     case Form::Ball: return Access::make(-Access::ball(a));
     case Form::WideBall: return Access::make(-Access::wide_ball(a));
-    case Form::Uncertified: return Real::uncertified(-a.approximate());
+    case Form::Uncertified: return Real::uncertified(-a.approximate(), a.margin());
     case Form::Interval:
       return Access::make(interval_function(Operation::Negate, Access::interval(a)));
     case Form::Fraction:

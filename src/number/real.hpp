@@ -69,7 +69,8 @@ class Real {
   /// The exact value of a decimal such as "-1.5e-3". Throws MathError on an absurd exponent.
   static Real parse(std::string_view decimal);
   /// A finite result of a floating-point run. It carries no guarantee, and never needs a retry.
-  static Real uncertified(double value);
+  /// `margin` is an estimate of how far it may be off; digits within that are never printed.
+  static Real uncertified(double value, double margin = 0);
   static Real pi();
 
   /// Whether this is known to be exactly a fraction.
@@ -81,15 +82,18 @@ class Real {
   std::optional<std::int64_t> whole() const;
   /// The nearest double to the fraction, or to the middle of the interval.
   double approximate() const;
+  /// Of an uncertified value; 0 for any other.
+  double margin() const { return form_ == detail::Form::Uncertified ? value_.ball.radius : 0; }
+  /// As an uncertified value whose margin covers this one. Call it under `certify`.
+  Real in_doubles() const;
 
  private:
   friend struct detail::Access;
 
   union Value {
     detail::Fraction fraction;
-    detail::Ball ball;
+    detail::Ball ball;            ///< Also an uncertified value and its margin.
     std::array<double, 2> parts;  ///< Of a wide ball's middle.
-    double plain;
     const detail::Shared* shared;
   };
 

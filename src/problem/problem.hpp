@@ -13,9 +13,9 @@
 #include "formula/expr.hpp"
 #include "formula/parse.hpp"
 #include "number/digits.hpp"
-#include "number/kernels.hpp"
 #include "number/real.hpp"
 #include "number/shape.hpp"
+#include "number/task.hpp"
 #include "problem/architecture.hpp"
 
 namespace gradstep::problem {
@@ -164,6 +164,7 @@ struct Structure {
   LayerNames names_in(std::size_t layer) const;
   /// The class at a place, from 1, that a run has worked out.
   const std::string& label_at(const number::Real& place) const {
+    if (place.margin() != 0) throw number::Doubted();
     return classes[place.whole().value_or(1) - 1];
   }
 };

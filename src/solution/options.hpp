@@ -1,6 +1,7 @@
 // How much of a solution to build.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 
@@ -31,7 +32,11 @@ struct Options {
   bool fractions = false;
   bool certify = false;    ///< Certify a long run too.
   std::int64_t every = 0;  ///< Steps between the rows of the table; 0 chooses.
-  /// Called now and then during a long run with the steps done and the steps to do.
+  /// Refuse a run of which fewer digits hold than the rounding asks for, rather than print those.
+  bool all_digits = false;
+  std::size_t threads = 1;  ///< The most that a run may use. No result depends on it.
+  /// Called now and then during a long run with the steps done and the steps to do. What it throws
+  /// cancels the run, and must not be an Error. A check may call it from several threads.
   std::function<void(std::int64_t, std::int64_t)> progress;
   plan::Edits edits;  ///< How to depart from the problem as it is stated.
 };

@@ -49,6 +49,8 @@ inline std::string letter_of_ask(std::size_t ask) {
 struct Solution {
   std::string title;
   bool certified = false;
+  /// Why the digits are not proved, for the formats that have no room for a note; else empty.
+  std::string unproved;
   std::vector<Answer> answers;
   std::vector<Line> lines;
   document::Document document;

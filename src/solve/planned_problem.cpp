@@ -169,8 +169,8 @@ Solution PlannedProblem::with_true_first_step(const problem::Problem& problem,
 
 Solution PlannedProblem::solve_floating(const problem::Problem& problem) {
   if (!floating_) floating_.emplace(planner_.plan, outline_.watches);
-  Solution solution =
-      with_true_first_step(problem, floating_->run(problem.numbers, options_.progress));
+  Solution solution = with_true_first_step(
+      problem, floating_->run(problem.numbers, options_.progress, options_.threads));
   add_note(solution,
            "This long run was computed in floating point, so its digits are not proved; "
            "--certify proves them.");

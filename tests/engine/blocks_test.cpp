@@ -21,14 +21,6 @@ void check_close(const std::vector<double>& found, const std::vector<double>& ex
   CHECK(worst < 1e-12);
 }
 
-Outcome on_threads(std::size_t threads, const std::string& text) {
-  struct Restore {
-    ~Restore() { engine::set_thread_limit(1); }
-  } const restore;
-  engine::set_thread_limit(threads);
-  return run_on<double>(text);
-}
-
 /// How many parts the first stage over samples of a problem's update has.
 std::size_t parts_of(const std::string& text) {
   const problem::Problem problem = problem::load({"test.json", text}, ".", {});
@@ -75,8 +67,9 @@ TEST_CASE("a split step gives the same bits on any number of threads") {
   // The second batch is short, so that some of its parts are empty.
   const std::string text = network(1300, 16, R"("epochs": 2, "batch_size": 1000, )" + asks);
   REQUIRE(parts_of(text) > 3);
-  const std::vector<double> alone = on_threads(1, text).values;
-  for (const std::size_t threads : {2, 3, 40}) CHECK((on_threads(threads, text).values == alone));
+  const std::vector<double> alone = run_on<double>(text).values;
+  for (const std::size_t threads : {2, 3, 40})
+    CHECK((run_on<double>(text, threads).values == alone));
   check_close(alone, run_on<number::Real>(text).values);
 }
 

@@ -47,7 +47,7 @@ struct Outcome {
 
 /// Runs a problem on doubles or on certified reals, whatever its size.
 template <class Number>
-Outcome run_on(const std::string& text) {
+Outcome run_on(const std::string& text, std::size_t threads = 1) {
   const problem::Problem problem = problem::load({"test.json", text}, ".", {});
   const plan::Planner planner(*problem.structure);
   std::vector<engine::Watch> watches;
@@ -57,7 +57,7 @@ Outcome run_on(const std::string& text) {
   engine::Runner<Number> runner(planner.plan, watches);
   Outcome outcome;
   number::certify([&] {
-    const engine::Recording& recording = runner.run(problem.numbers);
+    const engine::Recording& recording = runner.run(problem.numbers, {}, threads);
     outcome = {.last_step = recording.last_step, .met_until = recording.met_until};
     for (const std::vector<engine::Reading>& readings : recording.readings) {
       for (const engine::Reading& reading : readings) {

@@ -17,9 +17,9 @@
 #include "base/error.hpp"
 #include "catalog/functions.hpp"
 #include "formula/expr.hpp"
-#include "number/kernels.hpp"
 #include "number/real.hpp"
 #include "number/shape.hpp"
+#include "number/task.hpp"
 
 namespace gradstep::plan {
 

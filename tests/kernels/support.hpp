@@ -7,11 +7,12 @@
 #include <random>
 #include <vector>
 
-#include "number/instruction_sets.hpp"
+#include "kernels/instruction_sets.hpp"
 #include "number/real.hpp"
 
-namespace gradstep::number::testing {
+namespace gradstep::kernels::testing {
 
+using number::MathError;
 using Values = std::vector<double>;
 
 /// Fills the room round a result, and whatever a kernel should overwrite.
@@ -92,4 +93,4 @@ inline void expect(const Call& call, const Values& expected) {
   CHECK(first_difference(call.on_reals(expected.size()), expected) == -1);
 }
 
-}  // namespace gradstep::number::testing
+}  // namespace gradstep::kernels::testing

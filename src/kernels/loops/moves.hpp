@@ -1,10 +1,10 @@
 // The loops that move numbers: by a table, between a data set and a block, and into sums.
 #pragma once
 
-#include "number/kernels.hpp"
-#include "number/loops/packs.hpp"
+#include "kernels/kernels.hpp"
+#include "kernels/loops/packs.hpp"
 
-namespace gradstep::number::loops {
+namespace gradstep::kernels::loops {
 
 template <class Arithmetic, class Number = typename Arithmetic::Number>
 struct Moves {
@@ -84,4 +84,4 @@ struct Moves {
   }
 };
 
-}  // namespace gradstep::number::loops
+}  // namespace gradstep::kernels::loops

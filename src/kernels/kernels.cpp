@@ -1,19 +1,19 @@
 // The kernels on certified reals, and the choice among the builds of those on doubles.
-#include "number/kernels.hpp"
+#include "kernels/kernels.hpp"
 
 #include <utility>
 
-#include "number/instruction_sets.hpp"
-#include "number/loops/choose.hpp"
-#include "number/loops/elementwise.hpp"
+#include "kernels/instruction_sets.hpp"
+#include "kernels/loops/choose.hpp"
+#include "kernels/loops/elementwise.hpp"
+#include "kernels/sample_kernels.hpp"
 #include "number/real.hpp"
-#include "number/sample_kernels.hpp"
 
 #if defined(__x86_64__)
 #include <cpuid.h>
 #endif
 
-namespace gradstep::number {
+namespace gradstep::kernels {
 namespace {
 
 /// The Arithmetic of certified reals (see loops/packs.hpp).
@@ -104,4 +104,4 @@ Kernel<Real> kernel_for<Real>(const Task& task) {
   return takes_two(task.operation) ? certified_elementwise<true> : certified_elementwise<false>;
 }
 
-}  // namespace gradstep::number
+}  // namespace gradstep::kernels

@@ -10,10 +10,13 @@
 #include <limits>
 #include <numbers>
 
+#include "kernels/vector/pack.hpp"
 #include "number/ln2.hpp"
-#include "number/vector/pack.hpp"
 
-namespace gradstep::number::INSTRUCTION_SET {
+namespace gradstep::kernels::INSTRUCTION_SET {
+
+using number::ln2_high;
+using number::ln2_low;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
@@ -105,4 +108,4 @@ inline Doubles logarithm_1p(Doubles x) {
   return magnitude(rough) < infinity ? rough + (x - (u - 1.0)) / u : rough;
 }
 
-}  // namespace gradstep::number::INSTRUCTION_SET
+}  // namespace gradstep::kernels::INSTRUCTION_SET

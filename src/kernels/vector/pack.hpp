@@ -12,7 +12,7 @@
 #include <immintrin.h>
 #endif
 
-namespace gradstep::number::INSTRUCTION_SET {
+namespace gradstep::kernels::INSTRUCTION_SET {
 
 #if defined(__AVX512F__)
 constexpr std::size_t pack_width = 8;
@@ -125,4 +125,4 @@ inline Doubles square_root(Doubles x) {
 
 #endif
 
-}  // namespace gradstep::number::INSTRUCTION_SET
+}  // namespace gradstep::kernels::INSTRUCTION_SET

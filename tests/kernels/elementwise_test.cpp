@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "number/kernels_support.hpp"
+#include "kernels/support.hpp"
 
-using namespace gradstep::number;
-using namespace gradstep::number::testing;
+using namespace gradstep::kernels;
+using namespace gradstep::kernels::testing;
 using enum Operation;
 
 namespace {

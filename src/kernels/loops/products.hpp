@@ -10,10 +10,10 @@
 
 #include <type_traits>
 
-#include "number/kernels.hpp"
-#include "number/loops/packs.hpp"
+#include "kernels/kernels.hpp"
+#include "kernels/loops/packs.hpp"
 
-namespace gradstep::number::loops {
+namespace gradstep::kernels::loops {
 
 template <class Arithmetic, class Number = typename Arithmetic::Number>
 class Products {
@@ -226,4 +226,4 @@ class Products {
   }
 };
 
-}  // namespace gradstep::number::loops
+}  // namespace gradstep::kernels::loops

@@ -1,9 +1,9 @@
 // The builds of the kernels on doubles, one for each instruction set.
 #pragma once
 
-#include "number/kernels.hpp"
+#include "kernels/kernels.hpp"
 
-namespace gradstep::number {
+namespace gradstep::kernels {
 
 /// Each includes the ones before it.
 enum class InstructionSet : std::uint8_t { Baseline, Avx2, Avx512 };
@@ -25,4 +25,4 @@ namespace avx512 {
 Kernel<double> vector_kernel(const Task& task);
 }
 
-}  // namespace gradstep::number
+}  // namespace gradstep::kernels

@@ -19,7 +19,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace gradstep::number::loops {
+namespace gradstep::kernels::loops {
 
 /// The count of a pack that is known, when compiling, to be full.
 struct Full {};
@@ -66,4 +66,4 @@ struct OneAtATime {
   }
 };
 
-}  // namespace gradstep::number::loops
+}  // namespace gradstep::kernels::loops

@@ -1,10 +1,10 @@
 // The loop of the element-wise operations.
 #pragma once
 
-#include "number/kernels.hpp"
-#include "number/loops/packs.hpp"
+#include "kernels/kernels.hpp"
+#include "kernels/loops/packs.hpp"
 
-namespace gradstep::number::loops {
+namespace gradstep::kernels::loops {
 
 /// out = function(a, b), or function(a) unless `Binary`, over a block.
 ///
@@ -43,4 +43,4 @@ template <class Arithmetic, bool Binary, class Number, class Function>
   }
 }
 
-}  // namespace gradstep::number::loops
+}  // namespace gradstep::kernels::loops

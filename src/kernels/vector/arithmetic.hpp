@@ -1,10 +1,10 @@
 // The Arithmetic of doubles (see loops/packs.hpp), a register at a time and one at a time.
 #pragma once
 
-#include "number/loops/rows.hpp"
-#include "number/vector/pack.hpp"
+#include "kernels/loops/rows.hpp"
+#include "kernels/vector/pack.hpp"
 
-namespace gradstep::number::INSTRUCTION_SET {
+namespace gradstep::kernels::INSTRUCTION_SET {
 
 /// `value`, unless a or b is a NaN: a failure must reach the final values.
 template <class Pack>
@@ -65,4 +65,4 @@ struct Wide : FloatingPoint<Wide, Doubles> {
   }
 };
 
-}  // namespace gradstep::number::INSTRUCTION_SET
+}  // namespace gradstep::kernels::INSTRUCTION_SET

@@ -1,7 +1,4 @@
-// The loops that do a plan's arithmetic, for certified reals and for doubles.
-//
-// Samples are a hidden innermost axis: a block of `lanes` samples stores entry i of sample s at
-// [i * lanes + s]. A tensor that all samples share stores entry i at [i].
+// The operations on tensors from which every plan is built. src/kernels has their loops.
 #pragma once
 
 #include <cstddef>
@@ -68,27 +65,5 @@ struct Task {
   std::size_t columns = 1;
   std::span<const std::int32_t> table;
 };
-
-/// The samples that one call works on. Shared tensors are computed with one lane.
-struct Block {
-  std::size_t lanes = 1;
-  std::size_t first = 0;  ///< The place of lane 0 in the data set.
-  std::size_t done = 0;   ///< Samples of this batch in earlier blocks.
-};
-
-/// Only an Elementwise `out` may be an operand. A failure on doubles leaves an infinity or a NaN.
-template <class Number>
-using Kernel = void (*)(const Task& task, const Block& block, Number* out, const Number* a,
-                        const Number* b);
-
-/// The loop for a task, on Real or on double; for doubles, in this processor's widest instructions.
-template <class Number>
-Kernel<Number> kernel_for(const Task& task);
-
-class Real;
-template <>
-Kernel<Real> kernel_for<Real>(const Task& task);
-template <>
-Kernel<double> kernel_for<double>(const Task& task);
 
 }  // namespace gradstep::number

@@ -1,10 +1,10 @@
 // The loops that look for the largest or smallest entry of each row.
 #pragma once
 
-#include "number/kernels.hpp"
-#include "number/loops/packs.hpp"
+#include "kernels/kernels.hpp"
+#include "kernels/loops/packs.hpp"
 
-namespace gradstep::number::loops {
+namespace gradstep::kernels::loops {
 
 /// Folds a pack of rows, one a lane, with `pick`.
 template <class Arithmetic, class Number, class Count, class Pick>
@@ -71,4 +71,4 @@ struct Rows {
   }
 };
 
-}  // namespace gradstep::number::loops
+}  // namespace gradstep::kernels::loops

@@ -1,4 +1,4 @@
-#include "number/sample_kernels.hpp"
+#include "kernels/sample_kernels.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +10,10 @@
 
 #include "number/real.hpp"
 
-namespace gradstep::number {
+namespace gradstep::kernels {
 namespace {
+
+using number::MathError;
 
 double approximate(double value) {
   return value;
@@ -200,4 +202,4 @@ Kernel<Number> sample_kernel(Primitive primitive) {
 template Kernel<Real> sample_kernel(Primitive);
 template Kernel<double> sample_kernel(Primitive);
 
-}  // namespace gradstep::number
+}  // namespace gradstep::kernels

@@ -7,7 +7,7 @@ function(add_instruction_set name)
   target_compile_definitions(kernels_${name} PRIVATE INSTRUCTION_SET=${name})
   target_compile_options(kernels_${name} PRIVATE -O3 -ffp-contract=fast -fno-math-errno
                          -fno-tree-vectorize ${ARGN})
-  target_sources(gradstep_number PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
+  target_sources(gradstep_kernels PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
 endfunction()
 
 add_instruction_set(baseline)

@@ -1,13 +1,13 @@
 // The kernels on doubles, compiled once for each instruction set.
 #include <cmath>
 
-#include "number/instruction_sets.hpp"
-#include "number/loops/choose.hpp"
-#include "number/loops/elementwise.hpp"
-#include "number/vector/arithmetic.hpp"
-#include "number/vector/elementary.hpp"
+#include "kernels/instruction_sets.hpp"
+#include "kernels/loops/choose.hpp"
+#include "kernels/loops/elementwise.hpp"
+#include "kernels/vector/arithmetic.hpp"
+#include "kernels/vector/elementary.hpp"
 
-namespace gradstep::number::INSTRUCTION_SET {
+namespace gradstep::kernels::INSTRUCTION_SET {
 namespace {
 
 double power(double base, double exponent) {
@@ -107,4 +107,4 @@ Kernel<double> vector_kernel(const Task& task) {
   return loops::choose<Wide, Single>(task);
 }
 
-}  // namespace gradstep::number::INSTRUCTION_SET
+}  // namespace gradstep::kernels::INSTRUCTION_SET

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <array>
 
-#include "number/kernels_support.hpp"
+#include "kernels/support.hpp"
 
-using namespace gradstep::number;
-using namespace gradstep::number::testing;
+using namespace gradstep::kernels;
+using namespace gradstep::kernels::testing;
 
 namespace {
 

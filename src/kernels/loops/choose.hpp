@@ -1,11 +1,11 @@
 // Which loop does which primitive.
 #pragma once
 
-#include "number/loops/moves.hpp"
-#include "number/loops/products.hpp"
-#include "number/loops/rows.hpp"
+#include "kernels/loops/moves.hpp"
+#include "kernels/loops/products.hpp"
+#include "kernels/loops/rows.hpp"
 
-namespace gradstep::number::loops {
+namespace gradstep::kernels::loops {
 
 /// A loop that runs along the lanes has nothing to fill a pack with when there is one lane.
 template <class Number, Kernel<Number> Several, Kernel<Number> One>
@@ -43,4 +43,4 @@ Kernel<Number> choose(const Task& task) {
   }
 }
 
-}  // namespace gradstep::number::loops
+}  // namespace gradstep::kernels::loops
