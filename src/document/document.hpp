@@ -37,6 +37,7 @@ struct Facts {
   std::string label;
   std::vector<Calculation> items;
   Prose remark;  ///< In brackets after the items; without any, it is the plain text of the line.
+  bool is_list_item = false;  ///< Its label is a letter or a bullet, in a narrow margin.
 };
 
 struct Table {

@@ -9,6 +9,12 @@
 
 namespace gradstep::document {
 
-using Prose = std::vector<std::variant<std::string, formula::Expr>>;
+/// Words that an instructor stresses. Only paragraphs and list items hold any.
+struct Emphasis {
+  std::string words;
+  bool is_strong = false;
+};
+
+using Prose = std::vector<std::variant<std::string, formula::Expr, Emphasis>>;
 
 }  // namespace gradstep::document

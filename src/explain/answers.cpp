@@ -168,7 +168,8 @@ void write_answers(const Context& context) {
   Section& section = context.add_section(
       Section::Kind::Answers, context.solution.answers.size() == 1 ? "Answer" : "Answers");
   section.id = Section::Id::Answers;
-  const bool has_letters = context.options.question && context.solution.answers.size() > 1;
+  const bool has_letters =
+      (context.options.question || context.options.letters) && context.solution.answers.size() > 1;
   std::size_t lines = 0;
   for (std::size_t i = 0; i < context.solution.answers.size(); ++i)
     lines += context.recording.readings[i].size();

@@ -39,6 +39,8 @@ constexpr Key problem_table[] = {
     {"round", "round", "How numbers are printed."},
     {"symbols", "formulas", "How your course writes each name."},
     {"ask", "texts", "What the question wants."},
+    {"text", "text", "The question in your own words, with $mathematics$ and {{values}}."},
+    {"parts", "parts", "Lettered parts with their points, in place of ask."},
     {"architecture", "architecture", "A network without weights, for shapes and counts."},
     {"vary", "vary", "What gradstep generate draws anew for each variant."},
     {"require", "texts", "What must hold in each generated variant."},
@@ -72,6 +74,31 @@ std::vector<Key> catalog_keys(catalog::Quantity::Kind kind, std::string_view typ
   keys.insert(keys.end(), more.begin(), more.end());
   return keys;
 }
+
+constexpr Key part_table[] = {
+    {"text", "text", "The part in your own words."},
+    {"ask", "texts", "What the part wants. Without this, it is marked by hand."},
+    {"points", "formula", "Shared evenly by the part's asks (default 1)."},
+    {"set", "changes", "Values that differ in this part alone."},
+    {"answer", "text", "What the key says."},
+};
+
+constexpr Key exam_table[] = {
+    {"exam", "text", "The exam's title."},
+    {"$schema", "text", "Where an editor finds this schema."},
+    {"instructions", "text", "For the cover."},
+    {"problems", "problems", "Paths of problem files, from this file's folder, or whole problems."},
+    {"versions", "whole", "How many versions to make (default 1)."},
+    {"seed", "whole", "The same seed gives the same versions (default 1)."},
+    {"paper", "paper", "The size of the paper (default a4)."},
+    {"preamble", "text", "The path of a file of LaTeX to add to the preamble."},
+    {"choices", "whole", "Make it multiple choice, with this many options."},
+    {"exclude", "texts", "Folders of other exams, whose versions this one must not have."},
+    {"allow", "texts", "Faults that a version may have after all: kinks, ties, no-gradient."},
+    {"follow_through", "formula", "The credit for following from a wrong answer (default 0.5)."},
+    {"slip", "credits", "The credit for a named slip, or for each slip by its name (default 0)."},
+    {"too_few_digits", "formula", "The credit for an answer that is only too short (default 0)."},
+};
 
 constexpr Key repeat_table[] = {
     {"repeat", "text", "The name of the counter, written {t} in the equations."},
@@ -140,6 +167,7 @@ constexpr Key layer_option_table[] = {
 constexpr std::string_view layout_table[] = {"rows", "columns"};
 constexpr std::string_view reduction_table[] = {"mean", "sum"};
 constexpr std::string_view ties_table[] = {"first", "split", "all"};
+constexpr std::string_view paper_table[] = {"a4", "letter"};
 constexpr std::string_view missing_table[] = {"error", "drop"};
 constexpr std::string_view padding_table[] = {"valid", "same"};
 
@@ -147,6 +175,8 @@ constexpr std::string_view padding_table[] = {"valid", "same"};
 
 constexpr Keys problem_keys = problem_table;
 constexpr Keys optimizer_keys = optimizer_table;
+constexpr Keys part_keys = part_table;
+constexpr Keys exam_keys = exam_table;
 constexpr Keys repeat_keys = repeat_table;
 constexpr Keys dataset_keys = dataset_table;
 constexpr Keys kinks_keys = kinks_table;
@@ -159,6 +189,7 @@ constexpr Keys layer_option_keys = layer_option_table;
 constexpr Words layout_words = layout_table;
 constexpr Words reduction_words = reduction_table;
 constexpr Words ties_words = ties_table;
+constexpr Words paper_words = paper_table;
 constexpr Words missing_words = missing_table;
 constexpr Words padding_words = padding_table;
 

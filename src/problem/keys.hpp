@@ -18,6 +18,8 @@ using Keys = std::span<const Key>;
 
 extern const Keys problem_keys;
 extern const Keys optimizer_keys;  ///< An optimizer's other keys are settings.
+extern const Keys part_keys;
+extern const Keys exam_keys;  ///< Of an exam file, which gathers problems.
 extern const Keys repeat_keys;
 extern const Keys dataset_keys;
 extern const Keys kinks_keys;
@@ -37,6 +39,7 @@ using Words = std::span<const std::string_view>;
 extern const Words layout_words;
 extern const Words reduction_words;
 extern const Words ties_words;  ///< In the order of number::Ties.
+extern const Words paper_words;
 extern const Words missing_words;
 extern const Words padding_words;
 

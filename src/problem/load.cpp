@@ -13,6 +13,7 @@
 #include "problem/limits.hpp"
 #include "problem/overrides.hpp"
 #include "problem/sections.hpp"
+#include "problem/wording.hpp"
 
 namespace gradstep::problem {
 namespace {
@@ -290,7 +291,9 @@ Problem read_problem(Json& root, const std::filesystem::path& folder, const Over
   apply_overrides(root, overrides);
   require_problem_keys(root);
   Numbers numbers;
-  auto structure = std::make_shared<const Structure>(read_structure(root, folder, numbers));
+  const auto read = [&](const Json& tree) { return read_structure(tree, folder, numbers); };
+  auto structure = std::make_shared<Structure>(read(root));
+  read_wording(root, *structure, numbers, read);
   tokens = std::move(numbers.tokens);
   return {std::move(structure), std::move(numbers.values), read_prose(root.find("title")),
           read_prose(root.find("note"))};

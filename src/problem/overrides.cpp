@@ -82,7 +82,7 @@ Json& step_into(Json& json, const std::string& key) {
     throw Error(fmt::format("cannot set {} inside a single value", in_quotes(key)), json.span);
   }
   for (Json& member : json.items) {
-    if (spelt_out(member.key.text) == spelt_out(key)) return member;
+    if (is_same_key(member.key.text, key)) return member;
   }
   return json.set(key, {Json::Type::Object});
 }
@@ -145,6 +145,10 @@ void apply_setting(Json& root, std::string_view setting) {
 
 }  // namespace
 
+bool is_same_key(const std::string& one, const std::string& other) {
+  return spelt_out(one) == spelt_out(other);
+}
+
 Path path_of(const Json& root, const Text& name) {
   if (name.text.find('.') != std::string::npos) return split_at_dots(name.text);
   const std::string wanted = spelt_out(name.text);
@@ -181,6 +185,7 @@ void set_at(Json& root, const Path& path, Json value) {
 void apply_overrides(Json& root, const Overrides& overrides) {
   for (const std::string& setting : overrides.settings) apply_setting(root, setting);
   if (!overrides.asks.empty()) {
+    root.erase("parts");
     Json& asks = root.set("ask", {Json::Type::Array});
     for (const std::string& ask : overrides.asks) {
       asks.items.push_back(string_from({ask, span_in_option("--ask", ask)}));

@@ -18,6 +18,9 @@ using Path = std::vector<std::string>;
 /// the name.
 Path path_of(const Json& root, const Text& name);
 
+/// Whether two keys name one thing, as "θ" and "theta" do.
+bool is_same_key(const std::string& one, const std::string& other);
+
 /// Puts a value at the end of a path, adding the objects on the way. A list's entries count from 1.
 void set_at(Json& root, const Path& path, Json value);
 

@@ -97,6 +97,11 @@ bool Pattern::match(std::string_view text, Problem& out) const {
   out.note = problem_.note;
   std::size_t done = 0;
   for (const Hole& hole : holes_) {
+    // A part or a text may read a number of the problem again.
+    if (hole.span.offset < done) {
+      out.numbers[hole.number] = out.numbers[(&hole - 1)->number];
+      continue;
+    }
     const std::string_view fixed = own.substr(done, hole.span.offset - done);
     if (!text.starts_with(fixed)) return false;
     text.remove_prefix(fixed.size());

@@ -115,6 +115,8 @@ struct LayerNames {
   std::string output;
 };
 
+struct Wording;
+
 struct Structure {
   enum class Model { None, Neuron, Layers, Equations };
 
@@ -156,7 +158,8 @@ struct Structure {
   number::Rounding rounding;
   bool carry = false;
   std::vector<Symbol> symbols;
-  std::vector<Ask> asks;
+  std::vector<Ask> asks;                   ///< With `parts`, those of the parts that set nothing.
+  std::shared_ptr<const Wording> wording;  ///< Null without `text` and `parts`.
 
   /// The one of `functions` with this name, or null.
   const UserFunction* own_function(std::string_view name) const;

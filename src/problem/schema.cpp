@@ -29,6 +29,11 @@ constexpr std::string_view plain_types = R"({
                         {"type": "array", "items": {"$ref": "#/definitions/values"}}]},
   "gradients": {"$ref": "#/definitions/samples"},
   "classes": {"type": "array", "minItems": 2, "items": {"type": ["number", "string"]}},
+  "parts": {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/part"}},
+  "changes": {"type": "object"},
+  "credits": {"$ref": "#/definitions/project"},
+  "problems": {"type": "array", "minItems": 1,
+               "items": {"anyOf": [{"type": "string"}, {"$ref": "#"}]}},
   "equation": {"anyOf": [{"type": "string"}, {"$ref": "#/definitions/repeat"}]},
   "equations": {"anyOf": [{"$ref": "#/definitions/equation"},
                           {"type": "array", "items": {"$ref": "#/definitions/equation"}}]},
@@ -87,6 +92,8 @@ Json definitions() {
   types.set("architecture", object_of({architecture_keys}, {}, {"input", "layers"}));
   types.set("repeat", object_of({repeat_keys}, {}, {"repeat", "to", "equations"}));
   types.set("dataset", object_of({dataset_keys}, {}, {"csv", "x"}));
+  types.set("part", object_of({part_keys}));
+  types.set("paper", offering(paper_words));
   types.set("kinks", object_of({kinks_keys}));
   types.set("round", object_of({round_keys}));
   types.set("range", object_of({range_keys}, {}, {"from", "to"}));
@@ -112,8 +119,9 @@ std::string write_lines(const Json& json, int levels, const std::string& indent 
 
 std::string json_schema() {
   Json schema = parse_json(
-      R"({"$schema": "http://json-schema.org/draft-07/schema#", "title": "A gradstep problem"})");
-  for (const Json& member : object_of({problem_keys}).items) schema.items.push_back(member);
+      R"({"$schema": "http://json-schema.org/draft-07/schema#", "title": "A gradstep problem or exam"})");
+  for (const Json& member : object_of({problem_keys, exam_keys}).items)
+    schema.items.push_back(member);
   schema.set("definitions", definitions());
   return write_lines(schema, 2) + "\n";
 }

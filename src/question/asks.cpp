@@ -101,12 +101,14 @@ Section list_asks(const Context& context) {
   Section section{.blocks = {Paragraph{{share_moment ? "Find, " + moments[0] + ":" : "Find"}}}};
   for (std::size_t i = 0; i < questions.size(); ++i) {
     Prose item = thing_asked(context, questions[i]);
+    context.solution.ask_names.push_back({item.back()});
     const std::string moment = moments[i].empty() ? "" : " " + moments[i];
     Prose& sentence = context.solution.ask_wordings.emplace_back(Prose{"Find "});
     sentence.insert(sentence.end(), item.begin(), item.end());
     sentence.emplace_back(moment + ".");
     item.emplace_back((share_moment ? "" : moment) + (i + 1 == questions.size() ? "." : ";"));
-    section.blocks.emplace_back(document::Facts{solution::letter_of_ask(i), {}, std::move(item)});
+    section.blocks.emplace_back(
+        document::Facts{solution::letter_of_ask(i), {}, std::move(item), true});
   }
   if (questions.size() == 1) section.blocks = {Paragraph{context.solution.ask_wordings[0]}};
   return section;

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "formula/changed.hpp"
+#include "problem/wording.hpp"
 #include "solution/values.hpp"
 
 namespace gradstep::question {
@@ -91,15 +92,29 @@ Expr Statement::symbol(const std::string& name, bool at_start) const {
   return context.notation.symbol(id, at_start ? std::optional(first_step) : std::nullopt);
 }
 
-void write_question(const explain::Context& context, const problem::Problem& problem) {
-  Statement statement(context, problem);
+void write_question(const explain::Context& context, const problem::Problem& problem,
+                    const DrawModel& draw) {
+  Statement statement(context, problem.numbers);
   if (!problem.note.empty()) statement.section.blocks.emplace_back(Paragraph{{problem.note}});
-  state_model(statement);
-  state_samples(statement);
-  state_loss(statement);
-  state_values(statement);
-  if (context.plan.rule) state_training(statement);
-  state_conventions(statement);
+  const problem::Wording* wording = context.structure.wording.get();
+  if (wording != nullptr && wording->text) {
+    std::ranges::move(filled_in(*wording->text, statement, draw),
+                      std::back_inserter(statement.section.blocks));
+  } else {
+    state_model(statement);
+    state_samples(statement);
+    state_loss(statement);
+    state_values(statement);
+    if (context.plan.rule) state_training(statement);
+    state_conventions(statement);
+  }
+  state_rounding(statement);
+  for (std::size_t i = 0; wording != nullptr && i < wording->parts.size(); ++i) {
+    const problem::Part& part = wording->parts[i];
+    solution::PartText& filled = context.solution.part_texts.emplace_back();
+    if (!part.changed)
+      filled = {filled_in(part.text, statement, draw), filled_in(part.answer, statement, draw)};
+  }
   document::Document& question = context.solution.question;
   question.title = problem.title;
   question.sections.emplace_back(std::move(statement.section)).id = Section::Id::Statement;

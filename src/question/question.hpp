@@ -3,11 +3,16 @@
 #pragma once
 
 #include "explain/context.hpp"
+#include "problem/markup.hpp"
 
 namespace gradstep::question {
 
-/// Fills `Solution::question` and `Solution::ask_wordings`.
-void write_question(const explain::Context& context, const problem::Problem& problem);
+/// Draws the model without any computed value, if it has a picture.
+using DrawModel = std::function<std::optional<document::Figure>()>;
+
+/// Fills `Solution::question`, and the wordings of its asks and parts.
+void write_question(const explain::Context& context, const problem::Problem& problem,
+                    const DrawModel& draw = {});
 
 /// Puts the question in front of the worked solution, as one document to hand out.
 void open_with_question(solution::Solution& solution);
@@ -15,8 +20,11 @@ void open_with_question(solution::Solution& solution);
 /// The question as it grows: sentences that run on into paragraphs, and displays between them.
 class Statement {
  public:
-  Statement(const explain::Context& written, const problem::Problem& problem)
-      : context(written), structure(written.structure), numbers_(problem.numbers) {}
+  Statement(const explain::Context& written, std::span<const number::Real> numbers)
+      : context(written), structure(written.structure), numbers_(numbers) {}
+
+  /// An empty one about the same problem.
+  Statement fresh() const { return {context, numbers_}; }
 
   /// Adds a sentence to the open paragraph.
   void say(document::Prose sentence);
@@ -55,7 +63,14 @@ void state_values(Statement& statement);
 /// question_rule.cpp: the optimizer and how long it runs; then kinks and rounding.
 void state_training(Statement& statement);
 void state_conventions(Statement& statement);
+void state_rounding(Statement& statement);
 /// question_asks.cpp: the list of what to find. It also fills `Solution::ask_wordings`.
 document::Section list_asks(const explain::Context& context);
+
+/// own_text.cpp: the instructor's text, with its values and blocks filled in.
+std::vector<document::Block> filled_in(const problem::Markup& markup, const Statement& statement,
+                                       const DrawModel& draw);
+/// own_text.cpp: a text that is about no problem, such as an exam's instructions.
+std::vector<document::Block> as_blocks(const problem::Markup& markup);
 
 }  // namespace gradstep::question

@@ -184,6 +184,9 @@ void state_training(Statement& statement) {
 
 void state_conventions(Statement& statement) {
   state_kinks(statement);
+}
+
+void state_rounding(Statement& statement) {
   const number::Rounding& rounding = statement.context.rounding;
   using enum number::Rounding::Kind;
   const std::string digits =

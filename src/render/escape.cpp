@@ -7,6 +7,7 @@
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "formula/characters.hpp"
+#include "render/letters.hpp"
 
 namespace gradstep::render {
 namespace {
@@ -67,7 +68,7 @@ constexpr Replacement web_latex_signs[] = {
     {'\\', "\\backslash "}, {'{', "\\lbrace "}, {'}', "\\rbrace "}, {'<', "{\\lt}"}, {'>', "{\\gt}"},
     {'^', "{\\wedge}"}, {'~', "{\\sim}"}, {'*', "{\\ast}"}, {'|', "\\vert "}, {'`', "{}'"},
     {'[', "\\lbrack "}, {']', "\\rbrack "}, {'$', "\\$"}, {'%', "\\%"}, {'&', "\\&"}, {'#', "\\#"},
-    {'_', "\\_"}};
+    {'_', "\\underline{\\ }"}};
 // clang-format on
 
 /// Whether pdflatex reads the character by itself with the T1 fonts.
@@ -95,7 +96,10 @@ void append_latex_beyond_latin(std::string& out, char32_t code) {
   } else if (const char below = formula::from_subscript(code)) {
     out += fmt::format("\\textsubscript{{{}}}", below);
   } else {
-    out += fmt::format("{{\\footnotesize[U+{:04X}]}}\\allowbreak{{}}", static_cast<unsigned>(code));
+    out += fmt::format("\\gschar{{{:04X}}}{{", static_cast<unsigned>(code));
+    append_utf8(out, code);
+    // Chinese and Japanese have no spaces, so a line may break after any character.
+    out += code >= U'\u2E80' ? "}\\allowbreak{}" : "}";
   }
 }
 

@@ -20,7 +20,7 @@ void append_csv(std::string& out, std::string_view text);
 
 void append_markdown(std::string& out, std::string_view text);
 
-/// For pdflatex in text mode. A character that its fonts lack shows as [U+4E2D].
+/// In text mode. A character that pdflatex's fonts lack goes to the macro \gschar.
 void append_latex(std::string& out, std::string_view text);
 
 /// Upright text inside mathematics, in the LaTeX that MathJax and KaTeX share.

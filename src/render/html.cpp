@@ -53,6 +53,9 @@ class HtmlWriter {
     for (const auto& piece : pieces) {
       if (const auto* words = std::get_if<std::string>(&piece)) {
         text(*words);
+      } else if (const auto* stressed = std::get_if<document::Emphasis>(&piece)) {
+        spell(out_, stressed->is_strong ? "<strong>#</strong>" : "<em>#</em>",
+              [&] { text(stressed->words); });
       } else if (styled_) {
         mathml("<math>", {}, std::get<formula::Expr>(piece));
       } else {
@@ -135,9 +138,9 @@ class HtmlWriter {
   }
 
   void write(const document::Facts& facts) {
-    out_ += !styled_              ? "<p>"
-            : is_list_item(facts) ? "<div class=\"facts item\">"
-                                  : "<div class=\"facts\">";
+    out_ += !styled_             ? "<p>"
+            : facts.is_list_item ? "<div class=\"facts item\">"
+                                 : "<div class=\"facts\">";
     if (!facts.label.empty()) spell(out_, "<b>#</b> ", [&] { text(facts.label); });
     out_ += "<span class=\"items\">";
     for (const Calculation& item : facts.items) {
@@ -192,6 +195,10 @@ class HtmlWriter {
 
 void write_html(std::string& out, const document::Document& document, std::size_t number) {
   HtmlWriter(out, Notation::MathML).write(document, number);
+}
+
+void write_html_prose(std::string& out, const Prose& prose) {
+  HtmlWriter(out, Notation::MathML).prose(prose);
 }
 
 void write_html_with_latex(std::string& out, const document::Document& document) {

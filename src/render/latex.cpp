@@ -1,5 +1,6 @@
-// A document for pdflatex. Lines are broken by an estimate of their width; TeX then measures each
-// piece and shrinks the rare one that is still too large, so that no box is overfull.
+// A document for pdflatex, lualatex or xelatex. Lines are broken by an estimate of their width; TeX
+// then measures each piece and shrinks the rare one that is still too large, so that no box is
+// overfull.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,9 +21,9 @@ using document::Calculation;
 using document::Prose;
 
 constexpr std::string_view preamble = R"(\documentclass[11pt]{article}
-\usepackage[T1]{fontenc}
-\usepackage{lmodern}
-\usepackage[a4paper, margin=24mm]{geometry}
+\usepackage{iftex}
+\iftutex\usepackage{fontspec}\else\usepackage[T1]{fontenc}\usepackage{lmodern}\fi
+\usepackage[#paper, margin=24mm]{geometry}
 \usepackage{amsmath, amssymb, array, booktabs, graphicx, xcolor, tikz}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.45em}
@@ -40,6 +41,18 @@ constexpr std::string_view macros =
 \providecommand{\gslabel}[2]{{\linewidth=#1\gsfit{#2}}}
 \providecommand{\gsfigure}[2]{\par\medskip\begin{minipage}{\linewidth}\centering
   \gsfit{#1}\par\smallskip\small\color{black!70}#2\end{minipage}\par\medskip}
+% \gschar{code}{character} is a letter of a script other than Latin. With fontspec it comes from
+% the first of \gsfonts that is installed and has it; pdflatex can only show its code.
+\providecommand{\gsfonts}{DejaVu Serif,Noto Serif,Times New Roman,Noto Serif CJK SC,%
+  Noto Sans CJK SC,Droid Sans Fallback,Songti SC,SimSun,FandolSong,Malgun Gothic,DejaVu Sans}
+\providecommand{\gschar}[2]{\begingroup\ifdefined\IfFontExistsTF
+  \foreach\gsname in\gsfonts{\ifcsname gs#1\endcsname\else\gstryfont{#1}\fi}\fi
+  \ifcsname gs#1\endcsname\csname gs#1\endcsname#2\else\footnotesize[U+#1]\fi\endgroup}
+\providecommand{\gstryfont}[1]{\ifcsname gs\gsname\endcsname\else
+  \expandafter\gdef\csname gs\gsname\endcsname{}\IfFontExistsTF{\gsname}{\fontspec{\gsname}%
+  \expandafter\xdef\csname gs\gsname\endcsname{\noexpand\fontfamily{\csname f@family\endcsname}%
+  \noexpand\selectfont}}{}\fi\csname gs\gsname\endcsname\iffontchar\font"#1
+  \expandafter\xdef\csname gs#1\endcsname{\noexpand\csname gs\gsname\noexpand\endcsname}\fi}
 % \gskeep holds the next \gsline on the page of the sentence that leads up to it.
 \providecommand{\gskeep}{\nopagebreak\csname @nobreaktrue\endcsname}
 % \gsline[indent]{label}{content}
@@ -80,15 +93,14 @@ class LatexWriter {
     out_ += "\\par\\endgroup\n";
   }
 
- private:
-  void heading(std::string_view command, std::string_view text) {
-    if (!text.empty()) spell(out_, command, [&] { append_latex(out_, text); });
-  }
-
   void prose(const Prose& pieces, std::size_t room = typeset_room) {
     for (const auto& piece : pieces) {
       if (const auto* text = std::get_if<std::string>(&piece)) {
         append_latex(out_, *text);
+        continue;
+      }
+      if (const auto* stressed = std::get_if<document::Emphasis>(&piece)) {
+        heading(stressed->is_strong ? "\\textbf{#}" : "\\emph{#}", stressed->words);
         continue;
       }
       typeset(math_, std::get<formula::Expr>(piece), Notation::Latex, room);
@@ -105,6 +117,11 @@ class LatexWriter {
               [&] { out_ += line; });
       }
     }
+  }
+
+ private:
+  void heading(std::string_view command, std::string_view text) {
+    if (!text.empty()) spell(out_, command, [&] { append_latex(out_, text); });
   }
 
   void remark(const Prose& text) {
@@ -144,7 +161,7 @@ class LatexWriter {
   void write(const document::Facts& facts) {
     const bool in_margin = facts.label.size() <= longest_margin_label;
     if (!in_margin) heading("\\textbf{#}\\par\\nopagebreak\n", facts.label);
-    out_ += is_list_item(facts)                 ? "\\gsline[2.2em]{"
+    out_ += facts.is_list_item                  ? "\\gsline[2.2em]{"
             : in_margin && !facts.label.empty() ? "\\gsline[5.5em]{"
                                                 : "\\gsline{";
     if (in_margin) heading("\\gsfit{#}", facts.label);
@@ -225,9 +242,10 @@ class LatexWriter {
 
 }  // namespace
 
-void write_latex_opening(std::string& out) {
-  out += preamble;
+void write_latex_opening(std::string& out, const Style& style) {
+  spell(out, preamble, [&] { out += style.letter_paper ? "letter" : "a4"; });
   write_latex_macros(out);
+  if (!style.preamble.empty()) out += style.preamble + '\n';
   out += "\\begin{document}\n";
 }
 
@@ -240,6 +258,10 @@ void write_latex_macros(std::string& out) {
 
 void write_latex(std::string& out, const document::Document& document, std::size_t number) {
   LatexWriter(out).write(document, number);
+}
+
+void write_latex_prose(std::string& out, const Prose& prose) {
+  LatexWriter(out).prose(prose);
 }
 
 void write_latex_closing(std::string& out) {

@@ -56,6 +56,7 @@ bool is_one_piece(std::string_view text) {
 
 void append_utf8(std::string& out, char32_t code) {
   if (code < 0x80) return out.push_back(static_cast<char>(code));
+  if (code >= 0x10000) code = 0xFFFD;
   if (code >= 0x800) out += static_cast<char>(0xE0 | code >> 12);
   out += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 0x3F) : 0xC0 | code >> 6);
   out += static_cast<char>(0x80 | (code & 0x3F));

@@ -18,13 +18,22 @@ using document::Prose;
 
 using formula::is_alphanumeric;
 
+/// MathJax 3 gives up on a formula of more than 5 KB, so rows beyond this go in another display.
+constexpr std::size_t longest_display = 4000;
+
 /// Some renderers read Markdown before the mathematics. Spaces, which TeX ignores, keep them from
-/// seeing emphasis in "}_{" or a link in "](".
-std::string shielded(std::string_view latex) {
+/// seeing emphasis in "}_{" or a link in "](". They would also take the backslash off an escaped
+/// sign, so its full-width form stands in. GitHub refuses \phantom, which only pads digits.
+std::string shielded(std::string latex) {
+  constexpr std::pair<std::string_view, std::string_view> signs[] = {
+      {"\\%", "\\text{％}"}, {"\\&", "\\text{＆}"}, {"\\#", "\\text{＃}"}, {"\\$", "\\text{＄}"}};
+  for (const auto& [escaped, wide] : signs) replace_all(latex, escaped, wide);
+  for (std::size_t at = 0; (at = latex.find("\\phantom{", at)) != std::string::npos;)
+    latex.erase(at, latex.find('}', at) + 1 - at);
   std::string out;
   for (const char c : latex) {
     const char last = out.empty() ? ' ' : out.back();
-    if (c == '_' && last != '\\' && !is_alphanumeric(last)) {
+    if (c == '_' && !is_alphanumeric(last)) {
       out += " _ ";
       continue;
     }
@@ -66,6 +75,21 @@ class MarkdownWriter {
     }
   }
 
+  void prose(const Prose& pieces) {
+    for (const auto& piece : pieces) {
+      if (const auto* text = std::get_if<std::string>(&piece)) {
+        if (out_.ends_with('$') && is_alphanumeric((*text)[0])) out_ += ' ';
+        append_markdown(out_, *text);
+      } else if (const auto* stressed = std::get_if<document::Emphasis>(&piece)) {
+        // Stars count as emphasis only where no space or dollar touches them; tags always do.
+        spell(out_, stressed->is_strong ? "<strong>#</strong>" : "<em>#</em>",
+              [&] { append_markdown(out_, stressed->words); });
+      } else {
+        inline_math(formula_as_latex(std::get<formula::Expr>(piece)));
+      }
+    }
+  }
+
  private:
   /// Starts a paragraph, after an empty line unless it is the first.
   void begin() {
@@ -83,22 +107,11 @@ class MarkdownWriter {
   }
 
   /// GitHub sees no formula where a letter, a digit or another formula touches its dollar sign.
-  void inline_math(std::string_view latex) {
+  void inline_math(const std::string& latex) {
     if (latex.empty()) return;
     if (!out_.empty() && std::string_view(" (\n").find(out_.back()) == std::string_view::npos)
       out_ += ' ';
     ((out_ += '$') += shielded(latex)) += '$';
-  }
-
-  void prose(const Prose& pieces) {
-    for (const auto& piece : pieces) {
-      if (const auto* text = std::get_if<std::string>(&piece)) {
-        if (out_.ends_with('$') && is_alphanumeric((*text)[0])) out_ += ' ';
-        append_markdown(out_, *text);
-      } else {
-        inline_math(formula_as_latex(std::get<formula::Expr>(piece)));
-      }
-    }
   }
 
   void remark(const Prose& text) {
@@ -116,10 +129,18 @@ class MarkdownWriter {
 
   void end_display() {
     if (display_.empty()) return;
-    const std::string latex = join_rows(display_, Notation::WebLatex, is_answer_);
-    display_.clear();
-    begin();
-    out_ += "$$\n" + shielded(latex) + "\n$$\n";
+    const std::vector<AlignedRow> rows = std::exchange(display_, {});
+    const auto size_of = [](const AlignedRow& row) {
+      return shielded(row.left + row.right + " & \\cr ").size();
+    };
+    for (auto first = rows.begin(), last = first; first != rows.end(); first = last) {
+      std::size_t size = size_of(*last++);
+      while (last != rows.end() && (size += size_of(*last)) <= longest_display) ++last;
+      begin();
+      spell(out_, "$$\n#\n$$\n", [&] {
+        out_ += shielded(join_rows({first, last}, Notation::WebLatex, is_answer_));
+      });
+    }
   }
 
   /// Calculations that follow one another share a display, and so line up.
@@ -222,6 +243,10 @@ class MarkdownWriter {
 void write_markdown(std::string& out, const document::Document& document, const Style& style,
                     std::size_t number) {
   MarkdownWriter(out, style, number).write(document);
+}
+
+void write_markdown_prose(std::string& out, const Prose& prose) {
+  MarkdownWriter(out, {}, 0).prose(prose);
 }
 
 }  // namespace gradstep::render

@@ -42,6 +42,10 @@ void append_prose(std::string& line, const document::Prose& prose, Notation nota
       append_plain(line, *text);
       continue;
     }
+    if (const auto* stressed = std::get_if<document::Emphasis>(&piece)) {
+      append_plain(line, stressed->words);
+      continue;
+    }
     typeset(math, std::get<formula::Expr>(piece), notation, room);
     for (const std::string_view part : break_lines(math, room)) {
       const std::size_t start = line.size();

@@ -34,7 +34,7 @@ bool draws_figures(const Style& style) {
 
 void write_opening(std::string& out, const Style& style, std::string_view title) {
   if (style.fragment) return;
-  if (style.format == Format::Latex) write_latex_opening(out);
+  if (style.format == Format::Latex) write_latex_opening(out, style);
   if (style.format == Format::Html) write_html_opening(out, title);
 }
 
@@ -55,6 +55,12 @@ void write_document(std::string& out, const document::Document& document, const 
       return write_latex(out, document, number);
     default: return write_text(out, document, style, number);
   }
+}
+
+void write_prose(std::string& out, const document::Prose& prose, Format format) {
+  if (format == Format::Latex) return write_latex_prose(out, prose);
+  if (format == Format::Html) return write_html_prose(out, prose);
+  write_markdown_prose(out, prose);
 }
 
 }  // namespace gradstep::render

@@ -14,10 +14,12 @@ enum class Format { Text, Markdown, Latex, Html, Json, Csv, Value };
 
 struct Style {
   Format format = Format::Text;
-  bool ascii = false;      ///< Text: mathematics in ASCII alone.
-  bool colour = false;     ///< Text: with terminal colours.
-  bool fragment = false;   ///< Leave out the opening and the closing.
-  std::size_t width = 80;  ///< Text: the most columns in a line.
+  bool ascii = false;         ///< Text: mathematics in ASCII alone.
+  bool colour = false;        ///< Text: with terminal colours.
+  bool fragment = false;      ///< Leave out the opening and the closing.
+  std::size_t width = 80;     ///< Text: the most columns in a line.
+  bool letter_paper = false;  ///< LaTeX: US Letter in place of A4.
+  std::string preamble;       ///< LaTeX: added to ours as it is.
   /// Markdown: keeps a picture under this file name and returns its address. Without this,
   /// figures are left out.
   std::function<std::string(const std::string& name, std::string_view svg)> save_picture;
@@ -34,5 +36,8 @@ void write_closing(std::string& out, const Style& style);
 /// A `number` above 0 numbers it in a collection, and one above 1 sets it off from the last.
 void write_document(std::string& out, const document::Document& document, const Style& style,
                     std::size_t number = 0);
+
+/// Prose alone, to stand inside a line of Markdown, LaTeX or HTML.
+void write_prose(std::string& out, const document::Prose& prose, Format format);
 
 }  // namespace gradstep::render

@@ -16,13 +16,17 @@ void write_text(std::string& out, const document::Document& document, const Styl
 void write_markdown(std::string& out, const document::Document& document, const Style& style,
                     std::size_t number);
 
-void write_latex_opening(std::string& out);
+void write_markdown_prose(std::string& out, const document::Prose& prose);
+
+void write_latex_opening(std::string& out, const Style& style);
 void write_latex_macros(std::string& out);
 void write_latex(std::string& out, const document::Document& document, std::size_t number);
+void write_latex_prose(std::string& out, const document::Prose& prose);
 void write_latex_closing(std::string& out);
 
 void write_html_opening(std::string& out, std::string_view title);
 void write_html(std::string& out, const document::Document& document, std::size_t number);
+void write_html_prose(std::string& out, const document::Prose& prose);
 void write_html_closing(std::string& out);
 
 /// The title, after "Problem 2: " in a collection.
@@ -41,11 +45,6 @@ class Headings {
   int level_ = 2;
   bool in_part_ = false;
 };
-
-/// Whether these are one entry of a lettered list, whose label needs only a narrow margin.
-inline bool is_list_item(const document::Facts& facts) {
-  return facts.label.starts_with('(');
-}
 
 /// "=" or "≈" before a term; nothing before the first where there is no subject.
 const Spelling& relation_before(const document::Calculation& calculation, std::size_t term);

@@ -24,6 +24,7 @@ struct Options {
   bool lines = false;    ///< Fill `Solution::lines`.
   /// Fill `Solution::question`. The document then leaves the givens to it.
   bool question = false;
+  bool letters = false;  ///< Letter the answers as the question does, also without it.
   bool figures = false;  ///< Put pictures in the document, for the formats that draw them.
   bool sketch = false;   ///< Put in a small plot of a long run's loss instead, for a terminal.
   bool in_full = true;   ///< Fill `Entry::in_full`, whose 12 digits may take a slower try.

@@ -46,6 +46,12 @@ inline std::string letter_of_ask(std::size_t ask) {
   return "(" + std::string(ask / letters + 1, static_cast<char>('a' + ask % letters)) + ")";
 }
 
+/// A part's own text, and what it gives the key to say, with the problem's numbers in them.
+struct PartText {
+  std::vector<document::Block> text;
+  std::vector<document::Block> answer;
+};
+
 struct Solution {
   std::string title;
   bool certified = false;
@@ -57,7 +63,9 @@ struct Solution {
   /// The exam question. Its first section is the statement, and its last the list of what to find.
   document::Document question;
   std::vector<document::Prose>
-      ask_wordings;       ///< A sentence for each answer: "Find the loss L after step 3."
+      ask_wordings;  ///< A sentence for each answer: "Find the loss L after step 3."
+  std::vector<document::Prose> ask_names;  ///< Each answer's symbol, or words where it has none.
+  std::vector<PartText> part_texts;        ///< Empty for a part that changes the problem.
   std::string mistake;    ///< The name of the slip that was made on purpose, if any.
   document::Trail trail;  ///< Only with `Options::figures`.
 };
