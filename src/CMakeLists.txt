@@ -49,11 +49,24 @@ add_folder(check solve)
 add_folder(generate check)
 add_folder(render document)
 add_folder(export render generate)
+add_folder(api export)
 include(kernels/vector/kernels.cmake)
 
 # Unoptimised arithmetic would make the tests of a debug build slow.
 foreach(name number kernels engine)
   target_compile_options(gradstep_${name} PRIVATE $<$<NOT:$<CONFIG:Release>>:-O1>)
 endforeach()
+
+# The files of problems/ become string literals, for `gradstep new`.
+file(GLOB built_in_files CONFIGURE_DEPENDS
+     ${PROJECT_SOURCE_DIR}/problems/*.json ${PROJECT_SOURCE_DIR}/problems/*.csv)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_files})
+foreach(file IN LISTS built_in_files)
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} text)
+  string(APPEND built_in_rows "{\"${name}\", R\"file(${text})file\"},\n")
+endforeach()
+configure_file(api/built_in_files.cpp.in built_in_files.cpp @ONLY)
+target_sources(gradstep_api PRIVATE built_in_files.cpp)
 
 add_subdirectory(cli)

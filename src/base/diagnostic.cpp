@@ -6,7 +6,6 @@
 
 #include "base/json_escapes.hpp"
 #include "base/text.hpp"
-#include "base/typed_options.hpp"
 
 namespace gradstep {
 namespace {
@@ -50,7 +49,7 @@ std::size_t column_at(std::string_view text, std::size_t offset) {
 }
 
 Position position_in(const Source& source, Span span) {
-  if (!is_in_file(span)) return {source.first_line, 1};
+  if (!span.is_in_file()) return {source.first_line, 1};
   const std::string_view before = std::string_view(source.text).substr(0, span.offset);
   const auto breaks = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));
   return {source.first_line + breaks, column_at(source.text, span.offset)};
@@ -99,9 +98,8 @@ std::string format_diagnostic(const Error& error, const Source& problem_source, 
       fmt::format("{}:{}:{}:", harmless(source.name), position.line, position.column);
   std::string out = fmt::format("{} {} {}\n", paint(place, "1", colour),
                                 paint("error:", "1;31", colour), harmless(error.what()));
-  if (is_in_option(span)) {
-    const Text option = option_at(span);
-    out += excerpt(option.text, option.span, " ", colour);
+  if (!error.option.text.empty()) {
+    out += excerpt(error.option.text, error.option.span, " ", colour);
   } else if (span.known() && span.offset <= source.text.size()) {
     out += excerpt(source.text, span, std::to_string(position.line), colour);
   }

@@ -4,45 +4,40 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <memory>
 #include <system_error>
 
 namespace gradstep {
-namespace {
 
-Error unreadable(const std::string& name, int code) {
-  const std::string cause = code == ENOENT   ? "there is no such file"
-                            : code == EISDIR ? "it is a folder"
-                                             : std::generic_category().message(code);
-  return Error(fmt::format("cannot read \"{}\": {}", name, cause));
+Error unreadable(const std::string& path, int cause) {
+  const std::string words = cause == ENOENT   ? "there is no such file"
+                            : cause == EISDIR ? "it is a folder"
+                                              : std::generic_category().message(cause);
+  return Error(fmt::format("cannot read \"{}\": {}", name_of_file(path), words));
 }
 
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-
-}  // namespace
-
-Source read_source(const std::filesystem::path& path) {
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
-  if (!file) throw unreadable(path.string(), errno);
-  return read_source(file.get(), path.string());
-}
-
-Source read_source(std::FILE* stream, std::string name) {
-  std::string text;
+Source read_source(Files& files, const std::string& path) {
+  const std::unique_ptr<InputStream> stream = files.open(path);
+  Source source{name_of_file(path)};
   std::size_t size = 0;
-  while (size == text.size()) {
+  for (std::size_t count = 1; count > 0; size += count) {
     if (size > max_file_bytes) {
-      throw Error(
-          fmt::format("\"{}\" is larger than the limit of {} MB", name, max_file_bytes >> 20));
+      throw Error(fmt::format("\"{}\" is larger than the limit of {} MB", source.name,
+                              max_file_bytes >> 20));
     }
-    text.resize(std::clamp<std::size_t>(2 * size, 4096, max_file_bytes + 1));
-    size += std::fread(text.data() + size, 1, text.size() - size, stream);
+    if (size == source.text.size()) {
+      source.text.resize(std::clamp<std::size_t>(2 * size, 4096, max_file_bytes + 1));
+    }
+    count = stream->read(std::span(source.text).subspan(size), without_time_limit).value_or(0);
   }
-  if (std::ferror(stream) != 0) throw unreadable(name, errno);
-  text.resize(size);
-  return {std::move(name), std::move(text)};
+  source.text.resize(size);
+  return source;
+}
+
+Source Folder::read(const std::string& name) const {
+  // A problem that names the file "-" does not mean standard input.
+  const std::string whole = (name == "-" ? path / "./-" : path / name).string();
+  if (files == nullptr) throw unreadable(whole, ENOENT);
+  return read_source(*files, whole);
 }
 
 }  // namespace gradstep

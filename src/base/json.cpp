@@ -5,27 +5,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/json_writer.hpp"
 #include "base/text.hpp"
 
 namespace gradstep {
 namespace {
 
-void append_json(std::string& out, const Json& json) {
-  if (json.is_string()) {
-    append_json_string(out, json.text);
-  } else if (json.is_array() || json.is_object()) {
-    out += json.is_array() ? '[' : '{';
-    for (const Json& item : json.items) {
-      if (&item != json.items.data()) out += ", ";
-      if (json.is_object()) {
-        append_json_string(out, item.key.text);
-        out += ": ";
-      }
-      append_json(out, item);
-    }
-    out += json.is_array() ? ']' : '}';
-  } else {
-    out += json.type == Json::Type::Null ? "null" : json.text;
+void write_tree(JsonWriter& out, const Json& json) {
+  switch (json.type) {
+    case Json::Type::Null: return out.null();
+    case Json::Type::String: return out.string(json.text);
+    case Json::Type::Array:
+      return out.array(json.items, [&](const Json& item) { write_tree(out, item); });
+    case Json::Type::Object:
+      return out.object([&] {
+        for (const Json& member : json.items) write_tree(out.key(member.key.text), member);
+      });
+    default: return out.raw(json.text);
   }
 }
 
@@ -76,7 +72,8 @@ void Json::erase(std::string_view name) {
 
 std::string write_json(const Json& json) {
   std::string out;
-  append_json(out, json);
+  JsonWriter writer(out);
+  write_tree(writer, json);
   return out;
 }
 

@@ -1,36 +1,14 @@
-# The files of problems/ become string literals, for `gradstep new`.
-file(GLOB built_in_files CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/problems/*.json ${PROJECT_SOURCE_DIR}/problems/*.csv)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_files})
-foreach(file IN LISTS built_in_files)
-  cmake_path(GET file FILENAME name)
-  file(READ ${file} text)
-  string(APPEND built_in_rows "{\"${name}\", R\"file(${text})file\"},\n")
-endforeach()
-configure_file(built_in_files.cpp.in built_in_files.cpp @ONLY)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(gradstep ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_files.cpp)
+add_executable(gradstep ${sources})
 set_target_properties(gradstep PROPERTIES UNITY_BUILD ON
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(gradstep PRIVATE GRADSTEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11)
+target_link_libraries(gradstep PRIVATE gradstep_api CLI11::CLI11)
 if(link_statically)
   target_link_options(gradstep PRIVATE -static)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    # A static program registers its unwind tables, and sorts them at its first exception, which
-    # takes milliseconds. Left without these two weak functions, it uses the linker's sorted index.
-    target_link_options(gradstep PRIVATE
-      LINKER:--eh-frame-hdr,--wrap=__register_frame_info,--wrap=__deregister_frame_info)
-  endif()
-  # The release is stripped into a new file. That writes it in large pieces, which Linux then maps
-  # with cheaper page faults. To profile, configure with -DCMAKE_STRIP= or as RelWithDebInfo.
-  if(CMAKE_STRIP)
-    add_custom_command(TARGET gradstep POST_BUILD VERBATIM
-                       COMMAND ${CMAKE_STRIP} -o stripped $<TARGET_FILE:gradstep>
-                       COMMAND ${CMAKE_COMMAND} -E rename stripped $<TARGET_FILE:gradstep>)
-  endif()
 endif()
+# CLI11 is slow to compile, so the one file that includes it is compiled apart.
+set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 install(TARGETS gradstep)
 
 # The binary writes its own man page and completions, so they cannot drift from its options.

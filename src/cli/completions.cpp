@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "cli/output.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -46,7 +45,7 @@ std::string bash_case(std::string_view command, const OptionList& options) {
 std::string bash_script() {
   std::string names = "--help --version";
   std::string cases;
-  for (const CommandEntry& entry : commands()) {
+  for (const Command& entry : commands()) {
     names += fmt::format(" {}", entry.name);
     cases += bash_case(entry.name, entry.make()->options());
   }
@@ -85,10 +84,10 @@ std::string zsh_argument(const Option& option) {
 std::string zsh_script() {
   std::string names;
   std::string cases;
-  for (const CommandEntry& entry : commands()) {
+  for (const Command& entry : commands()) {
     names += fmt::format("  '{}:{}'\n", entry.name, escape(entry.summary));
     cases += fmt::format("  {}) _arguments '--help[Show the help]'", entry.name);
-    const std::unique_ptr<Command> command = entry.make();
+    const std::unique_ptr<api::Request> command = entry.make();
     for (const Option& option : command->options()) cases += " \\\n    " + zsh_argument(option);
     cases += " ;;\n";
   }
@@ -122,16 +121,16 @@ std::string fish_line(std::string_view command, const Option& option) {
 
 std::string fish_script() {
   std::string out = "complete -c gradstep -f\ncomplete -c gradstep -s h -l help\n";
-  for (const CommandEntry& entry : commands()) {
+  for (const Command& entry : commands()) {
     out += fmt::format("complete -c gradstep -n __fish_use_subcommand -a {} -d '{}'\n", entry.name,
                        escape(entry.summary));
-    const std::unique_ptr<Command> command = entry.make();
+    const std::unique_ptr<api::Request> command = entry.make();
     for (const Option& option : command->options()) out += fish_line(entry.name, option);
   }
   return out;
 }
 
-class Completions final : public Command {
+class Completions final : public api::Request {
  public:
   OptionList options() override {
     return {{.name = "SHELL",
@@ -139,28 +138,24 @@ class Completions final : public Command {
              .target = &shell_,
              .choices = {"bash", "zsh", "fish"},
              .required = true},
-            output_option(path_)};
-  }
-
-  std::vector<Example> examples() const override {
-    return {{"Turn them on in this bash", "source <(gradstep completions bash)"}};
-  }
-
-  Status run() override {
-    write_whole(path_, shell_ == "bash"  ? bash_script()
-                       : shell_ == "zsh" ? zsh_script()
-                                         : fish_script());
-    return Done;
+            api::output_option(path_)};
   }
 
  private:
+  api::Status carry_out(api::Host& host) const override {
+    host.write_whole(path_, shell_ == "bash"  ? bash_script()
+                            : shell_ == "zsh" ? zsh_script()
+                                              : fish_script());
+    return api::Done;
+  }
+
   std::string shell_;
   std::string path_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> completions_command() {
+std::unique_ptr<api::Request> completions_command() {
   return std::make_unique<Completions>();
 }
 

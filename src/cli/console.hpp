@@ -1,11 +1,13 @@
-// Standard error: messages, and a line of progress that they wipe. Any thread may call these.
+// Standard error: messages, and a line of progress that they wipe.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include <unistd.h>
+
+#include <chrono>
+#include <mutex>
 #include <string_view>
 
-#include "base/error.hpp"
+#include "api/host.hpp"
 
 namespace gradstep::cli {
 
@@ -18,18 +20,25 @@ bool wants_colour(int descriptor);
 /// Writes all of `bytes`. Returns false, with errno set, if it cannot.
 bool write_all(int descriptor, std::string_view bytes);
 
-/// Wipes the progress line and writes `text`, which ends with a line break.
-void tell(std::string_view text);
+/// Any thread may call its methods.
+class Console {
+ public:
+  /// Wipes the progress line and writes `text`, which ends with a line break.
+  void tell(std::string_view text);
+  /// Tells of an error as a compiler would.
+  void report(const Error& error);
+  /// Progress shows on a terminal alone, and only once the work has proved long.
+  void show_progress(const api::Progress& done);
+  void wipe_progress() { tell(""); }
 
-/// Tells of an error in `source` as a compiler would.
-void report(const Error& error, const Source& source);
+ private:
+  using Clock = std::chrono::steady_clock;
 
-/// Tells of an error that belongs to no file, such as bad usage.
-void report(const Error& error);
-
-/// Progress shows on a terminal alone, and only once the work has proved long.
-void show_problems_done(std::size_t count);
-void show_steps_done(std::int64_t done, std::int64_t total);
-void wipe_progress();
+  std::mutex mutex_;
+  const bool shows_progress_ = is_terminal(STDERR_FILENO);
+  Clock::time_point next_draw_ = Clock::now() + std::chrono::milliseconds(500);
+  bool is_progress_visible_ = false;
+  std::size_t problems_ = 0;
+};
 
 }  // namespace gradstep::cli

@@ -58,7 +58,7 @@ std::string explanation(const Option& option) {
 std::string program_help() {
   std::string out =
       fmt::format("gradstep {}.\n\nUsage: gradstep COMMAND [ARGUMENT...]\n\nCommands:\n", tagline);
-  for (const CommandEntry& entry : commands()) out += help_row(entry.name, entry.summary);
+  for (const Command& entry : commands()) out += help_row(entry.name, entry.summary);
   out += "\nOptions:\n";
   out += help_row("-h, --help", "Show this help; after a command, that command's");
   out += help_row("--version", "Show the version");
@@ -70,14 +70,14 @@ std::string program_help() {
                });
 }
 
-std::string command_help(const CommandEntry& entry) {
-  const std::unique_ptr<Command> command = entry.make();
+std::string command_help(const Command& entry) {
+  const std::unique_ptr<api::Request> command = entry.make();
   const OptionList options = command->options();
   std::string out =
       fmt::format("{}.\n\nUsage: {}\n\n", entry.summary, synopsis(entry.name, options));
   for (const Option& option : options) out += help_row(label(option), explanation(option));
   out += help_row("-h, --help", "Show this help");
-  return out + examples_help(command->examples());
+  return out + examples_help(examples_of(entry));
 }
 
 }  // namespace gradstep::cli

@@ -14,7 +14,7 @@ inline constexpr std::string_view status_help =
     "0 if all went well, 1 if an answer that was checked is wrong, 2 for bad input or usage.";
 
 std::string program_help();
-std::string command_help(const CommandEntry& entry);
+std::string command_help(const Command& entry);
 
 /// "gradstep solve [OPTION...] [INPUT...]"
 std::string synopsis(std::string_view command, const OptionList& options);

@@ -7,13 +7,12 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/spelling.hpp"
-#include "base/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
-#include "cli/output.hpp"
+#include "cli/output_file.hpp"
+#include "cli/system_host.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -21,7 +20,7 @@ namespace {
 [[noreturn]] void stop_out_of_memory() {
   discard_drafts();
   write_all(STDERR_FILENO, "gradstep: error: out of memory\n");
-  std::_Exit(BadInput);
+  std::_Exit(api::BadInput);
 }
 
 void* or_stop(void* memory) {
@@ -40,37 +39,38 @@ void prepare_for_failures() {
       nullptr);
 }
 
-const CommandEntry& find_command(std::string_view typed) {
-  std::vector<std::string> names;
-  for (const CommandEntry& entry : commands()) {
-    if (entry.name == typed) return entry;
-    names.emplace_back(entry.name);
+const Command& find_command(std::string_view typed) {
+  try {
+    return api::command_named(typed, commands());
+  } catch (Error& error) {
+    if (std::error_code ignored; std::filesystem::exists(typed, ignored)) {
+      error.hint = fmt::format("to solve it, run: gradstep solve {}", typed);
+    }
+    throw;
   }
-  std::string hint = did_you_mean(typed, names, "the commands are " + list_words(names));
-  if (std::error_code ignored; std::filesystem::exists(typed, ignored)) {
-    hint = fmt::format("to solve it, run: gradstep solve {}", typed);
-  }
-
-  throw Error(fmt::format("there is no command {}", in_quotes(typed)), {}, hint);
 }
 
-Status run(std::span<char* const> words) {
+api::Status run(SystemHost& host, std::span<char* const> words) {
   if (words.empty()) {
-    tell(program_help());
-    return BadInput;
+    host.console.tell(program_help());
+    return api::BadInput;
   }
   const std::string_view first = words.front();
   if (first == "--version") {
-    write_whole("-", "gradstep " GRADSTEP_VERSION "\n");
+    host.write_whole("-", "gradstep " GRADSTEP_VERSION "\n");
   } else if (first == "--help" || first == "-h" || first == "help") {
-    write_whole("-", words.size() > 1 ? command_help(find_command(words[1])) : program_help());
+    host.write_whole("-", words.size() > 1 ? command_help(find_command(words[1])) : program_help());
   } else {
-    const CommandEntry& entry = find_command(first);
-    const std::unique_ptr<Command> command = entry.make();
-    if (read_arguments(command->options(), words.subspan(1))) return command->run();
-    write_whole("-", command_help(entry));
+    const Command& command = find_command(first);
+    const std::unique_ptr<api::Request> request = command.make();
+    if (read_arguments(request->options(), words.subspan(1))) {
+      const api::Response response = api::Session(host).run(*request);
+      host.console.wipe_progress();
+      return response.status;
+    }
+    host.write_whole("-", command_help(command));
   }
-  return Done;
+  return api::Done;
 }
 
 }  // namespace
@@ -79,14 +79,15 @@ Status run(std::span<char* const> words) {
 int main(int count, char** words) {
   using namespace gradstep;
   cli::prepare_for_failures();
+  cli::SystemHost host;
   try {
-    return cli::run({words + 1, words + count});
+    return cli::run(host, {words + 1, words + count});
   } catch (const Error& error) {
-    cli::report(error);
+    host.report(api::in_host_words(error, host));
   } catch (const std::bad_alloc&) {
     cli::stop_out_of_memory();
   } catch (const std::exception& error) {
-    cli::report(Error(error.what()));
+    host.report(Error(error.what()));
   }
-  return cli::BadInput;
+  return api::BadInput;
 }

@@ -3,7 +3,6 @@
 
 #include "cli/command.hpp"
 #include "cli/help.hpp"
-#include "cli/output.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -23,30 +22,27 @@ std::string roff(std::string_view text) {
   return out;
 }
 
-std::string command_section(const CommandEntry& entry) {
-  const std::unique_ptr<Command> command = entry.make();
+std::string command_section(const Command& entry) {
+  const std::unique_ptr<api::Request> command = entry.make();
   const OptionList options = command->options();
   std::string out =
       fmt::format(".SS {}\n{}.\n", roff(synopsis(entry.name, options)), roff(entry.summary));
   for (const Option& option : options) {
     out += fmt::format(".TP\n.B {}\n{}.\n", roff(label(option)), roff(explanation(option)));
   }
-  for (const Example& example : command->examples()) {
+  for (const Example& example : examples_of(entry)) {
     out += fmt::format(".PP\n{}:\n.RS 4\n.EX\n{}\n.EE\n.RE\n", roff(example.purpose),
                        roff(example.command));
   }
   return out;
 }
 
-class Manual final : public Command {
+class Manual final : public api::Request {
  public:
-  OptionList options() override { return {output_option(path_)}; }
+  OptionList options() override { return {api::output_option(path_)}; }
 
-  std::vector<Example> examples() const override {
-    return {{"Save it, to read with man -l gradstep.1", "gradstep manual -o gradstep.1"}};
-  }
-
-  Status run() override {
+ private:
+  api::Status carry_out(api::Host& host) const override {
     std::string page = fmt::format(
         ".TH GRADSTEP 1 \"\" \"gradstep {}\" \"User Commands\"\n"
         ".SH NAME\ngradstep \\- {}\n"
@@ -55,22 +51,21 @@ class Manual final : public Command {
         "prints one to start from. Results go to standard output, and errors and progress to\n"
         "standard error.\n.SH COMMANDS\n",
         GRADSTEP_VERSION, tagline);
-    for (const CommandEntry& entry : commands()) page += command_section(entry);
+    for (const Command& entry : commands()) page += command_section(entry);
     page += fmt::format(
         ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nIf set and not empty, a terminal gets no colour.\n"
         ".SH EXIT STATUS\n{}\n",
         status_help);
-    write_whole(path_, page);
-    return Done;
+    host.write_whole(path_, page);
+    return api::Done;
   }
 
- private:
   std::string path_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> manual_command() {
+std::unique_ptr<api::Request> manual_command() {
   return std::make_unique<Manual>();
 }
 

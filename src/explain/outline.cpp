@@ -115,7 +115,7 @@ class Outliner {
     history.every = options_.every > 0 ? options_.every : keeps_all ? 1 : round_interval(steps, 10);
     if (steps / history.every > 100'000) {
       throw Error("the table would have more than 100000 rows", structure_.steps_span,
-                  "give --every a larger number");
+                  "give `every` a larger number");
     }
 
     const std::size_t entries = plan_.parameter_entries();

@@ -4,7 +4,7 @@
 
 #include <iterator>
 
-#include "base/json.hpp"
+#include "base/diagnostic.hpp"
 #include "formula/print.hpp"
 #include "render/escape.hpp"
 #include "solution/entries.hpp"
@@ -17,78 +17,65 @@ using render::Style;
 using solution::Answer;
 using solution::Entry;
 
-void write_json_answer(std::string& out, const Answer& answer) {
-  const auto write_text = [&](std::size_t i) {
-    append_json_string(out, answer.entries[i].printed.text);
-  };
-  out += "{\"ask\": ";
-  append_json_string(out, answer.ask);
-  out += ", \"value\": ";
-  solution::append_nested(out, answer.shape, [&](std::size_t i) {
-    if (answer.entries[i].is_label) return write_text(i);
-    out += answer.entries[i].in_full;
+void write_json_answer(JsonWriter& json, const Answer& answer) {
+  const auto write_text = [&](std::size_t i) { json.string(answer.entries[i].printed.text); };
+  json.object([&] {
+    json.key("ask").string(answer.ask);
+    write_nested(json.key("value"), answer.shape, [&](std::size_t i) {
+      if (answer.entries[i].is_label) return write_text(i);
+      json.raw(answer.entries[i].in_full);
+    });
+    write_nested(json.key("text"), answer.shape, write_text);
   });
-  out += ", \"text\": ";
-  solution::append_nested(out, answer.shape, write_text);
-  out += '}';
 }
 
-void write_json_working(std::string& out, const solution::Line& line) {
-  const auto member = [&](std::string_view key, std::string_view text) {
-    out += key;
-    append_json_string(out, text);
-  };
-  out += "{\"step\": ";
-  out += std::to_string(line.step);
-  member(", \"section\": ", line.section);
-  member(", \"name\": ", line.name);
-  member(", \"formula\": ", line.formula ? formula::print(line.formula) : "");
-  member(", \"substitution\": ", line.substitution ? formula::print(line.substitution) : line.text);
-  member(", \"text\": ", line.text);
-  out += '}';
+void write_json_answers(JsonWriter& json, bool certified, const std::vector<Answer>& answers) {
+  json.key("certified").boolean(certified);
+  json.key("answers").array(answers,
+                            [&](const Answer& answer) { write_json_answer(json, answer); });
 }
 
-template <class Item, class Write>
-void write_array(std::string& out, const std::vector<Item>& items, const Write& write) {
-  out += '[';
-  for (const Item& item : items) {
-    if (&item != items.data()) out += ", ";
-    write(out, item);
-  }
-  out += ']';
+void write_json_working(JsonWriter& json, const solution::Line& line) {
+  json.object([&] {
+    json.key("step").number(line.step);
+    json.key("section").string(line.section);
+    json.key("name").string(line.name);
+    json.key("formula").string(line.formula ? formula::print(line.formula) : "");
+    json.key("substitution")
+        .string(line.substitution ? formula::print(line.substitution) : line.text);
+    json.key("text").string(line.text);
+  });
 }
 
-void write_json_group(std::string& out, const solve::Comparison::Group& group) {
-  out += "{\"conventions\": ";
-  write_array(out, group.conventions, append_json_string);
-  out += ", \"equations\": ";
-  write_array(out, group.equations, append_json_string);
-  if (group.error.empty()) {
-    out += fmt::format(", \"certified\": {}", group.certified);
-    out += ", \"answers\": ";
-    write_array(out, group.answers, write_json_answer);
-  } else {
-    out += ", \"error\": ";
-    append_json_string(out, group.error);
-  }
-  out += '}';
+void write_json_group(JsonWriter& json, const solve::Comparison::Group& group) {
+  json.object([&] {
+    json.key("conventions").strings(group.conventions);
+    json.key("equations").strings(group.equations);
+    if (!group.error.empty()) return json.key("error").string(group.error);
+    write_json_answers(json, group.certified, group.answers);
+  });
+}
+
+/// One line of JSON: an object with the source's name and then the members that are written.
+void write_record(std::string& out, std::string_view source_name, const auto& write_members) {
+  JsonWriter json(out);
+  json.object([&] {
+    json.key("source").string(source_name);
+    write_members(json);
+  });
+  out += '\n';
 }
 
 void write_json_line(std::string& out, std::string_view source_name,
                      const solution::Solution& solution, bool with_lines) {
-  out += "{\"source\": ";
-  append_json_string(out, source_name);
-  out += ", \"title\": ";
-  append_json_string(out, solution.title);
-  if (!solution.mistake.empty()) append_json_string(out += ", \"mistake\": ", solution.mistake);
-  out += solution.certified ? ", \"certified\": true" : ", \"certified\": false";
-  out += ", \"answers\": ";
-  write_array(out, solution.answers, write_json_answer);
-  if (with_lines) {
-    out += ", \"lines\": ";
-    write_array(out, solution.lines, write_json_working);
-  }
-  out += "}\n";
+  write_record(out, source_name, [&](JsonWriter& json) {
+    json.key("title").string(solution.title);
+    if (!solution.mistake.empty()) json.key("mistake").string(solution.mistake);
+    write_json_answers(json, solution.certified, solution.answers);
+    if (!with_lines) return;
+    json.key("lines").array(solution.lines,
+                            [&](const solution::Line& line) { write_json_working(json, line); });
+  });
 }
 
 void write_csv(std::string& out, std::string_view source_name, const solution::Solution& solution) {
@@ -127,25 +114,25 @@ void write_values(std::string& out, const solution::Solution& solution) {
 
 void write_json_comparison(std::string& out, std::string_view source_name,
                            const solve::Comparison& comparison) {
-  out += "{\"source\": ";
-  append_json_string(out, source_name);
-  out += ", \"groups\": ";
-  write_array(out, comparison.groups, write_json_group);
-  out += "}\n";
+  write_record(out, source_name, [&](JsonWriter& json) {
+    json.key("groups").array(comparison.groups,
+                             [&](const auto& group) { write_json_group(json, group); });
+  });
 }
 
-void write_error_json(std::string& out, std::string_view source_name, std::string_view message,
-                      std::string_view hint, std::size_t line, std::size_t column) {
-  out += "{\"source\": ";
-  append_json_string(out, source_name);
-  out += ", \"error\": {\"message\": ";
-  append_json_string(out, message);
-  if (!hint.empty()) {
-    out += ", \"hint\": ";
-    append_json_string(out, hint);
-  }
-  out += fmt::format(", \"line\": {}, \"column\": {}", line, column);
-  out += "}}\n";
+void write_error_members(JsonWriter& json, const Error& error) {
+  json.key("message").string(error.what());
+  if (!error.hint.empty()) json.key("hint").string(error.hint);
+  if (!error.source) return;
+  const Position position = locate(error, *error.source);
+  json.key("line").number(position.line);
+  json.key("column").number(position.column);
+}
+
+void write_error_json(std::string& out, std::string_view source_name, const Error& error) {
+  write_record(out, source_name, [&](JsonWriter& json) {
+    json.key("error").object([&] { write_error_members(json, error); });
+  });
 }
 
 void write_solutions_opening(std::string& out, const Style& style, std::string_view title) {

@@ -122,8 +122,7 @@ std::string identifier_of(generate::Exam& exam, const generate::ItemStyle& items
     for (const unsigned char byte : text) hash = hash.branch(byte);
   };
   add(exam.title());
-  for (generate::ExamProblem& problem : exam.problems())
-    add(problem.family.line(problem.draw(1), problem.family.folder()));
+  for (generate::ExamProblem& problem : exam.problems()) add(problem.family.line(problem.draw(1)));
   return fmt::format("gradstep_{:016x}", hash.next());
 }
 

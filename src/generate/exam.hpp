@@ -31,8 +31,7 @@ class Exam {
       : title_(std::move(title)), versions_(versions), seed_(seed) {}
 
   /// Loads a problem. `folder` is where its data set's path starts from.
-  const ExamProblem& add(Source source, const std::filesystem::path& folder,
-                         const problem::Overrides& overrides);
+  const ExamProblem& add(Source source, const Folder& folder, const problem::Overrides& overrides);
   /// Once all problems are added.
   void select_variants(const Allowances& allowed);
 

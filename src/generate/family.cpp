@@ -3,11 +3,6 @@
 #include "problem/overrides.hpp"
 
 namespace gradstep::generate {
-namespace {
-
-constexpr std::size_t most_structures_kept = 32;
-
-}  // namespace
 
 Plans::Plans(std::shared_ptr<const problem::Structure> planned,
              std::span<const problem::Ask> requirements)
@@ -15,8 +10,7 @@ Plans::Plans(std::shared_ptr<const problem::Structure> planned,
       screen(*structure, requirements),
       answers(structure, {.working = false, .document = false}) {}
 
-Family::Family(const Source& source, std::filesystem::path folder,
-               const problem::Overrides& overrides)
+Family::Family(const Source& source, Folder folder, const problem::Overrides& overrides)
     : folder_(std::move(folder)), original_(problem::load(source, folder_, overrides)) {
   Json root = parse_json(source.text);
   problem::apply_overrides(root, overrides);
@@ -27,31 +21,24 @@ Variant Family::variant(const Draw& draw) {
   const Json& tree = space_->problem(draw);
   const Source source{"", write_json(tree)};
   Variant variant;
-  for (const Known& known : known_) {
-    if (!known.pattern.match(source.text, variant.problem)) continue;
-    variant.plans = known.plans;
-    variant.problem.structure = known.plans->structure;
+  variant.plans = known_.find(source.text, variant.problem);
+  if (variant.plans) {
+    variant.problem.structure = variant.plans->structure;
     return variant;
   }
   // The tree's spans point into the user's file, so the structure comes from it, not from the text.
   variant.problem = problem::load_tree(tree, folder_);
   variant.plans = std::make_shared<Plans>(variant.problem.structure, space_->requirements());
   variant.is_newly_planned = true;
-  if (known_.size() == most_structures_kept) known_.pop_front();
-  known_.push_back({problem::Pattern::load(source, folder_), variant.plans});
+  known_.add(source.text, problem::ProblemTemplate::load(source, folder_), variant.plans);
   return variant;
 }
 
-std::string Family::line(const Draw& draw,
-                         const std::optional<std::filesystem::path>& destination) {
-  namespace fs = std::filesystem;
+std::string Family::line(const Draw& draw, const std::string& dataset_path) {
   const Json& tree = space_->problem(draw);
-  const std::optional<problem::Dataset>& dataset = original_.structure->dataset;
-  if (!dataset) return write_json(tree);
-  fs::path csv = fs::weakly_canonical(fs::absolute(folder_ / dataset->file));
-  if (destination) csv = fs::proximate(csv, fs::absolute(*destination / "."));
+  if (dataset_path.empty()) return write_json(tree);
   Json moved = tree;
-  problem::set_at(moved, {"dataset", "csv"}, {Json::Type::String, csv.string()});
+  problem::set_at(moved, {"dataset", "csv"}, {Json::Type::String, dataset_path});
   return write_json(moved);
 }
 

@@ -2,8 +2,6 @@
 // one structure and all that is planned from it.
 #pragma once
 
-#include <deque>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,7 +9,7 @@
 #include "check/slips.hpp"
 #include "generate/screen.hpp"
 #include "generate/space.hpp"
-#include "problem/pattern.hpp"
+#include "problem/structure_cache.hpp"
 #include "solve/solver.hpp"
 
 namespace gradstep::generate {
@@ -41,30 +39,24 @@ struct Variant {
 class Family {
  public:
   /// `folder` is where a data set's path starts from. Throws an Error located in `source`.
-  Family(const Source& source, std::filesystem::path folder,
-         const problem::Overrides& overrides = {});
+  Family(const Source& source, Folder folder, const problem::Overrides& overrides = {});
 
   const Space& space() const { return *space_; }
-  const std::filesystem::path& folder() const { return folder_; }
+  const Folder& folder() const { return folder_; }
   /// The problem as the file has it.
   const problem::Problem& original() const { return original_; }
 
   /// Throws a located Error if the drawn values make no problem, as a misspelt activation would.
   Variant variant(const Draw& draw);
 
-  /// The variant as one line of JSON that solves from `destination`, or from anywhere without one.
-  std::string line(const Draw& draw, const std::optional<std::filesystem::path>& destination);
+  /// The variant as one line of JSON, with its data set at `dataset_path` if that is given.
+  std::string line(const Draw& draw, const std::string& dataset_path = {});
 
  private:
-  struct Known {
-    problem::Pattern pattern;
-    std::shared_ptr<Plans> plans;
-  };
-
-  std::filesystem::path folder_;
+  Folder folder_;
   problem::Problem original_;
   std::unique_ptr<Space> space_;
-  std::deque<Known> known_;
+  problem::StructureCache<Plans> known_;
 };
 
 }  // namespace gradstep::generate

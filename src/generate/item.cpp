@@ -160,7 +160,7 @@ Item make_item(const Variant& variant, const ItemStyle& style, Random random) {
     throw Error(
         fmt::format("the answers hold {} numbers, and a quiz or multiple choice takes at most {}",
                     entries, max_gaps),
-        {}, "ask for less, as with --ask \"W1[1,2]\"");
+        {}, "ask for less, as with `ask` \"W1[1,2]\"");
   }
   Marker marker(variant, style, random, asked.certified);
   for (std::size_t i = 0; i < item.parts.size(); ++i) marker.mark(item.parts[i], i);

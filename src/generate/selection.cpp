@@ -145,11 +145,11 @@ class Selector {
                               : fmt::format("only {} of the first {} variants tried {} fair", found,
                                             seen_.size(), found == 1 ? "is" : "are");
     message +=
-        fmt::format(", and --count is {}; left out were {}", count, reasons_in_words(selection_));
+        fmt::format(", and `count` is {}; left out were {}", count, reasons_in_words(selection_));
     std::string hint = "give \"vary\" more or other values";
     for (const auto& [reason, word] :
          {std::pair{on_kink, "kinks"}, {on_tie, "ties"}, {no_gradient, "no-gradient"}}) {
-      if (selection_.left_out.contains(reason)) hint += fmt::format(", or add --allow {}", word);
+      if (selection_.left_out.contains(reason)) hint += fmt::format(", or add `allow` {}", word);
     }
     if (!first_failure_.empty()) hint += "; the first failure was: " + first_failure_;
     throw Error(message, space_.span(), hint);
@@ -177,7 +177,7 @@ class Selector {
 Selection select(Family& family, std::size_t count, std::uint64_t seed, const Allowances& allowed) {
   const Space& space = family.space();
   if (count > space.size()) {
-    throw Error(fmt::format("\"vary\" allows only {}, and --count is {}",
+    throw Error(fmt::format("\"vary\" allows only {}, and `count` is {}",
                             count_of(space.size(), "variant"), count),
                 space.span(), "vary more names, or give them more values");
   }

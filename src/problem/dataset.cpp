@@ -78,9 +78,9 @@ class RowPicker {
   std::vector<const Json*> owners_;
 };
 
-std::shared_ptr<const Source> read_file(const Text& name, const std::filesystem::path& folder) {
+std::shared_ptr<const Source> read_file(const Text& name, const Folder& folder) {
   try {
-    return std::make_shared<const Source>(read_source(folder / name.text));
+    return std::make_shared<const Source>(folder.read(name.text));
   } catch (const Error& error) {
     throw Error(error.what(), name.span, "the path starts from the problem file's folder");
   }
@@ -230,8 +230,7 @@ class DatasetReader {
 
 }  // namespace
 
-void read_dataset(const Json& json, const std::filesystem::path& folder, Structure& structure,
-                  Numbers& numbers) {
+void read_dataset(const Json& json, const Folder& folder, Structure& structure, Numbers& numbers) {
   require_keys(json, dataset_keys, dataset_section);
   const Text file = read_text(required_member(json, "csv", dataset_section));
   Dataset dataset{.file = file.text};

@@ -250,7 +250,7 @@ void refuse_flat_test(const Structure& structure) {
   }
 }
 
-Structure read_structure(const Json& root, const std::filesystem::path& folder, Numbers& numbers) {
+Structure read_structure(const Json& root, const Folder& folder, Numbers& numbers) {
   Structure structure;
   read_model(root, structure);
   if (const Json* json = root.find("first_layer"))
@@ -282,7 +282,7 @@ Structure read_structure(const Json& root, const std::filesystem::path& folder, 
 
 }  // namespace
 
-Problem read_problem(Json& root, const std::filesystem::path& folder, const Overrides& overrides,
+Problem read_problem(Json& root, const Folder& folder, const Overrides& overrides,
                      std::vector<NumberToken>& tokens) {
   if (!root.is_object()) {
     throw Error("a problem is one JSON object, in { }", root.span,
@@ -299,13 +299,12 @@ Problem read_problem(Json& root, const std::filesystem::path& folder, const Over
           read_prose(root.find("note"))};
 }
 
-Problem load_tree(Json root, const std::filesystem::path& folder, const Overrides& overrides) {
+Problem load_tree(Json root, const Folder& folder, const Overrides& overrides) {
   std::vector<NumberToken> tokens;
   return read_problem(root, folder, overrides, tokens);
 }
 
-Problem load(const Source& source, const std::filesystem::path& folder,
-             const Overrides& overrides) {
+Problem load(const Source& source, const Folder& folder, const Overrides& overrides) {
   return load_tree(parse_json(source.text), folder, overrides);
 }
 

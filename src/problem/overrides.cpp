@@ -6,7 +6,6 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
-#include "base/typed_options.hpp"
 #include "problem/fields.hpp"
 
 namespace gradstep::problem {
@@ -120,12 +119,26 @@ void fill_spans(Json& json, Span name) {
   }
 }
 
-void apply_setting(Json& root, std::string_view setting) {
-  const Span whole = span_in_option("--set", setting);
+/// The settings and then the asks, each as a line such as `ask` 'grad(w)'. Spans count through
+/// these lines from Span::first_in_options, and each line comes with the span of its value.
+std::vector<Text> option_lines(const Overrides& overrides) {
+  std::vector<Text> lines;
+  std::size_t end = Span::first_in_options;
+  const auto add = [&](std::string_view option, std::string_view value) {
+    std::string line = fmt::format("`{}` '{}'", option, value);
+    end += line.size();
+    lines.push_back({std::move(line), span_at(end - 1 - value.size(), value.size())});
+  };
+  for (const std::string& setting : overrides.settings) add("set", setting);
+  for (const std::string& ask : overrides.asks) add("ask", ask);
+  return lines;
+}
+
+void apply_setting(Json& root, std::string_view setting, Span whole) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string_view::npos) {
-    throw Error(fmt::format("--set needs NAME=VALUE, not {}", in_quotes(setting)), whole,
-                "write it like --set learning_rate=0.1");
+    throw Error(fmt::format("`set` needs NAME=VALUE, not {}", in_quotes(setting)), whole,
+                "write it like `set` learning_rate=0.1");
   }
   const auto located = [&](std::string_view part) {
     return Text{std::string(part), part_of(whole, part.data() - setting.data(), part.size())};
@@ -183,12 +196,14 @@ void set_at(Json& root, const Path& path, Json value) {
 }
 
 void apply_overrides(Json& root, const Overrides& overrides) {
-  for (const std::string& setting : overrides.settings) apply_setting(root, setting);
+  const std::vector<Text> lines = option_lines(overrides);
+  auto line = lines.begin();
+  for (const std::string& setting : overrides.settings) apply_setting(root, setting, line++->span);
   if (!overrides.asks.empty()) {
     root.erase("parts");
     Json& asks = root.set("ask", {Json::Type::Array});
     for (const std::string& ask : overrides.asks) {
-      asks.items.push_back(string_from({ask, span_in_option("--ask", ask)}));
+      asks.items.push_back(string_from({ask, line++->span}));
     }
   }
   const auto set_digits = [&root](const char* key, std::optional<int> digits) {
@@ -197,6 +212,18 @@ void apply_overrides(Json& root, const Overrides& overrides) {
   set_digits("decimals", overrides.decimals);
   set_digits("significant", overrides.significant);
   if (overrides.carry) set_at(root, {"round", "carry"}, {Json::Type::Boolean, "true"});
+}
+
+Text option_at(const Overrides& overrides, Span span) {
+  for (const auto& [line, value] : option_lines(overrides)) {
+    const std::size_t end = value.offset + value.length + 1;
+    if (span.offset >= end) continue;
+    const Span place = span_at(span.offset - (end - line.size()), span.length);
+    // A span that takes in the closing quote has also taken the character before the value.
+    const bool is_wide = place.offset + place.length == line.size() && place.length > 1;
+    return {line, is_wide ? part_of(place, 1, place.length - 2) : place};
+  }
+  return {};
 }
 
 }  // namespace gradstep::problem

@@ -27,4 +27,7 @@ void set_at(Json& root, const Path& path, Json value);
 /// What is put in has its span in the option that gave it. Throws Error.
 void apply_overrides(Json& root, const Overrides& overrides);
 
+/// For a span that is in an option: a line such as `ask` 'grad(w)', and the span's place in it.
+Text option_at(const Overrides& overrides, Span span);
+
 }  // namespace gradstep::problem

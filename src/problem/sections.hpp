@@ -1,7 +1,6 @@
 // The readers of a problem file's larger sections. Each throws a located Error.
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
 #include "base/json.hpp"
@@ -15,8 +14,7 @@ namespace gradstep::problem {
 void read_samples(const Json& root, Structure& structure, Numbers& numbers);
 
 /// Fills `dataset`, `data` and `test`, and `classes` if the targets are text.
-void read_dataset(const Json& json, const std::filesystem::path& folder, Structure& structure,
-                  Numbers& numbers);
+void read_dataset(const Json& json, const Folder& folder, Structure& structure, Numbers& numbers);
 
 /// With each `repeat` unrolled.
 std::vector<formula::Definition> read_equations(const Json& json);
@@ -26,7 +24,7 @@ Optimizer read_optimizer(const Json& json, Numbers& numbers);
 Architecture read_architecture(const Json& json);
 
 /// Applies the overrides to `root` and reads it. `tokens` tells where the numbers stand.
-Problem read_problem(Json& root, const std::filesystem::path& folder, const Overrides& overrides,
+Problem read_problem(Json& root, const Folder& folder, const Overrides& overrides,
                      std::vector<NumberToken>& tokens);
 
 }  // namespace gradstep::problem

@@ -7,7 +7,6 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "base/typed_options.hpp"
 #include "problem/fields.hpp"
 #include "problem/limits.hpp"
 
@@ -96,7 +95,7 @@ formula::Expr as_formula(const Json& json) {
 }
 
 void collect(const Json& json, Numbers& numbers) {
-  if (json.is_number() && is_in_file(json.span)) {
+  if (json.is_number() && json.span.is_in_file()) {
     numbers.tokens.push_back({json.span, numbers.values.size()});
   }
   if (const auto decimal = decimal_in(json)) numbers.add(*decimal, json.span);

@@ -2,11 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include "api/memory_host.hpp"
 #include "base/diagnostic.hpp"
 #include "base/file.hpp"
 #include "base/spelling.hpp"
 #include "support/failure.hpp"
-#include "support/scratch_folder.hpp"
 
 using namespace gradstep;
 
@@ -65,15 +65,14 @@ TEST_CASE("users' text cannot steer the terminal") {
 }
 
 TEST_CASE("a file is read whole or refused with the cause") {
-  const testing::ScratchFolder folder;
+  api::MemoryHost host;
   const std::string bytes(8192, 'x');
-  CHECK(read_source(folder.write("a", bytes)).text == bytes);
-  const auto failure = [](const std::string& path) {
-    return testing::failure_of({}, [&] { read_source(path); });
+  host.files = {{"set/a", bytes}, {"set/large", std::string(max_file_bytes + 1, 'x')}};
+  CHECK(read_source(host, "set/a").text == bytes);
+  const auto failure = [&](const std::string& path) {
+    return testing::failure_of({}, [&] { read_source(host, path); });
   };
-  const std::string path = folder.path();
-  CHECK(failure(path) == "1:1: cannot read \"" + path + "\": it is a folder");
-  CHECK(failure(path + "/b") == "1:1: cannot read \"" + path + "/b\": there is no such file");
-  std::filesystem::resize_file(path + "/a", max_file_bytes + 1);
-  CHECK(failure(path + "/a") == "1:1: \"" + path + "/a\" is larger than the limit of 64 MB");
+  CHECK(failure("set") == "1:1: cannot read \"set\": it is a folder");
+  CHECK(failure("set/b") == "1:1: cannot read \"set/b\": there is no such file");
+  CHECK(failure("set/large") == "1:1: \"set/large\" is larger than the limit of 64 MB");
 }

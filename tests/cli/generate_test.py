@@ -191,7 +191,8 @@ class Paper(GenerateTest):
         ends = pty.openpty()
         for end in ends:
             self.addCleanup(os.close, end)
-        self.assert_refused(["generate", NESTEROV, "-f", "qti"], "-o quiz.zip", stdout=ends[1])
+        self.assert_refused(["generate", NESTEROV, "-f", "qti"], "--output quiz.zip",
+                            stdout=ends[1])
 
 
 class RoundTrip(GenerateTest):

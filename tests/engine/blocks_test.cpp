@@ -23,7 +23,7 @@ void check_close(const std::vector<double>& found, const std::vector<double>& ex
 
 /// How many parts the first stage over samples of a problem's update has.
 std::size_t parts_of(const std::string& text) {
-  const problem::Problem problem = problem::load({"test.json", text}, ".", {});
+  const problem::Problem problem = problem::load({"test.json", text}, {});
   const plan::Planner planner(*problem.structure);
   const plan::NodeId next = planner.plan.variables.back().next;
   for (const engine::Stage& stage : engine::Compiler(planner.plan, true).compile({next}).stages) {

@@ -48,7 +48,7 @@ struct Outcome {
 /// Runs a problem on doubles or on certified reals, whatever its size.
 template <class Number>
 Outcome run_on(const std::string& text, std::size_t threads = 1) {
-  const problem::Problem problem = problem::load({"test.json", text}, ".", {});
+  const problem::Problem problem = problem::load({"test.json", text});
   const plan::Planner planner(*problem.structure);
   std::vector<engine::Watch> watches;
   for (const plan::Question& question : planner.plan.questions) {

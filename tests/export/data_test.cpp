@@ -47,7 +47,9 @@ TEST_CASE("JSON nests entries by their shape") {
 
 TEST_CASE("an error is one line of JSON") {
   std::string out;
-  write_error_json(out, "a.json", "no \"w\"", "", 3, 7);
+  write_error_json(
+      out, "a.json",
+      Error("no \"w\"", {8, 1}, "", std::make_shared<Source>(Source{"a.json", "\n\n{\"x\": w}"})));
   CHECK(out == R"({"source": "a.json", "error": {"message": "no \"w\"", "line": 3, "column": 7}})"
                "\n");
 }

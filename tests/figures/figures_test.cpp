@@ -7,7 +7,6 @@
 #include <numbers>
 #include <random>
 
-#include "base/file.hpp"
 #include "figures/canvas.hpp"
 #include "figures/contour.hpp"
 #include "solve/compare.hpp"
@@ -118,10 +117,9 @@ std::string random_network(std::mt19937& random) {
 }  // namespace
 
 TEST_CASE("no label overlaps another, in the examples or in random networks") {
-  for (const auto& file : std::filesystem::directory_iterator(PROJECT_ROOT "/problems")) {
-    CAPTURE(file.path());
-    if (file.path().extension() != ".json") continue;
-    std::ranges::for_each(figures_of(read_source(file.path()).text), check_is_tidy);
+  for (const api::Example& example : api::examples()) {
+    CAPTURE(example.name);
+    std::ranges::for_each(figures_of(std::string(example.text)), check_is_tidy);
   }
   std::mt19937 random(5);
   for (int i = 0; i < 60; ++i) {
@@ -231,7 +229,7 @@ TEST_CASE("compare draws each different path once") {
       {"test.json", R"j({"parameters": {"u": 2, "v": 1}, "loss": "u^2 + 3v^2", "steps": 3,
                         "ask": ["velocity(u)"],
                         "optimizer": {"name": "momentum", "learning_rate": 0.1}})j"},
-      ".", {});
+      {}, {});
   const Comparison comparison = compare_conventions(problem, {.figures = true});
   const Figure figure = figures_in(comparison.document).at(0);
   const auto is_key = [](const Label& label) { return text_of(label).find(". ") == 1; };

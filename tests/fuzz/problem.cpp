@@ -12,6 +12,7 @@
 #include "problem/keys.hpp"
 #include "problem/load.hpp"
 #include "solve/solver.hpp"
+#include "support/examples.hpp"
 
 using namespace gradstep;
 
@@ -22,7 +23,7 @@ namespace {
 constexpr std::int64_t most_steps = 120;
 
 void solve(const Source& source) {
-  const problem::Problem problem = problem::load(source, PROJECT_ROOT "/problems");
+  const problem::Problem problem = problem::load(source, testing::example_folder());
   if (plan::schedule_of(*problem.structure).steps() > most_steps) return;
   const std::size_t choice = source.text.size();
   // As on the command line, the terminal gets its own plot and never the drawn figures.

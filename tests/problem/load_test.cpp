@@ -1,4 +1,3 @@
-#include "base/typed_options.hpp"
 #include "problem/limits.hpp"
 #include "problem/loading.hpp"
 #include "problem/values.hpp"
@@ -184,7 +183,7 @@ TEST_CASE("overrides find their place by name") {
   CHECK(s.steps == 7);
   CHECK_FALSE(s.epochs);
   CHECK(s.asks.size() == 1);
-  CHECK(is_in_option(s.asks.at(0).formula->span));
+  CHECK(s.asks.at(0).formula->span.is_in_option());
   CHECK(s.rounding.kind == number::Rounding::Kind::Decimals);
   CHECK(s.carry);
   CHECK(refusal(text, {.settings = {"beta=1"}}) ==
@@ -192,5 +191,5 @@ TEST_CASE("overrides find their place by name") {
   CHECK(refusal(text, {.settings = {"lerning_rate=1"}}) ==
         R"(1:1: the problem has no "lerning_rate" to set | did you mean "learning_rate"?)");
   CHECK(refusal(text, {.settings = {"steps"}}) ==
-        R"(1:1: --set needs NAME=VALUE, not "steps" | write it like --set learning_rate=0.1)");
+        R"(1:1: `set` needs NAME=VALUE, not "steps" | write it like `set` learning_rate=0.1)");
 }

@@ -1,5 +1,5 @@
+#include "api/memory_host.hpp"
 #include "problem/loading.hpp"
-#include "support/scratch_folder.hpp"
 
 using namespace gradstep;
 using namespace gradstep::problem;
@@ -15,10 +15,9 @@ constexpr const char* trees =
     "Trees\n\nH;W;Kind\n1;1,5;oak\n2;NA;elm\n;;\n3;3,5;elm\n4;4,5;ash\n5;x;Oak\n";
 
 Problem load_trees(const std::string& keys, const std::string& others = "") {
-  const testing::ScratchFolder folder;
-  folder.write("t.csv", trees);
-  return load({"", "{" + others + "\"dataset\": {\"csv\": \"t.csv\",\n" + keys + "}}"},
-              folder.path());
+  api::MemoryHost host;
+  host.files["t.csv"] = trees;
+  return load({"", "{" + others + "\"dataset\": {\"csv\": \"t.csv\",\n" + keys + "}}"}, {&host});
 }
 
 std::string trees_refusal(const std::string& keys, const std::string& others = "") {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/file.hpp"
 #include "problem/keys.hpp"
 #include "problem/loading.hpp"
+#include "support/examples.hpp"
 
 using namespace gradstep;
 using namespace gradstep::problem;
@@ -49,11 +49,10 @@ bool conforms(const std::string& text) {
 
 TEST_CASE("every example loads and conforms to the schema") {
   int examples = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(PROJECT_ROOT "/problems")) {
-    if (entry.path().extension() != ".json") continue;
-    const Source source = read_source(entry.path());
+  for (const api::Example& example : api::examples()) {
+    const Source source{example.name, std::string(example.text)};
     CAPTURE(source.name);
-    CHECK(testing::failure_of(source, [&] { load(source, entry.path().parent_path()); }) ==
+    CHECK(testing::failure_of(source, [&] { load(source, testing::example_folder()); }) ==
           "no error");
     CHECK(conforms(source.text));
     ++examples;

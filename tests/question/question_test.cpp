@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "base/file.hpp"
 #include "render/render.hpp"
 #include "support/solving.hpp"
 
@@ -65,10 +64,9 @@ TEST_CASE("a question does not say where `until` stops the run") {
 }
 
 TEST_CASE("each example's question has a sentence for each answer, and needs no working") {
-  for (const auto& file : std::filesystem::directory_iterator(PROJECT_ROOT "/problems")) {
-    if (file.path().extension() != ".json") continue;
-    CAPTURE(file.path());
-    const std::string problem = read_source(file.path()).text;
+  for (const api::Example& example : api::examples()) {
+    CAPTURE(example.name);
+    const std::string problem = std::string(example.text);
     const solution::Solution alone = posed(problem);
     CHECK(alone.ask_wordings.size() == alone.answers.size());
     CHECK(in_text(alone.question) == in_text(testing::solve(problem, {.question = true}).question));

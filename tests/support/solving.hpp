@@ -6,13 +6,14 @@
 
 #include "problem/load.hpp"
 #include "solve/solver.hpp"
+#include "support/examples.hpp"
 
 namespace gradstep::testing {
 
 inline solution::Solution solve(const std::string& text, const solution::Options& options = {},
                                 const problem::Overrides& overrides = {}) {
   const problem::Problem problem =
-      problem::load({"test.json", text}, PROJECT_ROOT "/problems", overrides);
+      problem::load({"test.json", text}, testing::example_folder(), overrides);
   return solve::Solver(problem.structure, options).solve(problem);
 }
 

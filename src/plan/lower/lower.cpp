@@ -50,11 +50,14 @@ const formula::Definition* model_equation(const problem::Structure& structure,
   if (catalog::find_function(name) != nullptr || name == "grad" || name == "hessian") {
     hint = fmt::format("write {}(...)", name);
   }
-  if (hint.empty()) {
+  const bool is_new_name = hint.empty();
+  if (is_new_name) {
     hint = known.empty() ? "a value holds only numbers, pi, e and functions of them"
                          : "give it a value in \"given\" or \"parameters\"";
   }
-  throw Error(fmt::format("{} is not defined", name), builder.graph.here, hint);
+  Error error(fmt::format("{} is not defined", name), builder.graph.here, hint);
+  if (is_new_name) error.kind = Error::Kind::UndefinedName;
+  throw std::move(error);
 }
 
 /// Whether one entry of `x` is itself a sum or a choice over many entries.

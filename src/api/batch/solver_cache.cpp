@@ -1,0 +1,28 @@
+#include "api/batch/solver_cache.hpp"
+
+#include <utility>
+
+namespace gradstep::api {
+
+solution::Solution SolverCache::solve(const Chunk& chunk, const Chunk::Piece& piece) {
+  if (std::exchange(input_, chunk.input) != chunk.input && input_->folder(files_) != folder_) {
+    clear();
+    folder_ = input_->folder(files_);
+  }
+  const std::string_view text = chunk.text_of(piece);
+  if (const auto known = solvers_.find(text, problem_)) {
+    try {
+      return known->solve(problem_);
+    } catch (const Error&) {
+      // Its span is in the text that the solver was planned from, so plan this text and fail again.
+      const problem::Problem own = problem::load(chunk.source_of(piece), folder_, overrides_);
+      return solve::Solver(own.structure, options_).solve(own);
+    }
+  }
+  problem::ProblemTemplate loaded =
+      problem::ProblemTemplate::load(chunk.source_of(piece), folder_, overrides_);
+  const auto solver = std::make_shared<solve::Solver>(loaded.problem().structure, options_);
+  return solver->solve(solvers_.add(text, std::move(loaded), solver));
+}
+
+}  // namespace gradstep::api

@@ -1,0 +1,28 @@
+// The files of problems/, which the build puts into the binary.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gradstep::api {
+
+struct BuiltInFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+/// In the order of their names. CMake writes the definition.
+std::span<const BuiltInFile> built_in_files();
+
+/// A kind of question, which has one commented file.
+struct Example {
+  std::string name;
+  std::string_view summary;  ///< The file's first line.
+  std::string_view text;
+};
+
+std::vector<Example> examples();
+
+}  // namespace gradstep::api
