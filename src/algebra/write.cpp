@@ -1,0 +1,414 @@
+#include "algebra/write.hpp"
+
+#include <algorithm>
+
+#include "algebra/read.hpp"
+#include "algebra/spelling.hpp"
+#include "formula/precedence.hpp"
+
+namespace gradstep::algebra {
+namespace {
+
+using formula::combine;
+using formula::Expr;
+using Op = formula::Kind;
+
+constexpr std::size_t longest_written = 60'000;
+
+/// Each function takes the indices that are the result's axes: none, one, or a row and a column.
+class Writer {
+ public:
+  Writer(Algebra& algebra, const Style& style, NamedIndices named)
+      : algebra_(algebra), style_(style), named_(std::move(named)) {}
+
+  /// In exactly this shape, though the term may be the same all along an axis.
+  Expr tensor(Term term, const Terms& axes) {
+    if (!axes.empty() && term.is(Kind::List) && term[0] == axes[0]) return listed(term, axes);
+    if (axes.size() > 2 && !term.is(Kind::Symbol) && !term.is(0)) throw NoMatrixForm();
+    if (axes_in(term, axes) == axes) return entrywise(term, axes);
+    if (axes_in(term, axes).empty()) {
+      std::vector<Expr> sizes;
+      for (const Term axis : axes) sizes.push_back(scalar(axis[0]));
+      if (term.is(0)) return formula::call("zeros", sizes);
+      return scaled(term, formula::call("ones", sizes));
+    }
+    return product(term, axes);
+  }
+
+ private:
+  static Terms axes_in(Term term, Terms axes) {
+    std::erase_if(axes, [&](Term axis) { return !term.has(axis); });
+    return axes;
+  }
+
+  Expr scalar(Term term) { return entrywise(term, {}); }
+
+  /// An operand beside a tensor of this shape. A number or a row is repeated by the language.
+  Expr operand(Term term, const Terms& axes) {
+    const Terms own = axes_in(term, axes);
+    return own.size() == 1 && own[0] != axes.back() ? tensor(term, axes) : tensor(term, own);
+  }
+
+  /// The term depends on every axis.
+  Expr entrywise(Term term, const Terms& axes) {
+    if (axes.size() == 2 && !term.is(Kind::Symbol) && is_by_columns(term, axes)) {
+      return transposed(entrywise(term, {axes[1], axes[0]}));
+    }
+    switch (term->kind) {
+      case Kind::Symbol: return symbol(term, axes);
+      case Kind::Index: return formula::name(name_of(term));
+      case Kind::Sum: return sum(term, axes);
+      case Kind::Call: return call(term, axes);
+      case Kind::List: return listed(term, axes);
+      default: break;
+    }
+    const Term turned = with_sign_inside(term);
+    if (turned) return entrywise(turned, axes);
+    return product(term, axes);
+  }
+
+  /// Whether every matrix in an entry-wise formula would be transposed: (A + B)ᵀ, not Aᵀ + Bᵀ.
+  static bool is_by_columns(Term term, const Terms& axes) {
+    int straight = 0, turned = 0;
+    const std::function<void(Term)> count = [&](Term part) {
+      if (axes_in(part, axes) != axes || part.is(Kind::Total) || part.is(Kind::Whole)) return;
+      if (part.is(Kind::Symbol)) ++(part->args.back() == axes[0] ? turned : straight);
+      for (const Term arg : part->args) count(arg);
+    };
+    count(term);
+    return straight == 0 && turned > 0 && !(term.is(Kind::Product) && turned == 1) &&
+           !term.is(Kind::Total);
+  }
+
+  const std::string& name_of(Term index) const {
+    for (std::size_t i = named_.size(); i-- > 0;) {
+      if (named_[i].first == index) return named_[i].second;
+    }
+    throw NoMatrixForm();
+  }
+
+  Expr listed(Term term, const Terms& axes) {
+    Terms rest = axes;
+    const bool is_axis = std::erase(rest, term[0]) > 0;
+    std::vector<Expr> items;
+    for (std::size_t i = 1; i < term->args.size(); ++i) items.push_back(tensor(term[i], rest));
+    const Expr all = combine(Op::List, std::move(items));
+    if (!is_axis) return combine(Op::Index, {all, scalar(term[0])});
+    return term[0] == axes[0] ? all : transposed(all);
+  }
+
+  /// The part of `all` at these indices, each of which is one of the axes or has a name.
+  Expr part_of(Expr all, Terms indices, const Terms& axes) {
+    const auto is_axis = [&](Term index) { return std::ranges::count(axes, index) > 0; };
+    std::vector<Expr> places;
+    const auto take_places = [&] {
+      for (places = {all}; !indices.empty() && !is_axis(indices[0]);
+           indices.erase(indices.begin())) {
+        places.push_back(scalar(indices[0]));
+      }
+      if (places.size() > 1) all = combine(Op::Index, places);
+    };
+    take_places();
+    if (indices == axes) return all;
+    if (indices.size() != 2) throw NoMatrixForm();
+    if (indices[0] == indices[1]) return formula::call("diag", {all});
+    std::swap(indices[0], indices[1]);
+    all = transposed(all);
+    take_places();
+    return all;
+  }
+
+  Expr symbol(Term term, const Terms& axes) {
+    const Symbol& symbol = algebra_.symbol_of(term);
+    const bool is_row = symbol.shape.size() == 2 && symbol.shape[0].is(1) && !symbol.shape[1].is(1);
+    if (!is_row) return part_of(symbol.written, term->args, axes);
+    if (!axes.empty()) return transposed(symbol.written);
+    return part_of(symbol.written, {symbol.shape[0], term[0]}, axes);
+  }
+
+  Expr sum(Term term, const Terms& axes) {
+    const bool has_shape =
+        std::ranges::any_of(term->args, [&](Term part) { return axes_in(part, axes) == axes; });
+    Expr result;
+    for (const Term part : in_reading_order(term)) {
+      if (!result) {
+        result =
+            has_shape && axes_in(part, axes) != axes ? operand(part, axes) : product(part, axes);
+      } else if (coefficient_of(part) < 0) {
+        result = combine(Op::Subtract, {result, operand(-part, axes)});
+      } else {
+        result = combine(Op::Add, {result, operand(part, axes)});
+      }
+    }
+    return result;
+  }
+
+  Expr call(Term term, const Terms& axes) {
+    if (term->args.empty()) return formula::name(term->name);
+    if (term[0].is(Kind::Whole)) return tensor_call(term, axes);
+    // A user can call none of the catalog's own helpers, such as huber.
+    const catalog::Function* row = catalog::find_function(term->name);
+    if (row != nullptr && row->kind == catalog::Function::Kind::Internal &&
+        !row->definition.empty()) {
+      return tensor(read_catalog(*row, row->definition, term->args), axes);
+    }
+    std::vector<Expr> args;
+    for (const Term arg : term->args) args.push_back(operand(arg, axes));
+    if (term.calls("^")) return combine(Op::Power, std::move(args));
+    const bool compares = std::ranges::count(formula::relations, term->name) > 0;
+    return {compares ? Op::Compare : Op::Call, term->name, std::move(args)};
+  }
+
+  /// softmax, inverse, det, max or min.
+  Expr tensor_call(Term term, const Terms& axes) {
+    Tensor argument{term[0], axes_in(term[0], axes)};
+    Terms indices = argument.axes;
+    const bool is_by_row = !indices.empty();
+    while (argument.entry.is(Kind::Whole)) {
+      const auto [index, body] = opened(argument.entry, taken(axes) | set_of(argument.axes));
+      argument.axes.push_back(index);
+      argument.entry = body;
+    }
+    indices.insert(indices.end(), term->args.begin() + 1, term->args.end());
+    std::vector<Expr> args = {tensor(argument.entry, argument.axes)};
+    if (is_by_row && !term.calls("softmax")) {
+      args = {transposed(args[0]), Expr(Op::Keyword, "per", {formula::name("column")})};
+    }
+    const bool is_symmetric = term.calls("inverse") && axes.size() == 2 && !is_by_row &&
+                              argument.at({argument.axes[1], argument.axes[0]}) == argument.entry;
+    return part_of(formula::call(term->name, std::move(args)), is_symmetric ? axes : indices, axes);
+  }
+
+  IndexSet taken(const Terms& axes) const {
+    IndexSet set = set_of(axes);
+    for (const auto& [index, name] : named_) set |= index->free;
+    return set;
+  }
+
+  /// A factor with a positive exponent.
+  Expr factor(Term term, const Terms& axes) {
+    if (term.is(Kind::Delta)) return {Op::Compare, "==", {scalar(term[0]), scalar(term[1])}};
+    if (term.is(Kind::Total)) return summed(term, axes);
+    if (!term.is(Kind::Power)) return entrywise(term, axes);
+    Rational exponent = term->number;
+    Expr base = axes.empty() && !is_whole(exponent) ? norm_of(term[0]) : Expr();
+    if (base) exponent *= 2;
+    if (!base) base = entrywise(term[0], axes);
+    if (exponent == Rational(1, 2)) return formula::call("sqrt", {base});
+    if (exponent == 1) return base;
+    Expr above = formula::numeral(exponent.get_num().get_str());
+    if (!is_whole(exponent)) {
+      above = combine(Op::Divide, {above, formula::numeral(exponent.get_den().get_str())});
+    }
+    return combine(Op::Power, {base, above});
+  }
+
+  /// The factors entry by entry, as a fraction if any has a negative exponent. Empty for none.
+  Expr entrywise_product(const Terms& factors, const Terms& axes) {
+    const Op times = axes.empty() ? Op::Multiply : Op::Hadamard;
+    Expr above, below;
+    for (const Term each : factors) {
+      const bool divides = exponent_of(each) < 0;
+      Expr& side = divides ? below : above;
+      side = chained(times, side, factor(divides ? power(each, -1) : each, axes));
+    }
+    return below ? combine(Op::Divide, {above ? above : formula::numeral(1), below}) : above;
+  }
+
+  /// `number` times `rest`, which may be empty.
+  Expr scaled(Term number, Expr rest) {
+    Terms above, below, totals;
+    for (const Term each : factors_of(number)) {
+      if (exponent_of(each) < 0) {
+        below.push_back(power(each, -1));
+      } else {
+        (each.is(Kind::Total) ? totals : above).push_back(each);
+      }
+    }
+    Expr last;
+    for (const Term each : totals) {
+      const auto size = std::ranges::find(below, each[0][0]);
+      const bool is_mean =
+          style_.means && size != below.end() && !is_indexed(each) && !each[1].is(Kind::Total);
+      if (is_mean) below.erase(size);
+      last =
+          chained(Op::Multiply, last,
+                  is_mean ? formula::call("mean", {tensor(each[1], {each[0]})}) : summed(each, {}));
+    }
+    const Rational size = abs(coefficient_of(number));
+    Expr top = numeral_of(size, style_.decimals), bottom;
+    if (!top) {
+      top = formula::numeral(size.get_num().get_str());
+      bottom = formula::numeral(size.get_den().get_str());
+    }
+    if (top->text == "1") top = {};
+    top = chained(Op::Multiply, top, entrywise_product(above, {}));
+    bottom = chained(Op::Multiply, bottom, entrywise_product(below, {}));
+    const Expr result = assembled(top, bottom, last, std::move(rest));
+    if (coefficient_of(number) >= 0) return result;
+    return negated(result);
+  }
+
+  static Expr negated(const Expr& expr) {
+    return with_first_factor(expr, [](const Expr& first) {
+      return first->kind == Op::Divide ? combine(Op::Divide, {negated(first[0]), first[1]})
+                                       : combine(Op::Negate, {first});
+    });
+  }
+
+  /// A fraction goes before a sum or a matrix product, as in (2/N)Xᵀr, and round anything shorter.
+  static Expr assembled(Expr top, const Expr& bottom, const Expr& totals, Expr rest) {
+    const auto times = [](const Expr& left, const Expr& right) {
+      if (!left || !right) return left ? left : right;
+      return with_first_factor(right, [&](const Expr& first) {
+        return combine(Op::Multiply, {left, first});
+      });
+    };
+    const bool has_mean = totals && totals->text == "mean";
+    const bool is_short = !rest || rest->kind == Op::Name || rest->kind == Op::Transpose;
+    rest = has_mean && rest ? combine(Op::Multiply, {rest, totals}) : times(totals, rest);
+    if (bottom && is_short && (!totals || has_mean)) top = times(top, std::exchange(rest, {}));
+    if (!top && (bottom || !rest)) top = formula::numeral(1);
+    return times(bottom ? combine(Op::Divide, {top, bottom}) : top, rest);
+  }
+
+  Expr product(Term term, const Terms& axes) {
+    Terms numbers, others;
+    for (const Term each : factors_of(term)) {
+      (axes_in(each, axes).empty() ? numbers : others).push_back(each);
+    }
+    const Term number = algebra_.product(numbers, coefficient_of(term));
+    if (axes.empty()) return scaled(number, {});
+    if (axes.size() == 2) return scaled(number, matrix(others, axes[0], axes[1]));
+    const bool only_divides =
+        !others.empty() && std::ranges::all_of(others, [](Term f) { return exponent_of(f) < 0; });
+    if (!only_divides) return scaled(number, vector(others, axes[0]));
+    for (Term& each : others) each = power(each, -1);
+    return combine(Op::Divide, {scalar(number), vector(others, axes[0])});
+  }
+
+  Expr vector(Terms factors, Term axis) {
+    if (factors.empty()) return formula::call("ones", {scalar(axis[0])});
+    // The unit vector of a named index is that row of the identity matrix.
+    const auto unit = std::ranges::find_if(factors, [](Term each) { return each.is(Kind::Delta); });
+    if (unit == factors.end()) return entrywise_product(factors, {axis});
+    const Term place = (*unit)[(*unit)[0] == axis ? 1 : 0];
+    factors.erase(unit);
+    return scaled(reindexed(algebra_.product(factors), {axis}, {place}),
+                  combine(Op::Index, {formula::call("eye", {scalar(axis[0])}), scalar(place)}));
+  }
+
+  /// The factors that depend on exactly these of the two or three indices in play.
+  static Terms only(const Terms& factors, const Terms& wanted, const Terms& all) {
+    Terms found = factors;
+    std::erase_if(found, [&](Term each) { return (each->free & set_of(all)) != set_of(wanted); });
+    return found;
+  }
+
+  Expr diagonal(const Terms& factors, Term axis) {
+    return factors.empty() ? Expr() : formula::call("diag", {vector(factors, axis)});
+  }
+
+  Expr matrix(Terms factors, Term row, Term column) {
+    const Terms axes = {row, column};
+    if (row[0] == column[0] && std::erase(factors, delta(row, column)) > 0) {
+      const Term entry = reindexed(algebra_.product(factors), {column}, {row});
+      return factors.empty() ? formula::call("eye", {scalar(row[0])})
+                             : formula::call("diag", {tensor(entry, {row})});
+    }
+    const Terms left = only(factors, {row}, axes), right = only(factors, {column}, axes);
+    const Terms both = only(factors, axes, axes);
+    if (both.empty()) return formula::call("outer", {vector(left, row), vector(right, column)});
+    return chained(Op::MatMul,
+                   chained(Op::MatMul, diagonal(left, row), entrywise_product(both, axes)),
+                   diagonal(right, column));
+  }
+
+  /// Whether a sum is written with its index. One down a named column is: Σᵢrᵢxᵢⱼ.
+  bool is_indexed(Term sum) const {
+    if (style_.indexes_all || std::ranges::count(style_.indexed_sizes, sum[0][0]) > 0) return true;
+    return std::ranges::any_of(factors_of(sum[1]), [&](Term each) {
+      return each.is(Kind::Symbol) && each->args.size() == 2 && each[0] == sum[0] &&
+             (each[1]->free & ~taken({})) == 0;
+    });
+  }
+
+  /// ‖x‖, for the sum of the squares of a vector or a matrix x. Else empty.
+  Expr norm_of(Term term) {
+    Terms axes;
+    while (term.is(Kind::Total) && !is_indexed(term)) {
+      const auto [index, body] = opened(term, taken(axes));
+      axes.push_back(index);
+      term = body;
+    }
+    if (axes.empty() || axes.size() > 2 || exponent_of(term) != 2) return {};
+    const Expr inside = tensor(term[0], axes);
+    return formula::call("norm", {inside->kind == Op::Transpose ? inside[0] : inside});
+  }
+
+  Expr summed(Term term, const Terms& axes) {
+    const auto [index, body] = opened(term, taken(axes));
+    const Terms factors = factors_of(body);
+    Terms all = axes;
+    all.push_back(index);
+    if (is_indexed(term) || (axes.size() == 2 && !only(factors, all, all).empty())) {
+      named_.emplace_back(index, next_index_name(style_, named_));
+      const Expr result =
+          formula::call("sum", {tensor(body, axes), formula::name(named_.back().second)});
+      named_.pop_back();
+      return result;
+    }
+    if (axes.empty()) return scalar_sum(term, index, body);
+    const Terms weights = only(factors, {index}, all);
+    const Expr left = matrix(only(factors, {axes[0], index}, all), axes[0], index);
+    if (axes.size() == 1) return chained(Op::MatMul, left, vector(weights, index));
+    return chained(Op::MatMul, chained(Op::MatMul, left, diagonal(weights, index)),
+                   matrix(only(factors, {index, axes[1]}, all), index, axes[1]));
+  }
+
+  Expr scalar_sum(Term term, Term index, Term body) {
+    if (const Expr norm = norm_of(term)) return combine(Op::Power, {norm, formula::numeral(2)});
+    if (body.is(Kind::Total) && !is_indexed(body)) {
+      const auto [column, entry] = opened(body, taken({index}));
+      return formula::call("sum", {tensor(entry, {index, column})});
+    }
+    Terms factors = factors_of(body);
+    const auto is_linear = [](Term each) { return !each.is(Kind::Call) && !each.is(Kind::Power); };
+    if (factors.size() == 2 && std::ranges::all_of(factors, is_linear)) {
+      if (factors[0].is(Kind::Total)) std::swap(factors[0], factors[1]);
+      return formula::call("dot", {vector({factors[0]}, index), vector({factors[1]}, index)});
+    }
+    const Expr entries = tensor(body, {index});
+    if (body.is(Kind::Symbol) && entries->text == "diag")
+      return formula::call("trace", entries->args);
+    return formula::call("sum", {entries});
+  }
+
+  Algebra& algebra_;
+  const Style& style_;
+  NamedIndices named_;
+};
+
+}  // namespace
+
+std::string next_index_name(const Style& style, const NamedIndices& named) {
+  constexpr std::string_view letters = "ijklnmrs";
+  for (std::size_t count = 0;; ++count) {
+    const std::string name = count < letters.size()
+                                 ? std::string(1, letters[count])
+                                 : "i" + std::to_string(count - letters.size() + 1);
+    const auto has_it = [&](const auto& index) { return index.second == name; };
+    if (!style.taken.contains(name) && std::ranges::none_of(named, has_it)) return name;
+  }
+}
+
+Expr transposed(const Expr& expr) {
+  return expr->kind == Op::Transpose ? expr[0] : combine(Op::Transpose, {expr});
+}
+
+Expr write(const Tensor& tensor, const Style& style, NamedIndices named) {
+  if (tensor.entry->cost > longest_written) throw TooLarge();
+  return Writer(*tensor.entry->algebra, style, std::move(named)).tensor(tensor.entry, tensor.axes);
+}
+
+}  // namespace gradstep::algebra
