@@ -1,13 +1,16 @@
 # Each folder is a library. It may include only its own headers and those of the folders it uses.
 
 add_library(gradstep_core INTERFACE)
+# A target apart, since libraries with a custom command would be compiled one after another.
+add_custom_target(allowed_includes)
+add_dependencies(gradstep_core allowed_includes)
 
 # add_folder(NAME [USED_FOLDER...]). What a used folder uses is allowed too.
 function(add_folder name)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp)
   list(FILTER files EXCLUDE REGEX "/vector/kernels.cpp$")
   set(target gradstep_${name})
-  add_library(${target} STATIC ${files} ${name}.checked)
+  add_library(${target} STATIC ${files})
   target_include_directories(${target} PUBLIC .)
   target_include_directories(${target} SYSTEM PUBLIC ${c_includes})
   target_link_libraries(${target} PUBLIC ${fmt_library} nlohmann_json::nlohmann_json
@@ -21,14 +24,14 @@ function(add_folder name)
     list(APPEND allowed ${inherited})
   endforeach()
   list(REMOVE_DUPLICATES allowed)
-  set_target_properties(${target} PROPERTIES allowed_folders "${allowed}" UNITY_BUILD ON
-                        OPTIMIZE_DEPENDENCIES ON)
+  set_target_properties(${target} PROPERTIES allowed_folders "${allowed}" UNITY_BUILD ON)
   list(JOIN allowed "|" pattern)
   add_custom_command(
     OUTPUT ${name}.checked DEPENDS ${files} VERBATIM COMMENT "Checking the includes of ${name}"
     COMMAND ${CMAKE_COMMAND} -Dfolder=${CMAKE_CURRENT_SOURCE_DIR}/${name} -Dallowed=${pattern}
             -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake
     COMMAND ${CMAKE_COMMAND} -E touch ${name}.checked)
+  target_sources(allowed_includes PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.checked)
 endfunction()
 
 add_folder(base)

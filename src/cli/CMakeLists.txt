@@ -3,7 +3,7 @@ add_executable(gradstep ${sources})
 set_target_properties(gradstep PROPERTIES UNITY_BUILD ON
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(gradstep PRIVATE GRADSTEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gradstep PRIVATE gradstep_api CLI11::CLI11)
+target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11)
 if(link_statically)
   target_link_options(gradstep PRIVATE -static)
 endif()
