@@ -1,9 +1,12 @@
-// How a typed answer stands to values that might lie behind it.
+// How a typed answer stands to values that might lie behind it. docs/checking.md has the rules on
+// how many digits an answer needs.
 #pragma once
 
 #include <span>
 
 #include "check/response.hpp"
+#include "number/digits.hpp"
+#include "number/shape.hpp"
 
 namespace gradstep::check {
 
@@ -15,10 +18,21 @@ enum class Fit {
   None,
 };
 
+/// What is easily said of a wrong answer.
+enum class Difference {
+  Other,
+  EntryCount,
+  TooFewDigits,
+  Sign,
+  DecimalPoint,
+  Transposed,
+  LastDigit
+};
+
 /// A course's own margin. An answer within either one is right.
 struct Tolerance {
-  Figure absolute = 0;
-  Figure relative = 0;
+  WideFloat absolute;
+  WideFloat relative;
 };
 
 /// Reads "0.01" or "2%". Throws Error.
@@ -26,38 +40,50 @@ Tolerance read_tolerance(std::string_view text);
 
 class Attempt {
  public:
-  /// `asked` is how the problem wants its answers rounded.
-  Attempt(std::vector<Typed> entries, const number::Rounding& asked)
-      : entries_(std::move(entries)), asked_(asked) {}
+  /// `asked` is how the problem wants its answers rounded. A count is never rounded.
+  Attempt(std::vector<Typed> entries, const number::Rounding& asked, bool is_count)
+      : entries_(std::move(entries)), asked_(asked), is_count_(is_count) {}
 
   const std::vector<Typed>& entries() const { return entries_; }
 
   /// An entry with fewer digits than are asked for counts as ending in zeros.
-  Fit fit(std::span<const Figure> values) const;
-  bool is_within(const Tolerance& tolerance, std::span<const Figure> values) const;
+  Fit fit(const Values& values) const;
+  bool is_within(const Tolerance& tolerance, const Values& values) const;
   /// Whether these are the typed numbers themselves, not just near them.
-  bool equals(std::span<const Figure> values) const;
+  bool equals(const Values& values) const;
   bool is_zero() const;
   /// The places of the entries that are neither rounded nor cut off from these values.
-  std::vector<std::size_t> misfits(std::span<const Figure> values) const;
+  std::vector<std::size_t> misfits(const Values& values) const;
+
+  /// Whether each entry is within one unit of `right`, or within this share of it. For an update
+  /// the share is of the change from `start`, if that is less; `start` is otherwise empty.
+  bool is_near(const Values& right, const Values& start, double share) const;
 
   /// About how likely a stray answer that is this far from `right` is to hit one given value.
-  double chance_of_hit(std::span<const Figure> right) const;
+  double chance_of_hit(const Values& right) const;
   /// The largest difference of an entry.
-  Figure distance(std::span<const Figure> values) const;
+  WideFloat distance(const Values& values) const;
 
-  /// A sentence on how a wrong answer differs from the right one, if that is easily said.
-  std::string difference(const Figures& right, const number::Shape& shape) const;
+  Difference difference(const Values& right, const number::Shape& shape) const;
 
  private:
-  Figure unit_wanted(const Typed& typed, Figure value, Figure largest, Fit as_typed) const;
-  Fit fit_of(std::size_t entry, Figure value, Figure largest) const;
+  WideFloat unit_wanted(const Typed& typed, const WideFloat& value, const WideFloat& largest,
+                        Fit as_typed) const;
+  Fit fit_of(std::size_t entry, const WideFloat& value, const WideFloat& largest) const;
 
   std::vector<Typed> entries_;
   number::Rounding asked_;
+  bool is_count_;
 };
 
-/// Whether two lists agree to about 12 digits.
-bool are_same(std::span<const Figure> a, std::span<const Figure> b);
+/// Whether `value` rounds to the digits typed, however few they are.
+bool rounds_to(const WideFloat& value, const Typed& typed);
+bool has_four_decimals(const Typed& typed);
+
+/// Whether two numbers or lists agree to about 12 digits.
+bool are_same(const WideFloat& a, const WideFloat& b);
+bool are_same(const Values& a, const Values& b);
+
+WideFloat largest_size(const Values& values);
 
 }  // namespace gradstep::check

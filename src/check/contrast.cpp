@@ -23,10 +23,10 @@ document::Facts labelled(const char* label, const Line& line) {
   return {label, {std::move(calculation)}};
 }
 
-class Contraster {
+class ContrastBuilder {
  public:
-  Contraster(const Checker& checker, const problem::Problem& problem,
-             std::span<const Finding> findings)
+  ContrastBuilder(const Checker& checker, const problem::Problem& problem,
+                  std::span<const Finding> findings)
       : checker_(checker), reruns_(checker.reruns()), problem_(problem), findings_(findings) {}
 
   std::vector<Contrast> contrasts() {
@@ -49,15 +49,16 @@ class Contraster {
     return rounding_to_show(*reruns_.structure(), finding);
   }
 
-  /// The working of some findings' asks, along a route or else as stated; empty where that fails.
-  Solution worked(const std::vector<const Finding*>& shown, const Retracing* run,
+  /// The working of some findings' asks, along a scenario or else as stated; empty where that
+  /// fails.
+  Solution worked(const std::vector<const Finding*>& shown, const Reconstruction* run,
                   solution::Extent extent) const {
     solution::Options options = checker_.options();
     options.working = options.lines = true;
     options.in_full = false;
     options.extent = extent;
     if (reruns_.affords_full_working()) options.detail = solution::Detail::Full;
-    if (run != nullptr) options.edits = reruns_.edits(run->route.first, run->route.second);
+    if (run != nullptr) options.edits = reruns_.edits(run->scenario.first, run->scenario.second);
     options.edits.push_back({.structure = [&](problem::Structure& structure) {
       const std::vector<problem::Ask> all = std::exchange(structure.asks, {});
       for (const Finding* finding : shown) structure.asks.push_back(all[finding->ask]);
@@ -88,22 +89,23 @@ class Contraster {
   }
 
   /// Each finding's own line, as the student likely had it or else as it should be. Findings that
-  /// share their digits and their route share one run.
+  /// share their digits and their scenario share one run.
   std::vector<std::optional<Line>> own_lines(bool as_likely) const {
-    const auto route = [&](const Finding* finding) {
-      return as_likely && finding->retracing ? &*finding->retracing : nullptr;
+    const auto scenario = [&](const Finding* finding) {
+      return as_likely && finding->reconstruction ? &*finding->reconstruction : nullptr;
     };
     std::vector<const Finding*> wanted;
     for (const Finding& finding : findings_) {
-      if (is_own_fault(finding.verdict) && (!as_likely || finding.retracing))
+      if (is_own_fault(finding.verdict) && (!as_likely || finding.reconstruction))
         wanted.push_back(&finding);
     }
     const auto are_alike = [&](const Finding* a, const Finding* b) {
-      return rounding(*a) == rounding(*b) && (!as_likely || route(a)->route == route(b)->route);
+      return rounding(*a) == rounding(*b) &&
+             (!as_likely || scenario(a)->scenario == scenario(b)->scenario);
     };
     std::vector<std::optional<Line>> lines(findings_.size());
     for (const std::vector<const Finding*>& group : grouped(wanted, are_alike)) {
-      const Solution solved = worked(group, route(group[0]), solution::Extent::AnswerLines);
+      const Solution solved = worked(group, scenario(group[0]), solution::Extent::AnswerLines);
       for (std::size_t i = 0; i < solved.answers.size(); ++i) {
         lines[group[i] - findings_.data()] = own_line(*group[i], solved.answers[i], solved.lines);
       }
@@ -113,13 +115,13 @@ class Contraster {
 
   /// Adds the first line whose result the slip changes, with and without the slip.
   void add_slip(const Finding& finding, const std::optional<Line>& own, Contrast& contrast) {
-    if (!finding.retracing) return;
-    Retracing run = *finding.retracing;
-    const auto [stage, is_new] = stages_.try_emplace({run.route.first, run.route.second});
+    if (!finding.reconstruction) return;
+    Reconstruction run = *finding.reconstruction;
+    const auto [stage, is_new] = stages_.try_emplace({run.scenario.first, run.scenario.second});
     if (!stage->second.empty()) contrast.stage = stage->second;
     if (!is_new) return;
     const Solution slipped = worked({&finding}, &run, solution::Extent::FirstSteps);
-    run.route.first = run.route.second = no_mistake;
+    run.scenario.first = run.scenario.second = no_mistake;
     const Solution sound = worked({&finding}, &run, solution::Extent::FirstSteps);
     for (const Line& line : slipped.lines) {
       const auto is_this = [&](const Line& other) {
@@ -139,7 +141,7 @@ class Contraster {
   const problem::Problem& problem_;
   std::span<const Finding> findings_;
   /// Where each slip or pair that has been shown was made.
-  std::map<std::pair<std::size_t, std::size_t>, std::string> stages_;
+  std::map<std::pair<MistakeId, MistakeId>, std::string> stages_;
 };
 
 }  // namespace
@@ -148,11 +150,9 @@ number::Rounding rounding_to_show(const problem::Structure& structure, const Fin
   if (structure.carry || finding.wrong_entries.empty()) return structure.rounding;
   const Typed& typed = finding.entries[finding.wrong_entries[0]];
   const number::Printed& right = finding.expected.entries[finding.wrong_entries[0]].printed;
-  if (typed.unit == 0 || right.exact || right.text.find('/') != std::string::npos) {
-    return structure.rounding;
-  }
-  const Figure unit = number::last_place(right.text).approximate();
-  if (typed.unit > unit / 2 || std::abs(typed.value - figure_of(right.text)) > 2 * unit) {
+  const WideFloat unit = last_unit(right);
+  if (typed.unit == 0 || right.exact || typed.unit > unit / 2 ||
+      abs(typed.value - WideFloat::parse(right.text)) > 2 * unit) {
     return structure.rounding;
   }
   constexpr int most_digits = 12;
@@ -162,7 +162,7 @@ number::Rounding rounding_to_show(const problem::Structure& structure, const Fin
 std::vector<Contrast> contrasts(const Checker& checker, const problem::Problem& problem,
                                 std::span<const Finding> findings) {
   if (!checker.reruns().affords_repeats()) return std::vector<Contrast>(findings.size());
-  return Contraster(checker, problem, findings).contrasts();
+  return ContrastBuilder(checker, problem, findings).contrasts();
 }
 
 }  // namespace gradstep::check

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "solution/entries.hpp"
 
 namespace gradstep::check {
 
@@ -12,6 +13,17 @@ std::string_view name_of(Verdict verdict) {
   static constexpr std::string_view names[] = {"correct", "rounding", "follow_through", "mistake",
                                                "wrong",   "blank",    "unreadable"};
   return names[static_cast<std::size_t>(verdict)];
+}
+
+WideFloat last_unit(const number::Printed& printed) {
+  const bool is_fraction = printed.text.find('/') != std::string::npos;
+  return is_fraction ? 0 : WideFloat::power_of_ten(number::places_of(printed.text).last);
+}
+
+std::string right_answer_text(const Finding& finding) {
+  const solution::Answer& right = finding.expected;
+  return solution::nested(right.shape,
+                          [&](std::size_t i) { return right.entries[i].printed.text; });
 }
 
 const Finding* first_wrong(const Findings& findings) {
@@ -28,7 +40,9 @@ std::string feedback(const Finding& finding, bool hint) {
     text += sentence;
   };
   const std::string earlier = list_words(finding.built_on);
-  if (finding.verdict == Verdict::FollowThrough) {
+  if (finding.repeats_slip) {
+    add(fmt::format("It has the same slip as your {}, which counts once.", earlier));
+  } else if (finding.verdict == Verdict::FollowThrough) {
     add(fmt::format("It follows correctly from your {}.", earlier));
   }
   if (finding.is_pair) add("Two slips together give this number.");
@@ -45,7 +59,7 @@ std::string feedback(const Finding& finding, bool hint) {
     add(fmt::format("This is on top of your wrong {}.", earlier));
   }
   // That the sign alone is wrong would give the answer away.
-  if (!hint || finding.verdict != Verdict::Wrong ||
+  if (!hint || finding.verdict != Verdict::Wrong || finding.is_too_short ||
       finding.entries.size() != finding.expected.entries.size()) {
     add(finding.remark);
   }

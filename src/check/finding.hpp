@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "check/response.hpp"
-#include "check/route.hpp"
+#include "check/scenario.hpp"
 #include "check/slip.hpp"
+#include "solution/solution.hpp"
 
 namespace gradstep::check {
 
@@ -25,14 +26,14 @@ inline bool is_own_fault(Verdict verdict) {
   return verdict == Verdict::Mistake || verdict == Verdict::Wrong;
 }
 
-/// A run that gives the student's number.
-struct Retracing {
-  Route route;
+/// The run that gives the student's number.
+struct Reconstruction {
+  Scenario scenario;
   std::vector<number::Real> numbers;  ///< The problem's, and the student's own in their pins.
 };
 
 struct Finding {
-  std::size_t ask = 0;  ///< Its place among the checker's.
+  AskId ask = 0;  ///< Its place among the checker's.
   solution::Answer expected;
   std::string given;  ///< As typed.
   std::vector<Typed> entries;
@@ -43,11 +44,21 @@ struct Finding {
   std::vector<std::string> built_on;  ///< The asks whose wrong answers went into this one.
   std::vector<std::size_t> wrong_entries;
   std::string remark;  ///< A sentence that gives no number away.
-  std::optional<Retracing> retracing;
+  std::optional<Reconstruction> reconstruction;
+  /// It follows through because it has the same slip as the answer in `built_on`.
+  bool repeats_slip = false;
+  /// It is Wrong, but for all that its few digits show, the work may have been right.
+  bool is_too_short = false;
 };
 
 /// In calculation order.
 using Findings = std::vector<Finding>;
+
+/// One unit of a printed decimal's last place; 0 for a fraction.
+WideFloat last_unit(const number::Printed& printed);
+
+/// The right answer on one line, such as "[0.5, 1.25]".
+std::string right_answer_text(const Finding& finding);
 
 /// The first answer that was given and is not accepted, or null.
 const Finding* first_wrong(const Findings& findings);

@@ -21,7 +21,7 @@ using document::Section;
 using document::Tone;
 using solution::nested;
 
-constexpr std::size_t most_entries_in_a_cell = 2;
+constexpr std::size_t widest_answer_cell = 28;
 constexpr std::size_t most_entries_named = 6;
 
 /// The answer's shape, if the student's has as many entries.
@@ -50,22 +50,36 @@ std::vector<number::Printed> right_entries(const Checker& checker, const Finding
   return entries;
 }
 
-template <class TextOf>
-Prose cell(const number::Shape& shape, const TextOf& text) {
-  return {number::size_of(shape) <= most_entries_in_a_cell ? nested(shape, text)
-                                                           : number::describe(shape)};
+/// What was typed. A tensor is laid out as the right one is.
+std::string given_text(const Finding& finding) {
+  if (finding.entries.size() <= 1) return finding.given;
+  return nested(given_shape(finding), [&](std::size_t i) { return finding.entries[i].text; });
+}
+
+std::string right_text(const Checker& checker, const Finding& finding) {
+  const std::vector<number::Printed> right = right_entries(checker, finding);
+  return nested(finding.expected.shape, [&](std::size_t i) { return right[i].text; });
+}
+
+/// A long list is cut after an entry. If it is wrong, its own section has it whole.
+Prose cell(std::string text) {
+  const std::size_t comma = text.rfind(", ", widest_answer_cell);
+  if (text.size() > widest_answer_cell + 8 && text.starts_with('[') && comma != std::string::npos) {
+    text.resize(comma);
+    const auto open = std::ranges::count(text, '[') - std::ranges::count(text, ']');
+    text.append(", ...").append(static_cast<std::size_t>(std::max<std::ptrdiff_t>(open, 0)), ']');
+  }
+  return {std::move(text)};
 }
 
 document::Table overview(const Checker& checker, const Findings& findings, bool hint) {
   document::Table table{.header = {{"ask"}, {"your answer"}, {"right answer"}, {"verdict"}}};
   for (const Finding& finding : findings) {
     if (finding.verdict == Verdict::Blank) continue;
-    const std::vector<number::Printed> right = right_entries(checker, finding);
-    table.rows.push_back(
-        {{finding.expected.ask},
-         cell(given_shape(finding), [&](std::size_t i) { return finding.entries[i].text; }),
-         cell(finding.expected.shape, [&](std::size_t i) { return right[i].text; }),
-         {verdict_in_words(finding)}});
+    table.rows.push_back({{finding.expected.ask},
+                          cell(given_text(finding)),
+                          cell(right_text(checker, finding)),
+                          {verdict_in_words(finding)}});
   }
   if (hint) {
     table.header.erase(table.header.begin() + 2);
@@ -95,33 +109,39 @@ Paragraph summary(const Findings& findings) {
           Tone::Bad};
 }
 
-/// Which entries of a tensor are wrong, unless all are.
+/// Which entries of a tensor are wrong, and then the student's tensor beside the right one.
 void add_wrong_entries(const Checker& checker, const Finding& finding, bool hint,
                        Section& section) {
   const std::vector<std::size_t>& wrong = finding.wrong_entries;
   const number::Shape& shape = finding.expected.shape;
-  if (shape.empty() || wrong.empty()) return;
-  std::vector<std::string> names;
-  names.reserve(wrong.size());
-  for (const std::size_t entry : wrong) names.push_back(solution::index_of(shape, entry));
-  if (wrong.size() < finding.entries.size()) {
-    section.blocks.emplace_back(
-        Paragraph{{fmt::format("Only {} {} wrong.", list_few(names, most_entries_named),
-                               wrong.size() == 1 ? "is" : "are")}});
+  if (shape.empty() || finding.entries.empty()) return;
+  if (!wrong.empty() && wrong.size() < finding.entries.size()) {
+    std::vector<std::string> names;
+    names.reserve(wrong.size());
+    for (const std::size_t entry : wrong) names.push_back(solution::index_of(shape, entry));
+    const bool is_one = wrong.size() == 1;
+    section.blocks.emplace_back(Paragraph{{fmt::format(
+        "Only {} {} {} {}.", is_one ? "entry" : "entries", list_few(names, most_entries_named),
+        is_one ? "is" : "are", finding.is_too_short ? "in doubt" : "wrong")}});
   }
-  if (hint || finding.entries.size() <= most_entries_in_a_cell ||
-      finding.expected.entries[0].is_label)
-    return;
+  if (hint || finding.expected.entries.empty() || finding.expected.entries[0].is_label) return;
+  const auto show = [&](const char* label, const number::Shape& size, const auto& entry) {
+    const std::size_t longest = solution::longest_axis_stated(number::size_of(size));
+    section.blocks.emplace_back(document::Facts{
+        label,
+        {{formula::word(finding.expected.ask), {solution::tensor_term(size, entry, longest)}}}});
+  };
   const std::vector<number::Printed> right = right_entries(checker, finding);
-  section.blocks.emplace_back(
-      document::Facts{"Right",
-                      {{formula::word(finding.expected.ask),
-                        {solution::tensor_term(shape, [&](std::size_t i) { return right[i]; })}}}});
+  show("Yours", given_shape(finding), [&](std::size_t i) {
+    return number::Printed{finding.entries[i].text, true};
+  });
+  show("Right", shape, [&](std::size_t i) { return right[i]; });
 }
 
 std::string heading_of(const Finding& finding) {
   const std::string& ask = finding.expected.ask;
   if (is_accepted(finding.verdict)) return ask + " is accepted";
+  if (finding.is_too_short) return ask + " needs more digits";
   if (finding.verdict == Verdict::Wrong) return ask + " is wrong";
   return ask + (finding.verdict == Verdict::Mistake ? " shows a " : " ") +
          verdict_in_words(finding);
@@ -161,6 +181,7 @@ void append_result(std::string& out, const Finding& finding, bool hint) {
 }  // namespace
 
 std::string verdict_in_words(const Finding& finding) {
+  if (finding.is_too_short) return "too few digits";
   switch (finding.verdict) {
     case Verdict::Rounding: return "accepted: rounding";
     case Verdict::FollowThrough: return "follows through";

@@ -13,21 +13,21 @@ constexpr int most_bits = 512;
 
 Rerun::Planned::Planned(const Rerun& rerun)
     : structure(plan::edited(rerun.stated_, rerun.edits_)), planner(*structure, rerun.edits_) {
-  if (rerun.manner_.exactly) {
+  if (rerun.options_.exactly) {
     exact.emplace(planner.plan, engine::watches_for_asks(planner.plan));
   } else {
     floating.emplace(planner.plan, engine::watches_for_asks(planner.plan));
   }
 }
 
-std::vector<Figures> Rerun::run(std::span<const number::Real> numbers) {
-  std::vector<Figures> answers(stated_->asks.size());
+std::vector<Values> Rerun::run(std::span<const number::Real> numbers) {
+  std::vector<Values> answers(stated_->asks.size());
   const auto read = [&](const engine::Recording& recording) {
     for (std::size_t ask = 0; ask < answers.size(); ++ask) {
       for (const engine::Reading& reading : recording.readings[ask]) {
         answers[ask].reserve(reading.count);
         for (const number::Real& value : recording.values_of(reading)) {
-          answers[ask].push_back(value.approximate());
+          answers[ask].emplace_back(value.approximate());
         }
       }
     }
@@ -44,9 +44,9 @@ std::vector<Figures> Rerun::run(std::span<const number::Real> numbers) {
   return answers;
 }
 
-void Rerun::run(std::span<const Order> orders) {
-  for (const Order& order : orders) order.answers = run(order.numbers);
-  if (std::exchange(manner_.is_rare, false)) planned_.reset();
+void Rerun::run(std::span<const Job> jobs) {
+  for (const Job& job : jobs) job.answers = run(job.numbers);
+  if (std::exchange(options_.is_rare, false)) planned_.reset();
 }
 
 }  // namespace gradstep::check

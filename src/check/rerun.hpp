@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "check/response.hpp"
+#include "check/wide_float.hpp"
 #include "engine/runner.hpp"
 #include "plan/planner.hpp"
 
@@ -12,25 +12,25 @@ namespace gradstep::check {
 
 class Rerun {
  public:
-  struct Manner {
+  struct Options {
     bool exactly = false;
     /// Hundreds of plans would fill more memory than is quick to get, so one that may never be
-    /// needed again is kept only from its second list of orders on.
+    /// needed again is kept only from its second list of jobs on.
     bool is_rare = false;
   };
 
   /// Nothing is planned until the first run.
-  Rerun(std::shared_ptr<const problem::Structure> structure, plan::Edits edits, Manner manner)
-      : stated_(std::move(structure)), edits_(std::move(edits)), manner_(manner) {}
+  Rerun(std::shared_ptr<const problem::Structure> structure, plan::Edits edits, Options options)
+      : stated_(std::move(structure)), edits_(std::move(edits)), options_(options) {}
 
   /// Each ask's entries. All are empty where the edits make no sense, or fail on these numbers.
-  std::vector<Figures> run(std::span<const number::Real> numbers);
+  std::vector<Values> run(std::span<const number::Real> numbers);
 
-  struct Order {
+  struct Job {
     std::span<const number::Real> numbers;
-    std::vector<Figures>& answers;
+    std::vector<Values>& answers;
   };
-  void run(std::span<const Order> orders);
+  void run(std::span<const Job> jobs);
 
  private:
   struct Planned {
@@ -44,7 +44,7 @@ class Rerun {
 
   std::shared_ptr<const problem::Structure> stated_;
   plan::Edits edits_;
-  Manner manner_;
+  Options options_;
   std::unique_ptr<Planned> planned_;
   bool makes_sense_ = true;
 };

@@ -77,7 +77,7 @@ Reruns::Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t 
   }
   put_in_order();
   // Nothing goes on from the last answer.
-  for (const std::size_t ask : std::span(order_).first(order_.size() - 1)) {
+  for (const AskId ask : std::span(order_).first(order_.size() - 1)) {
     const std::optional<plan::Origin>& origin = origins_[ask];
     if (origin) numbers_ += pins_.try_emplace(ask, plan(), *origin, numbers_).first->second.size();
   }
@@ -86,7 +86,7 @@ Reruns::Reruns(std::shared_ptr<const problem::Structure> structure, std::size_t 
 void Reruns::put_in_order() {
   order_.resize(origins_.size());
   std::iota(order_.begin(), order_.end(), 0);
-  std::ranges::stable_sort(order_, {}, [&](std::size_t ask) {
+  std::ranges::stable_sort(order_, {}, [&](AskId ask) {
     const std::optional<plan::Origin>& origin = origins_[ask];
     return std::pair(origin ? place_of(plan(), origin->equation, origin->steps_done)
                             : place_of_formula(plan(), plan().questions[ask]),
@@ -97,6 +97,7 @@ void Reruns::put_in_order() {
 void Reruns::forget() {
   mistaken_.clear();
   carried_.clear();
+  at_start_.reset();
   pool_.reset();
 }
 
@@ -121,14 +122,14 @@ bool Reruns::wants_exact_runs() const {
   return !plan().graph.kinks.empty() && work_ <= most_exact_work;
 }
 
-void Reruns::share_out(std::size_t count, const std::function<void(std::size_t)>& job) {
+void Reruns::in_parallel(std::size_t count, const std::function<void(std::size_t)>& job) {
   if (count == 0) return;
   if (count == 1) return job(0);
   if (!pool_) pool_ = std::make_unique<engine::ThreadPool>(threads_);
   pool_->run(count, [&](std::size_t part, std::size_t) { job(part); });
 }
 
-bool Reruns::can_pin(std::size_t earlier, std::size_t ask) const {
+bool Reruns::can_pin(AskId earlier, AskId ask) const {
   const std::optional<plan::Origin>& from = origins_[earlier];
   const std::optional<plan::Origin>& to = origins_[ask];
   return from && pins_.contains(earlier) &&
@@ -140,36 +141,71 @@ std::vector<Real> Reruns::with_room(std::vector<Real> numbers) const {
   return numbers;
 }
 
-void Reruns::pin(std::size_t ask, std::span<const Real> answer, std::vector<Real>& numbers) const {
+void Reruns::pin(AskId ask, std::span<const Real> answer, std::vector<Real>& numbers) const {
   pins_.at(ask).hold(answer, numbers);
 }
 
-plan::Edits Reruns::edits(std::size_t first, std::size_t second) const {
+plan::Edits Reruns::edits(MistakeId first, MistakeId second) const {
   plan::Edits all;
-  for (const std::size_t mistake : {first, second}) {
+  for (const MistakeId mistake : {first, second}) {
     if (mistake != no_mistake) all.push_back(mistakes_[mistake].way.edit);
   }
   for (const auto& entry : pins_) all.push_back(entry.second.edit());
   return all;
 }
 
-Rerun& Reruns::under(std::size_t first, std::size_t second) {
+Rerun& Reruns::under(MistakeId first, MistakeId second) {
   auto rerun = mistaken_.find({first, second});
   if (rerun == mistaken_.end()) {
-    const Rerun::Manner manner{wants_exact_runs(), second != no_mistake};
-    rerun = mistaken_.try_emplace({first, second}, structure_, edits(first, second), manner).first;
+    const Rerun::Options options{wants_exact_runs(), second != no_mistake};
+    rerun = mistaken_.try_emplace({first, second}, structure_, edits(first, second), options).first;
   }
   return rerun->second;
 }
 
-std::vector<Figures> Reruns::run(std::vector<Real> numbers, const Carrying& carrying) {
+bool Reruns::is_updated(AskId ask) const {
+  if (const std::optional<plan::Origin>& origin = origins_[ask]) {
+    // A variable of ours that only remembers a value of the last step is a part, and has no start.
+    return std::ranges::any_of(plan().variables, [&](const plan::Variable& variable) {
+      return variable.successor == origin->equation &&
+             !plan().graph.equations[variable.equation].is_part;
+    });
+  }
+  const plan::Question& question = plan().questions[ask];
+  const std::vector<plan::EquationId>& uses = plan().graph.equations[question.equation].uses;
+  return plan().rule && question.moment.after && !uses.empty() &&
+         std::ranges::all_of(uses, [&](plan::EquationId used) {
+           return plan().graph.equations[used].role == Role::Parameter;
+         });
+}
+
+std::vector<Values> Reruns::starting_values(std::span<const Real> numbers) {
+  const auto ask_at_start = [this](problem::Structure& structure) {
+    structure.steps = 1;
+    structure.epochs.reset();
+    structure.until.reset();
+    for (AskId id = 0; id < structure.asks.size(); ++id) {
+      problem::Ask& ask = structure.asks[id];
+      if (!is_updated(id)) ask.formula = formula::numeral(0);
+      ask.ending = problem::Ask::Ending::After;
+      ask.step = structure.steps_done;
+      ask.every = 0;
+    }
+  };
+  if (!at_start_) {
+    at_start_.emplace(structure_, plan::Edits{{.structure = ask_at_start}}, Rerun::Options{});
+  }
+  return at_start_->run(numbers);
+}
+
+std::vector<Values> Reruns::run(std::vector<Real> numbers, const Carrying& carrying) {
   Carrying planned = carrying;
   if (carrying.digits == 0) planned.last = Role::Given;
   numbers.resize(numbers_);
   numbers.emplace_back(carrying.digits);
   return carried_
       .try_emplace({planned.significant, planned.last, planned.exponentials}, structure_,
-                   plan::Edits{rounding(planned, numbers_)}, Rerun::Manner{wants_exact_runs()})
+                   plan::Edits{rounding(planned, numbers_)}, Rerun::Options{wants_exact_runs()})
       .first->second.run(numbers);
 }
 

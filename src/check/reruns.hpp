@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "check/rerun.hpp"
-#include "check/route.hpp"
+#include "check/scenario.hpp"
 #include "check/slip.hpp"
 #include "engine/thread_pool.hpp"
 #include "plan/lower/pins.hpp"
@@ -38,24 +38,29 @@ class Reruns {
   bool affords_full_working() const;
 
   /// The asks' places, in the order in which their values are worked out.
-  const std::vector<std::size_t>& order() const { return order_; }
-  const std::optional<plan::Origin>& origin(std::size_t ask) const { return origins_[ask]; }
+  const std::vector<AskId>& order() const { return order_; }
+  const std::optional<plan::Origin>& origin(AskId ask) const { return origins_[ask]; }
   /// Whether a run can go on from an answer to `earlier` without that just being copied to `ask`.
-  bool can_pin(std::size_t earlier, std::size_t ask) const;
+  bool can_pin(AskId earlier, AskId ask) const;
 
   /// A problem's numbers, with room for pins.
   std::vector<number::Real> with_room(std::vector<number::Real> numbers) const;
-  void pin(std::size_t ask, std::span<const number::Real> answer,
+  void pin(AskId ask, std::span<const number::Real> answer,
            std::vector<number::Real>& numbers) const;
   /// The edits of up to two of `mistakes()`, and of the pins.
-  plan::Edits edits(std::size_t first, std::size_t second) const;
+  plan::Edits edits(MistakeId first, MistakeId second) const;
 
-  Rerun& under(std::size_t first, std::size_t second);
+  Rerun& under(MistakeId first, MistakeId second);
   /// Whatever the problem says of carrying is set aside. With 0 digits nothing is rounded.
-  std::vector<Figures> run(std::vector<number::Real> numbers, const Carrying& carrying);
+  std::vector<Values> run(std::vector<number::Real> numbers, const Carrying& carrying);
+
+  /// Whether an ask reads what steps update: parameters after a step, or the optimizer's new state.
+  bool is_updated(AskId ask) const;
+  /// The values of those asks before the first step. The others' mean nothing.
+  std::vector<Values> starting_values(std::span<const number::Real> numbers);
 
   /// Calls `job` with each number below `count`, on several threads.
-  void share_out(std::size_t count, const std::function<void(std::size_t)>& job);
+  void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job);
   /// Frees the plans that runs have made.
   void forget();
 
@@ -68,12 +73,13 @@ class Reruns {
   plan::Planner planner_;
   double work_;
   std::vector<Mistake> mistakes_;
-  std::vector<std::size_t> order_;
+  std::vector<AskId> order_;
   std::vector<std::optional<plan::Origin>> origins_;
-  std::map<std::size_t, plan::Pin> pins_;
+  std::map<AskId, plan::Pin> pins_;
   std::size_t numbers_;  ///< The problem's and the pins'.
-  std::map<std::pair<std::size_t, std::size_t>, Rerun> mistaken_;
+  std::map<std::pair<MistakeId, MistakeId>, Rerun> mistaken_;
   std::map<std::tuple<bool, plan::Role, bool>, Rerun> carried_;
+  std::optional<Rerun> at_start_;
   std::unique_ptr<engine::ThreadPool> pool_;
 };
 

@@ -4,14 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "catalog/functions.hpp"
+#include "check/splitting.hpp"
 #include "explain/calculator.hpp"
+#include "formula/changed.hpp"
+#include "formula/characters.hpp"
 #include "formula/parse.hpp"
 #include "number/certify.hpp"
+#include "number/digits.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -21,50 +24,115 @@ using formula::Kind;
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_entry = 200;
 
-/// What PDFs, word processors and calculators print, and its plain spelling. They apply in order.
-constexpr std::pair<std::string_view, std::string_view> spellings[] = {
-    {"−", "-"},      {"–", "-"},      {"—", "-"},      {"‐", "-"},        {"‑", "-"},
-    {"\u00A0", " "}, {"\u2009", " "}, {"\u202F", " "}, {"≈", ""},         {"~", ""},
-    {"…", ""},       {"...", ""},     {"×", "*"},      {"·", "*"},        {"x10", "*10"},
-    {"x 10", "*10"}, {"* 10", "*10"}, {" *10", "*10"}, {"*10⁻", "*10^-"}, {"*10^", "e"},
-    {"⁰", "0"},      {"¹", "1"},      {"²", "2"},      {"³", "3"},        {"⁴", "4"},
-    {"⁵", "5"},      {"⁶", "6"},      {"⁷", "7"},      {"⁸", "8"},        {"⁹", "9"},
-    {" %", "%"},     {" / ", "/"}};
+/// What PDFs, word processors and calculators print, and its plain spelling.
+constexpr std::pair<std::string_view, std::string_view> plain_spellings[] = {
+    {"−", "-"},      {"–", "-"},      {"—", "-"},      {"‐", "-"},  {"‑", "-"},
+    {"\u00A0", " "}, {"\u2009", " "}, {"\u202F", " "}, {"≈", "="},  {"~", "="},
+    {"…", ""},       {"...", ""},     {"×", "*"},      {"·", "*"},  {"⋅", "*"},
+    {"÷", "/"},      {"$", ""},       {" %", "%"},     {" / ", "/"}};
 
-std::string plainly(std::string_view typed) {
-  std::string text(typed);
-  for (const auto& [old, with] : spellings) {
-    // A raised digit needs its ^, unless it goes on from an exponent.
-    const bool is_raised = with.size() == 1 && is_digit(with[0]);
-    if (is_raised) replace_all(text, fmt::format("*10{}", old), fmt::format("e{}", with));
-    if (!is_raised || text.find('e') != npos) replace_all(text, old, with);
+/// What may follow a number without changing it.
+constexpr std::string_view unit_words =
+    "parameter parameters params trainable learnable total in weights biases steps updates "
+    "iterations epochs multiplications operations activations values units neurons pixels px "
+    "nats bits";
+
+/// "10⁻²" as "10^(-2)".
+std::string with_carets(std::string_view text) {
+  std::string out;
+  for (bool is_raised = false; !text.empty() || is_raised;) {
+    const auto [code, bytes] = formula::first_character(text);
+    const char plain = code == U'⁻' ? '-' : formula::from_superscript(code);
+    const bool raises = plain == '-' || is_digit(plain);
+    if (raises != is_raised) out += raises ? "^(" : ")";
+    is_raised = raises;
+    out += raises ? std::string_view(&plain, 1) : text.substr(0, bytes);
+    text.remove_prefix(bytes);
   }
-  if (const std::size_t at = text.find("e(");
-      at != npos && at > 0 && is_digit(text[at - 1]) && text.ends_with(')')) {
-    text.erase(at + 1, 1).pop_back();
-  }
-  return std::string(trim(text.starts_with('=') ? std::string_view(text).substr(1) : text));
+  return out;
 }
 
-/// "8,133,333" and "1,234.5" without their commas; "0,25" with a point.
-std::string without_commas(std::string text) {
-  const std::size_t comma = text.find(',');
-  if (comma == npos || text.find('(') != npos) return text;
-  const std::size_t first = std::min(text.find_first_of("0123456789"), comma);
-  const std::size_t end = std::min(text.find('.'), text.size());
-  bool groups = first < comma && comma - first <= 3 && text[first] != '0' && comma < end &&
-                (end - comma) % 4 == 0;
-  for (std::size_t i = comma; groups && i < end; ++i) {
-    groups = (i - comma) % 4 == 0 ? text[i] == ',' : is_digit(text[i]);
+/// An x between two numbers is a product, as in 8x28x28 and 5.7 x 10^-2.
+std::string with_stars(std::string text) {
+  for (std::size_t at = 1; (at = text.find_first_of("xX", at)) != npos; ++at) {
+    const std::size_t before = text.find_last_not_of(' ', at - 1);
+    const std::size_t after = text.find_first_not_of(' ', at + 1);
+    if (before != npos && after != npos && (is_digit(text[before]) || text[before] == ')') &&
+        (is_digit(text[after]) || text[after] == '(')) {
+      text[at] = '*';
+    }
   }
-  std::string grouped = text;
-  std::erase(grouped, ',');
-  text[comma] = '.';
-  if (groups && comma + 4 == text.size()) {
-    throw Error(fmt::format("the comma could make this {} or {}", text, grouped), {},
-                "write it as one of these");
+  return text;
+}
+
+std::string in_ascii(std::string_view typed) {
+  std::string text = with_carets(typed);
+  for (const auto& [old, with] : plain_spellings) replace_all(text, old, with);
+  return with_stars(std::move(text));
+}
+
+std::string_view without_unit(std::string_view text) {
+  const std::size_t space = text.rfind(' ');
+  const bool has_unit = space != npos && lists(unit_words, text.substr(space + 1));
+  return has_unit ? without_unit(trim(text.substr(0, space))) : text;
+}
+
+/// Whether `separator` parts a number's whole digits into thousands.
+bool is_grouped(std::string_view number, char separator) {
+  const std::size_t first = number.find(separator);
+  const std::size_t end = std::min(number.find('.'), number.size());
+  if (first == 0 || first > 3 || first > end || number[0] == '0' || (end - first) % 4 != 0) {
+    return false;
   }
-  return groups ? grouped : text;
+  for (std::size_t i = first; i < end; ++i) {
+    if ((i - first) % 4 == 0 ? number[i] != separator : !is_digit(number[i])) return false;
+  }
+  return true;
+}
+
+/// "8,133,333" and "8 133 333" without their separators; "0,25" with a point.
+std::string without_separators(std::string number, bool is_count) {
+  const std::size_t first = number.find_first_of(", '");
+  if (first == npos) return number;
+  const char separator = number[first];
+  std::string whole = number;
+  std::erase(whole, separator);
+  const bool is_in_thousands = is_grouped(number, separator);
+  const bool may_be_decimal = separator == ',' && std::ranges::count(number, ',') == 1;
+  if (is_in_thousands && (is_count || !may_be_decimal || first + 4 != number.size())) return whole;
+  if (!may_be_decimal) throw number::MathError("two numbers with nothing between them");
+  number[first] = '.';
+  if (!is_in_thousands) return number;
+  throw Error(fmt::format("the comma could make this {} or {}", number, whole), {},
+              "write it as one of these");
+}
+
+/// The same for each number in a text.
+std::string with_plain_numbers(std::string_view text, bool is_count) {
+  std::string out;
+  while (!text.empty()) {
+    std::size_t length = 1;
+    if (is_digit(text[0])) {
+      length = text.find_last_of("0123456789", text.find_first_not_of("0123456789., '")) + 1;
+    }
+    out += length > 1 ? without_separators(std::string(text.substr(0, length)), is_count)
+                      : std::string(1, text[0]);
+    text.remove_prefix(length);
+  }
+  return out;
+}
+
+/// The text as a decimal, if it is one number, perhaps times a power of ten.
+std::optional<std::string> decimal_in(std::string text) {
+  if (text.find("10^") == npos) return as_decimal(text);
+  std::erase(text, ' ');
+  const std::size_t at = text.find("*10^");
+  if (at == npos) return std::nullopt;
+  std::string exponent = text.substr(at + 4);
+  if (exponent.starts_with('(') && exponent.ends_with(')')) {
+    exponent = exponent.substr(1, exponent.size() - 2);
+  }
+  return as_decimal(text.substr(0, at) + "e" + exponent);
 }
 
 /// Whether the calculator knows every function in a formula, with these arguments.
@@ -82,107 +150,157 @@ bool is_calculable(const Expr& expr) {
 
 Typed read_decimal(const std::string& decimal) {
   const number::Places places = number::places_of(decimal);
-  return {decimal, number::Real::parse(decimal), figure_of(decimal), std::pow(10.0L, places.last),
-          static_cast<int>(places.significant)};
+  return {decimal, number::Real::parse(decimal), WideFloat::parse(decimal),
+          WideFloat::power_of_ten(places.last), static_cast<int>(places.significant)};
 }
 
-/// A fraction, or a constant such as sqrt(2)/2.
-Typed read_formula(const std::string& text) {
-  const Expr formula = formula::parse(text);
-  if (!is_calculable(formula)) throw number::MathError("not a constant");
+Typed calculated(const Expr& formula) {
   std::string decimal;
-  Typed typed{text};
+  number::Real exact;
   number::certify([&] {
-    typed.number = explain::calculate(formula);
-    decimal = number::print_in_full(typed.number);
+    exact = explain::calculate(formula);
+    decimal = number::print_in_full(exact);
   });
   if (decimal.empty()) throw number::MathError("not settled");
-  if (!typed.number.is_exact()) typed.number = number::Real::parse(decimal);
-  typed.value = figure_of(decimal);
-  typed.digits = read_decimal(decimal).digits;
+  Typed typed = read_decimal(decimal);
+  if (exact.is_exact()) typed.number = exact;
   return typed;
 }
 
-Typed read_number(std::string_view typed, bool is_share) {
-  const Error unreadable(fmt::format("{} is not a number", in_quotes(typed)), {},
-                         "write a decimal such as -0.057 or 5.7e-2, or a fraction such as 2/3");
-  if (typed.size() > longest_entry) throw Error(unreadable);
+/// 0.6632 and 0.54 look like rounded values; 2, 0.1 and what the problem states do not.
+bool looks_rounded(const Expr& part, std::span<const number::Real> stated) {
+  if (part->kind != Kind::Number) return false;
+  const number::Places places = number::places_of(part->text);
+  const double size = WideFloat::parse(part->text).to_double();
+  const auto is_this = [&](const number::Real& known) {
+    return std::abs(std::abs(known.approximate()) - size) <= 1e-14 * size;
+  };
+  return places.last <= -2 && places.significant >= 2 && std::ranges::none_of(stated, is_this);
+}
+
+/// How far `value` moves in all, as each rounded number in `part` of `whole` moves by one unit.
+WideFloat leeway(const Expr& whole, const Expr& part, const WideFloat& value,
+                 std::span<const number::Real> stated) {
+  WideFloat sum;
+  for (const Expr& arg : part->args) sum = sum + leeway(whole, arg, value, stated);
+  if (!looks_rounded(part, stated)) return sum;
+  const Expr unit = formula::numeral(fmt::format("1e{}", number::places_of(part->text).last));
+  const Expr moved = formula::changed(whole, [&](const Expr& other) {
+    const bool is_it = other.operator->() == part.operator->();
+    return is_it ? formula::combine(Kind::Subtract, {other, unit}) : other;
+  });
+  return abs(calculated(moved).value - value);
+}
+
+/// A fraction, a constant such as sqrt(2)/2, or a calculation that is left to be finished.
+Typed read_calculation(const std::string& text, const AnswerForm& form) {
+  Expr formula;
+  try {
+    formula = formula::parse(text);
+  } catch (const Error& error) {
+    throw number::MathError(error.what());
+  }
+  if (!is_calculable(formula)) throw number::MathError("not a constant");
+  Typed typed = calculated(formula);
+  typed.text = text;
+  typed.unit = leeway(formula, formula, typed.value, form.stated);
+  typed.is_calculation = true;
+  return typed;
+}
+
+Typed read_number(std::string_view entry, const AnswerForm& form) {
+  std::string_view typed = without_unit(last_side(entry));
   const bool is_percentage = typed.ends_with('%');
-  if (is_percentage && !is_share) {
+  if (is_percentage && form.kind != AnswerForm::Kind::Share) {
     throw Error("only an accuracy can be given as a percentage", {}, "write it as a decimal");
   }
-  const std::string text = without_commas(std::string(typed.substr(0, typed.find('%'))));
+  if (is_percentage) typed.remove_suffix(1);
   try {
-    const std::optional<std::string> decimal = as_decimal(text);
-    if (is_percentage && (!decimal || decimal->find('e') != npos)) throw Error(unreadable);
-    Typed number = decimal ? read_decimal(*decimal + (is_percentage ? "e-2" : ""))
-                           : read_formula(std::string(typed.find('%') == npos ? text : ""));
-    if (is_percentage) number.text = *decimal + "%";
-    if (std::isfinite(number.value)) return number;
-  } catch (const std::runtime_error&) {
-    throw Error(unreadable);
+    if (typed.size() > longest_entry) throw number::MathError("too long");
+    const std::string text = with_plain_numbers(typed, form.kind == AnswerForm::Kind::Count);
+    const std::optional<std::string> decimal = decimal_in(text);
+    if (!is_percentage) return decimal ? read_decimal(*decimal) : read_calculation(text, form);
+    if (!decimal || decimal->find('e') != npos) throw number::MathError("no percentage");
+    Typed share = read_decimal(*decimal + "e-2");
+    share.text = *decimal + "%";
+    return share;
+  } catch (const number::MathError&) {
+    throw Error(fmt::format("{} is not a number", in_quotes(entry)), {},
+                "write a decimal such as -0.057 or 5.7e-2, or a fraction such as 2/3");
   }
-  throw Error(unreadable);
 }
 
-Typed read_label(std::string_view typed, const std::vector<std::string>& classes) {
-  auto found = std::ranges::find(classes, typed);
+Typed read_label(std::string_view entry, std::span<const std::string> classes) {
+  auto found = std::ranges::find(classes, entry);
   if (found == classes.end()) {
-    found = std::ranges::find_if(classes, [&](auto& label) { return same_name(typed, label); });
+    found = std::ranges::find_if(classes,
+                                 [&](auto& label) { return same_name(last_side(entry), label); });
   }
   if (found == classes.end()) {
-    throw Error(fmt::format("{} is not one of the classes", in_quotes(typed)), {},
-                suggest(typed, classes));
+    throw Error(fmt::format("{} is not one of the classes", in_quotes(entry)), {},
+                suggest(entry, {classes.begin(), classes.end()}));
   }
   const std::int64_t place = found - classes.begin() + 1;
-  return {*found, number::Real(place), static_cast<Figure>(place)};
+  return {*found, number::Real(place), static_cast<double>(place)};
 }
 
-/// The pieces between brackets, quotes and `separators`.
-std::vector<std::string> pieces_of(std::string text, std::string_view separators) {
-  if (text.starts_with('(') && text.ends_with(')') && text.find('(', 1) == npos) {
-    text = text.substr(1, text.size() - 2);
+/// A list without its name, and without the ᵀ that makes a row a column. In "w = 1, b = 2" each
+/// entry has a name of its own.
+std::string_view bare_list(std::string_view text) {
+  const std::string_view last = last_side(text);
+  const std::string_view before = text.substr(0, text.size() - last.size());
+  const bool is_bracketed = last.starts_with('[') || last.starts_with('(');
+  if (is_bracketed || before.find_first_of(",;") == npos) text = last;
+  const bool is_one_row = text.find_first_of("[;", 1) == npos;
+  for (const std::string_view mark : {"ᵀ", "^T"}) {
+    if (is_one_row && text.ends_with(mark)) text.remove_suffix(mark.size());
   }
-  for (char& c : text) {
-    if (std::string_view("[]{};|\"\t\r").find(c) != npos || separators.find(c) != npos) c = '\n';
-  }
-  std::vector<std::string> pieces;
-  for (const std::string_view piece : split(text, '\n')) {
-    if (!trim(piece).empty()) pieces.emplace_back(trim(piece));
-  }
-  return pieces;
-}
-
-/// Commas and spaces part entries, unless only another reading gives the `count` that is wanted.
-std::vector<std::string> entries_of(const std::string& text, std::size_t count, bool are_labels) {
-  std::string spaced = text;
-  replace_all(spaced, ", ", ";");
-  std::vector<std::string> usual = pieces_of(text, are_labels ? "," : ", ");
-  if (usual.size() == count) return usual;
-  for (const std::string_view separators : {" ", ""}) {
-    std::vector<std::string> other = pieces_of(spaced, separators);
-    if (other.size() == count) return other;
-  }
-  return usual;
+  return text;
 }
 
 }  // namespace
 
-Figure figure_of(const std::string& decimal) {
-  return std::strtold(decimal.c_str(), nullptr);
+std::size_t end_of_ask(std::string_view text) {
+  int depth = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '(' || text[i] == '[') ++depth;
+    if (text[i] == ')' || text[i] == ']') --depth;
+    if (std::string_view("=<>!").find(text[i]) != npos && text.substr(i + 1).starts_with('=')) {
+      ++i;  // A comparison.
+    } else if (text[i] == '=' && depth == 0) {
+      return i;
+    }
+  }
+  return npos;
 }
 
-std::vector<Typed> read_response(std::string_view text, const solution::Answer& expected,
-                                 const std::vector<std::string>& classes) {
-  const bool are_labels = !expected.entries.empty() && expected.entries[0].is_label;
-  const bool is_share = expected.ask.find("accuracy") != npos;
-  std::vector<Typed> entries;
-  for (const std::string& entry : entries_of(are_labels ? std::string(text) : plainly(text),
-                                             expected.entries.size(), are_labels)) {
-    entries.push_back(are_labels ? read_label(entry, classes) : read_number(entry, is_share));
+std::string_view last_side(std::string_view text) {
+  for (std::size_t sign = end_of_ask(text); sign != npos; sign = end_of_ask(text)) {
+    text.remove_prefix(sign + 1);
   }
-  if (entries.empty()) throw Error("there is no number in this answer");
-  return entries;
+  return trim(text);
+}
+
+std::vector<Typed> read_response(std::string_view text, const AnswerForm& form) {
+  const bool are_labels = form.kind == AnswerForm::Kind::Label;
+  const std::string plain = are_labels ? std::string(text) : in_ascii(text);
+  const std::string_view list = are_labels          ? plain
+                                : form.entries == 1 ? last_side(plain)
+                                                    : without_unit(bare_list(trim(plain)));
+  std::optional<Error> first_failure;
+  for (const std::vector<std::string>& pieces : splittings(list, form.entries, are_labels)) {
+    try {
+      std::vector<Typed> entries;
+      entries.reserve(pieces.size());
+      for (const std::string& piece : pieces) {
+        entries.push_back(are_labels ? read_label(piece, form.classes) : read_number(piece, form));
+      }
+      if (!entries.empty()) return entries;
+    } catch (const Error& error) {
+      if (!first_failure) first_failure = error;
+    }
+  }
+  throw first_failure.value_or(Error("there is no number in this answer"));
 }
 
 }  // namespace gradstep::check

@@ -9,13 +9,13 @@
 namespace gradstep::check {
 namespace {
 
-Ways if_rule_changes(const Subject& subject, const std::function<void(catalog::Rule&)>& change,
+Ways if_rule_changes(const StatedProblem& stated, const std::function<void(catalog::Rule&)>& change,
                      std::string detail) {
-  if (!subject.plan.rule) return {};
-  catalog::Rule rule = *subject.plan.rule;
+  if (!stated.plan.rule) return {};
+  catalog::Rule rule = *stated.plan.rule;
   change(rule);
   const auto text = [](const formula::Definition& line) { return formula::print(line.formula); };
-  return only_if(!std::ranges::equal(rule.equations, subject.plan.rule->equations, {}, text, text),
+  return only_if(!std::ranges::equal(rule.equations, stated.plan.rule->equations, {}, text, text),
                  {{{.rule = change}, std::move(detail)}});
 }
 
@@ -30,16 +30,16 @@ Ways operator+(Ways first, const Ways& second) {
   return first;
 }
 
-bool has_equation(const Subject& subject, const std::function<bool(const Equation&)>& holds) {
-  return std::ranges::any_of(subject.plan.graph.equations, holds);
+bool has_equation(const StatedProblem& stated, const std::function<bool(const Equation&)>& holds) {
+  return std::ranges::any_of(stated.plan.graph.equations, holds);
 }
 
-bool differentiates(const Subject& subject) {
-  return has_equation(subject, [](auto& e) { return e.role == Role::Gradient && !e.is_supplied; });
+bool differentiates(const StatedProblem& stated) {
+  return has_equation(stated, [](auto& e) { return e.role == Role::Gradient && !e.is_supplied; });
 }
 
-bool calls(const Subject& subject, std::string_view functions) {
-  const Graph& graph = subject.plan.graph;
+bool calls(const StatedProblem& stated, std::string_view functions) {
+  const Graph& graph = stated.plan.graph;
   const std::vector<std::string_view> names = split(functions);
   for (NodeId id = 0; id < static_cast<NodeId>(graph.size()); ++id) {
     if (std::ranges::count(names, function_called(graph, id)) > 0) return true;
@@ -47,8 +47,8 @@ bool calls(const Subject& subject, std::string_view functions) {
   return false;
 }
 
-bool runs_optimizer(const Subject& subject, std::string_view name) {
-  const std::optional<catalog::Rule>& rule = subject.plan.rule;
+bool runs_optimizer(const StatedProblem& stated, std::string_view name) {
+  const std::optional<catalog::Rule>& rule = stated.plan.rule;
   return rule && rule->is(name);
 }
 
@@ -61,10 +61,17 @@ bool is_own_activation(const problem::Structure& structure, const Graph& graph, 
   return own != nullptr && own->parameters.size() == 1;
 }
 
-bool has_activation(const Subject& subject, std::string_view built_in) {
-  return calls(subject, built_in) || has_equation(subject, [&](const Equation& equation) {
+bool is_activated(const problem::Structure& structure, const Graph& graph,
+                  const Equation& equation) {
+  return equation.role == Role::Forward &&
+         (catalog::find_activation(function_called(graph, equation.definition)) != nullptr ||
+          is_own_activation(structure, graph, equation.definition));
+}
+
+bool has_activation(const StatedProblem& stated, std::string_view built_in) {
+  return calls(stated, built_in) || has_equation(stated, [&](const Equation& equation) {
            return equation.role == Role::Forward &&
-                  is_own_activation(subject.structure, subject.plan.graph, equation.definition);
+                  is_own_activation(stated.structure, stated.plan.graph, equation.definition);
          });
 }
 
@@ -87,9 +94,9 @@ bool is_bias(const Graph& graph, const Equation* value) {
          (value->name.starts_with('b') || value->name == "w0" || value->name == "theta0");
 }
 
-bool has_bias_parameter(const Subject& subject) {
-  return has_equation(subject, [&](const Equation& e) {
-    return e.role == Role::Parameter && is_bias(subject.plan.graph, &e);
+bool has_bias_parameter(const StatedProblem& stated) {
+  return has_equation(stated, [&](const Equation& e) {
+    return e.role == Role::Parameter && is_bias(stated.plan.graph, &e);
   });
 }
 
@@ -103,22 +110,22 @@ NodeId filled_like(Graph& graph, NodeId value, NodeId like) {
   return graph.spread(plan::expanded(graph, value, graph[like].shape), graph[like].samples);
 }
 
-Ways rule_parts(const Subject& subject, const std::function<Expr(const Expr&)>& change,
+Ways rule_parts(const StatedProblem& stated, const std::function<Expr(const Expr&)>& change,
                 std::string detail) {
   const auto edit = [change](catalog::Rule& rule) {
     for (formula::Definition& line : rule.equations) line.formula = changed(line.formula, change);
   };
-  return if_rule_changes(subject, edit, std::move(detail));
+  return if_rule_changes(stated, edit, std::move(detail));
 }
 
-Ways rule_equation(const Subject& subject, std::string_view name,
+Ways rule_equation(const StatedProblem& stated, std::string_view name,
                    const std::function<Expr(const Expr&)>& change, std::string detail) {
   const auto edit = [name, change](catalog::Rule& rule) {
     for (formula::Definition& line : rule.equations) {
       if (line.name.text == name) line.formula = change(line.formula);
     }
   };
-  return if_rule_changes(subject, edit, std::move(detail));
+  return if_rule_changes(stated, edit, std::move(detail));
 }
 
 plan::Edit nodes_of(Role first, Role last, std::function<NodeId(Graph&, NodeId)> replacement) {

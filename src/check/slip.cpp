@@ -13,7 +13,8 @@ namespace gradstep::check {
 
 std::vector<const Slip*> all_slips() {
   std::vector<const Slip*> slips;
-  for (const auto table : {forward_slips(), backward_slips(), update_slips(), run_slips()}) {
+  for (const auto table : {forward_slips(), backward_slips(), path_slips(), update_slips(),
+                           run_slips(), counting_slips()}) {
     for (const Slip& slip : table) slips.push_back(&slip);
   }
   std::ranges::stable_sort(slips, std::greater<>(), &Slip::likelihood);
@@ -34,10 +35,10 @@ std::string Mistake::explanation() const {
   return fmt::format("{}{}{}", slip->explanation, way.detail.empty() ? "" : " ", way.detail);
 }
 
-std::vector<Mistake> mistakes_for(const Subject& subject) {
+std::vector<Mistake> mistakes_for(const StatedProblem& stated) {
   std::vector<Mistake> mistakes;
   for (const Slip* slip : all_slips()) {
-    for (Way& way : slip->ways(subject)) mistakes.push_back({slip, std::move(way)});
+    for (Way& way : slip->ways(stated)) mistakes.push_back({slip, std::move(way)});
   }
   return mistakes;
 }

@@ -1,5 +1,5 @@
 // A slip is a table row that says how to edit a problem's plan so that it makes that mistake.
-// The rows are in slips_forward.cpp, slips_backward.cpp, slips_update.cpp and slips_run.cpp.
+// The rows are in the files slips_*.cpp.
 #pragma once
 
 #include <span>
@@ -13,7 +13,7 @@
 namespace gradstep::check {
 
 /// The problem in which a slip might be made.
-struct Subject {
+struct StatedProblem {
   const problem::Structure& structure;
   const plan::Plan& plan;
 };
@@ -28,19 +28,21 @@ using Ways = std::vector<Way>;
 
 struct Slip {
   std::string_view name;
-  int likelihood = 0;            ///< From 1 to 99. It only puts the slips in order.
+  int likelihood = 0;            ///< From 1 to 99. A likelier slip is tried and named first.
   std::string_view explanation;  ///< What was done, and what is right.
   std::string_view hint;         ///< A question that leads there.
   /// Likeliest first, and none where the problem leaves no room for the slip.
-  Ways (*ways)(const Subject&) = nullptr;
+  Ways (*ways)(const StatedProblem&) = nullptr;
   /// It leaves a value as it was, so that even an answer of 0 points to it.
-  bool explains_zero = false;
+  bool keeps_a_value = false;
 };
 
 std::span<const Slip> forward_slips();
 std::span<const Slip> backward_slips();
 std::span<const Slip> update_slips();
+std::span<const Slip> path_slips();
 std::span<const Slip> run_slips();
+std::span<const Slip> counting_slips();
 
 /// Every slip, likeliest first.
 std::vector<const Slip*> all_slips();
@@ -57,7 +59,7 @@ struct Mistake {
 };
 
 /// Every way of every slip that the problem leaves room for, likeliest first.
-std::vector<Mistake> mistakes_for(const Subject& subject);
+std::vector<Mistake> mistakes_for(const StatedProblem& stated);
 
 /// The structure with the asks that its plan answers, each with its ending spelt out, so that they
 /// keep their meaning under any edit. Throws Error where the structure makes no sense.

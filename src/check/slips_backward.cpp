@@ -41,7 +41,7 @@ bool is_first_gradient(Graph& graph, const Equation& equation) {
                               [](const Equation* used) { return used->role == Role::Gradient; });
 }
 
-Ways swapped_error(const Subject& subject) {
+Ways swapped_error(const StatedProblem& stated) {
   const auto negate = [](PlanBuilder& builder, const Equation& equation) {
     Graph& graph = builder.graph;
     const Node& error = graph[equation.definition];
@@ -51,10 +51,10 @@ Ways swapped_error(const Subject& subject) {
                : filled_like(graph, plan::negated(graph, equation.definition), equation.definition);
   };
   const auto opposite = [](const Expr& error) { return formula::combine(Kind::Negate, {error}); };
-  if (runs_optimizer(subject, "perceptron")) return rule_equation(subject, "error", opposite);
-  const plan::Landmarks& marks = subject.plan.landmarks;
+  if (runs_optimizer(stated, "perceptron")) return rule_equation(stated, "error", opposite);
+  const plan::Landmarks& marks = stated.plan.landmarks;
   return only_if(marks.loss != none && (marks.output != none || marks.target != none) &&
-                     differentiates(subject),
+                     differentiates(stated),
                  {{{.definition = negate}}});
 }
 
@@ -90,34 +90,35 @@ plan::Edit without_slopes(Layers layers) {
   return {.link = of_built_in, .definition = of_own};
 }
 
-Ways no_activation_derivative(const Subject& subject) {
-  if (!differentiates(subject) ||
-      !has_activation(subject, "sigmoid tanh relu leaky_relu elu softplus silu gelu softmax")) {
+Ways no_activation_derivative(const StatedProblem& stated) {
+  if (!differentiates(stated) ||
+      !has_activation(stated, "sigmoid tanh relu leaky_relu elu softplus silu gelu softmax")) {
     return {};
   }
   return Ways{{without_slopes(Layers::All)}} +
-         only_if(subject.structure.activations.size() != 1,
+         only_if(stated.structure.activations.size() != 1,
                  {{without_slopes(Layers::Hidden), "It is missing at the hidden units."},
                   {without_slopes(Layers::Last), "It is missing at the output."}});
 }
 
-Ways with_slopes(const Subject& subject, std::string_view of_sigmoid, std::string_view of_tanh) {
+Ways with_slopes(const StatedProblem& stated, std::string_view of_sigmoid,
+                 std::string_view of_tanh) {
   const auto swap = [=](Function& row) {
     if (row.name() == "sigmoid") row.slopes = {of_sigmoid};
     if (row.name() == "tanh") row.slopes = {of_tanh};
   };
-  return only_if(differentiates(subject) && calls(subject, "sigmoid tanh"), {{{.function = swap}}});
+  return only_if(differentiates(stated) && calls(stated, "sigmoid tanh"), {{{.function = swap}}});
 }
 
-Ways slope_of_activated(const Subject& subject) {
-  return with_slopes(subject, "sigmoid(a)*(1 - sigmoid(a))", "1 - tanh(a)^2");
+Ways slope_of_activated(const StatedProblem& stated) {
+  return with_slopes(stated, "sigmoid(a)*(1 - sigmoid(a))", "1 - tanh(a)^2");
 }
 
-Ways slope_from_input(const Subject& subject) {
-  return with_slopes(subject, "z*(1 - z)", "1 - z^2");
+Ways slope_from_input(const StatedProblem& stated) {
+  return with_slopes(stated, "z*(1 - z)", "1 - z^2");
 }
 
-Ways extra_activation_derivative(const Subject& subject) {
+Ways extra_activation_derivative(const StatedProblem& stated) {
   const auto multiply = [](PlanBuilder& builder, const Equation& equation) {
     Graph& graph = builder.graph;
     if (!is_first_gradient(graph, equation) || !graph.equations[equation.via].is_output()) {
@@ -128,7 +129,7 @@ Ways extra_activation_derivative(const Subject& subject) {
     return graph.elementwise(Operation::Multiply, equation.definition,
                              graph.elementwise(Operation::Multiply, output, rest));
   };
-  const catalog::Loss* loss = subject.plan.landmarks.named_loss;
+  const catalog::Loss* loss = stated.plan.landmarks.named_loss;
   return only_if(loss != nullptr && loss->name.ends_with("cross_entropy"),
                  {{{.definition = multiply}}});
 }
@@ -151,21 +152,21 @@ plan::Edit without_factor(bool reaches_weight) {
   }};
 }
 
-Ways no_input_factor(const Subject& subject) {
-  return only_if(differentiates(subject), {{without_factor(true)}});
+Ways no_input_factor(const StatedProblem& stated) {
+  return only_if(differentiates(stated), {{without_factor(true)}});
 }
 
-bool has_hidden_values(const Subject& subject) {
-  const Structure& structure = subject.structure;
-  return differentiates(subject) &&
+bool has_hidden_values(const StatedProblem& stated) {
+  const Structure& structure = stated.structure;
+  return differentiates(stated) &&
          (structure.activations.size() > 1 || structure.equations.size() > 1);
 }
 
-Ways no_weight_factor(const Subject& subject) {
-  return only_if(has_hidden_values(subject), {{without_factor(false)}});
+Ways no_weight_factor(const StatedProblem& stated) {
+  return only_if(has_hidden_values(stated), {{without_factor(false)}});
 }
 
-Ways updated_weights_in_backprop(const Subject& subject) {
+Ways updated_weights_in_backprop(const StatedProblem& stated) {
   const auto update_first = [](PlanBuilder& builder, Link& link) {
     Graph& graph = builder.graph;
     if (link.factor == none || parameter_reached(graph, link) != nullptr) return;
@@ -178,7 +179,7 @@ Ways updated_weights_in_backprop(const Subject& subject) {
                                graph.elementwise(Operation::Multiply, rate, gradient));
     });
   };
-  return only_if(has_hidden_values(subject) && runs_optimizer(subject, "gd"),
+  return only_if(has_hidden_values(stated) && runs_optimizer(stated, "gd"),
                  {{{.link = update_first}}});
 }
 
@@ -200,10 +201,10 @@ Way with_loss(const char* loss, const char* detail) {
   return {{.structure = [loss](Structure& structure) { structure.loss.text = loss; }}, detail};
 }
 
-Ways loss_factor(const Subject& subject) {
-  const catalog::Loss* named = subject.plan.landmarks.named_loss;
+Ways loss_factor(const StatedProblem& stated) {
+  const catalog::Loss* named = stated.plan.landmarks.named_loss;
   const std::string_view name = named != nullptr ? named->name : "";
-  const bool is_formula = named == nullptr && subject.plan.landmarks.loss != none;
+  const bool is_formula = named == nullptr && stated.plan.landmarks.loss != none;
   const bool is_halved = name == "half_squared_error";
   const char* extra_half = "This loss has no 1/2, so the square's 2 stays in the gradient.";
   return only_if(is_halved, {with_loss("squared_error", "The loss's 1/2 is missing.")}) +
@@ -211,16 +212,16 @@ Ways loss_factor(const Subject& subject) {
          only_if(name == "mean_squared_error", {with_loss("mean((yhat - y)^2)/2", extra_half)}) +
          only_if(is_formula || (name.ends_with("squared_error") && !is_halved),
                  {{square_slope(1), "The derivative of a square brings down a 2."}}) +
-         only_if(is_halved || (is_formula && subject.plan.landmarks.output != none),
+         only_if(is_halved || (is_formula && stated.plan.landmarks.output != none),
                  {{square_slope(4), "The gradient came out twice as large as it is."}});
 }
 
-Ways wrong_reduction(const Subject& subject) {
-  const plan::Landmarks& marks = subject.plan.landmarks;
-  const bool sums = subject.structure.sum_samples;
+Ways wrong_reduction(const StatedProblem& stated) {
+  const plan::Landmarks& marks = stated.plan.landmarks;
+  const bool sums = stated.structure.sum_samples;
   const std::string_view name = marks.named_loss != nullptr ? marks.named_loss->name : "";
-  const bool has_outputs = !name.empty() && subject.plan.graph.value_of(marks.output).size() > 1;
-  return only_if(subject.plan.schedule.samples > 1 && marks.loss != none,
+  const bool has_outputs = !name.empty() && stated.plan.graph.value_of(marks.output).size() > 1;
+  return only_if(stated.plan.schedule.samples > 1 && marks.loss != none,
                  {{{.structure = [sums](Structure& structure) { structure.sum_samples = !sums; }},
                    sums ? "The problem sums over its samples."
                         : "The problem takes the mean over its samples."}}) +
@@ -230,7 +231,7 @@ Ways wrong_reduction(const Subject& subject) {
                  {with_loss("mean_squared_error", "This loss sums over the outputs.")});
 }
 
-Ways weight_gradient_for_bias(const Subject& subject) {
+Ways weight_gradient_for_bias(const StatedProblem& stated) {
   const auto borrow = [](PlanBuilder& builder, const Equation& equation) {
     const Graph& graph = builder.graph;
     if (equation.role != Role::Gradient || equation.via == none || equation.is_share ||
@@ -247,11 +248,10 @@ Ways weight_gradient_for_bias(const Subject& subject) {
     return equation.definition;
   };
 
-  return only_if(differentiates(subject) && has_bias_parameter(subject),
-                 {{{.definition = borrow}}});
+  return only_if(differentiates(stated) && has_bias_parameter(stated), {{{.definition = borrow}}});
 }
 
-Ways no_penalty_gradient(const Subject& subject) {
+Ways no_penalty_gradient(const StatedProblem& stated) {
   const auto stop = [](PlanBuilder& builder, Link& link) {
     if (owner_of(builder.graph, link).name == "penalty") link.gradient = builder.graph.literal(0);
   };
@@ -260,49 +260,10 @@ Ways no_penalty_gradient(const Subject& subject) {
         graph[id].op == Op::Reference && named_in(graph, id)->name == "weight_decay";
     return is_decay ? graph.literal(0) : id;
   };
-  return only_if(static_cast<bool>(subject.structure.penalty), {{{.link = stop}}}) +
-         only_if(latest(subject.plan.graph, "weight_decay") != none,
+  return only_if(static_cast<bool>(stated.structure.penalty), {{{.link = stop}}}) +
+         only_if(latest(stated.plan.graph, "weight_decay") != none,
                  {{nodes_of(Role::Adjustment, Role::Update, undecayed),
                    "Here the penalty is the weight decay."}});
-}
-
-/// The 3 of "h3", or an empty text.
-std::string_view time_of(std::string_view name) {
-  return name.substr(name.find_last_not_of("0123456789") + 1);
-}
-
-/// Whether a parameter is used at two times, which tells a recurrence from numbered layers.
-bool is_recurrent(const Graph& graph) {
-  std::map<plan::EquationId, std::string_view> times;
-  for (const Equation& user : graph.equations) {
-    if (user.role != Role::Forward || time_of(user.name).empty()) continue;
-    for (const plan::EquationId used : user.uses) {
-      const bool is_weight = parameter_behind(graph, &graph.equations[used]) != nullptr;
-      if (is_weight &&
-          times.try_emplace(used, time_of(user.name)).first->second != time_of(user.name)) {
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-Ways truncated_bptt(const Subject& subject) {
-  const auto cut = [](Structure& structure) {
-    std::vector<std::string> computed;
-    for (formula::Definition& line : structure.equations) {
-      const std::string_view now = time_of(line.name.text);
-      if (now.empty()) continue;
-      line.formula = changed(line.formula, [&](const Expr& part) {
-        const bool is_earlier = part->kind == Kind::Name && time_of(part->text) != now &&
-                                std::ranges::count(computed, part->text) > 0;
-        return is_earlier ? formula::call("stop_gradient", {part}) : part;
-      });
-      computed.push_back(line.name.text);
-    }
-  };
-  return only_if(differentiates(subject) && is_recurrent(subject.plan.graph),
-                 {{{.structure = cut}}});
 }
 
 constexpr Slip backward_rows[] = {
@@ -344,9 +305,6 @@ constexpr Slip backward_rows[] = {
      "What is the derivative of the unit's sum by its bias?", weight_gradient_for_bias},
     {"no-penalty-gradient", 74, "The penalty's part of the gradient was left out.",
      "Does anything besides the data's loss depend on the weights?", no_penalty_gradient},
-    {"truncated-bptt", 73,
-     "The gradient was not passed back through the earlier time steps, which use the same weights.",
-     "Does the previous state depend on this weight too?", truncated_bptt},
 };
 
 }  // namespace

@@ -29,9 +29,9 @@ NodeId without_bias(Graph& graph, NodeId id) {
   return id;
 }
 
-Ways no_bias(const Subject& subject) {
-  const auto is_one = [&](const Equation& e) { return is_bias(subject.plan.graph, &e); };
-  return only_if(has_equation(subject, is_one),
+Ways no_bias(const StatedProblem& stated) {
+  const auto is_one = [&](const Equation& e) { return is_bias(stated.plan.graph, &e); };
+  return only_if(has_equation(stated, is_one),
                  {{nodes_of(Role::Forward, Role::Forward, without_bias)}});
 }
 
@@ -42,7 +42,7 @@ bool is_square_weight(const Graph& graph, const Equation& value) {
   return is_weight && shape.size() == 2 && shape[0] == shape[1] && shape[0] > 1;
 }
 
-Ways transposed_weights(const Subject& subject) {
+Ways transposed_weights(const StatedProblem& stated) {
   const auto turn = [](Graph& graph, NodeId id) {
     const Equation* value = graph[id].op == Op::Reference ? named_in(graph, id) : nullptr;
     return value != nullptr && is_square_weight(graph, *value) ? plan::transposed(graph, id) : id;
@@ -50,20 +50,20 @@ Ways transposed_weights(const Subject& subject) {
   const auto turn_back = [turn](PlanBuilder& builder, plan::Link& link) {
     if (link.factor != none) link.factor = turn(builder.graph, link.factor);
   };
-  const auto is_one = [&](const Equation& e) { return is_square_weight(subject.plan.graph, e); };
-  if (!has_equation(subject, is_one)) return {};
+  const auto is_one = [&](const Equation& e) { return is_square_weight(stated.plan.graph, e); };
+  if (!has_equation(stated, is_one)) return {};
   return Ways{{nodes_of(Role::Forward, Role::Forward, turn), "It happened in the forward pass."}} +
-         only_if(differentiates(subject),
+         only_if(differentiates(stated),
                  {{{.link = turn_back}, "The backward pass needs the transpose."}});
 }
 
-Ways sigmoid_sign(const Subject& subject) {
+Ways sigmoid_sign(const StatedProblem& stated) {
   const auto mirror = [](Function& row) {
     row.kind = Function::Kind::Internal;  // So that it is written out, and not just named.
     row.definition = "1/(1 + exp(z))";
     row.operation.reset();
   };
-  return only_if(calls(subject, "sigmoid"), {{row_of("sigmoid", mirror)}});
+  return only_if(calls(stated, "sigmoid"), {{row_of("sigmoid", mirror)}});
 }
 
 /// The logarithm `to` where the problem has one of `from`. Derivatives stay as they were learnt.
@@ -80,11 +80,11 @@ plan::Edit logarithm(std::string_view from, std::string_view to) {
   }};
 }
 
-Ways log_base(const Subject& subject) {
-  return only_if(calls(subject, "ln log"),
+Ways log_base(const StatedProblem& stated) {
+  return only_if(calls(stated, "ln log"),
                  {{logarithm("ln log", "log10"), "This is base 10; the ln key is the natural one."},
                   {logarithm("ln log", "log2"), "This is base 2, not the natural logarithm."}}) +
-         only_if(calls(subject, "log2 log10"),
+         only_if(calls(stated, "log2 log10"),
                  {{logarithm("log2 log10", "ln"), "This is the natural logarithm."}});
 }
 
@@ -103,8 +103,8 @@ NodeId with_flipped_kernel(Graph& graph, NodeId id) {
   return graph.rewritten(id, [&](NodeId part) { return part == kernel ? flipped : part; });
 }
 
-Ways flipped_kernel(const Subject& subject) {
-  return only_if(calls(subject, "conv"),
+Ways flipped_kernel(const StatedProblem& stated) {
+  return only_if(calls(stated, "conv"),
                  {{nodes_of(Role::Forward, Role::Forward, with_flipped_kernel)}});
 }
 
@@ -130,14 +130,14 @@ bool rescale_scores(Structure& structure, Expr (*rescale)(const Expr&)) {
   return found;
 }
 
-Ways no_attention_scale(const Subject& subject) {
-  if (!calls(subject, "softmax")) return {};
+Ways no_attention_scale(const StatedProblem& stated) {
+  if (!calls(stated, "softmax")) return {};
   const auto undivided = [](const Expr& quotient) { return quotient[0]; };
   const auto unrooted = [](const Expr& quotient) {
     const Expr& by = quotient[1];
     return by->text == "sqrt" ? formula::combine(Kind::Divide, {quotient[0], by[0]}) : quotient;
   };
-  Structure trial = subject.structure;
+  Structure trial = stated.structure;
   return only_if(rescale_scores(trial, undivided),
                  {{{.structure = [=](Structure& s) { rescale_scores(s, undivided); }}},
                   {{.structure = [=](Structure& s) { rescale_scores(s, unrooted); }},
@@ -150,7 +150,7 @@ bool is_spread(const Equation& equation) {
          (name.starts_with("var") || name.ends_with("std") || name.starts_with("sigma"));
 }
 
-Ways unbiased_variance(const Subject& subject) {
+Ways unbiased_variance(const StatedProblem& stated) {
   const auto over_one_less = [](PlanBuilder& builder, const Equation& equation) {
     Graph& graph = builder.graph;
     if (!is_spread(equation)) return equation.definition;
@@ -162,19 +162,25 @@ Ways unbiased_variance(const Subject& subject) {
       return graph.elementwise(Operation::Divide, node.inputs[0], graph.literal(count - 1));
     });
   };
-  return only_if(has_equation(subject, is_spread), {{{.definition = over_one_less}}});
+  return only_if(has_equation(stated, is_spread), {{{.definition = over_one_less}}});
 }
 
-Ways no_activation(const Subject& subject) {
+Ways no_activation(const StatedProblem& stated) {
   const auto skip = [](PlanBuilder& builder, const Equation& equation) {
     const Graph& graph = builder.graph;
     const NodeId value = equation.definition;
-    const bool is_activated = equation.role == Role::Forward &&
-                              (catalog::find_activation(function_called(graph, value)) != nullptr ||
-                               is_own_activation(builder.structure, graph, value));
-    return is_activated ? graph.call_of(value).args[0] : value;
+    return is_activated(builder.structure, graph, equation) ? graph.call_of(value).args[0] : value;
   };
-  return only_if(has_activation(subject, "sigmoid tanh relu leaky_relu"), {{{.definition = skip}}});
+  return only_if(has_activation(stated, "sigmoid tanh relu leaky_relu"), {{{.definition = skip}}});
+}
+
+Ways softmax_twice(const StatedProblem& stated) {
+  const auto again = [](Graph& graph, NodeId id) {
+    if (function_called(graph, id) != "softmax") return id;
+    const NodeId scores = graph.call_of(id).args[0];
+    return graph.rewritten(id, [&](NodeId part) { return part == scores ? id : part; });
+  };
+  return only_if(calls(stated, "softmax"), {{nodes_of(Role::Forward, Role::Loss, again)}});
 }
 
 constexpr Slip forward_rows[] = {
@@ -193,6 +199,10 @@ constexpr Slip forward_rows[] = {
      "What are the scores divided by before the softmax?", no_attention_scale},
     {"unbiased-variance", 75, "The variance was divided by N - 1. Normalization divides by N.",
      "What does the variance divide by here?", unbiased_variance},
+    {"softmax-twice", 57,
+     "The softmax was applied twice, as happens when probabilities go into a loss that takes "
+     "scores.",
+     "Are the numbers that go into your softmax scores, or probabilities already?", softmax_twice},
     {"no-activation", 25, "The weighted sum was passed on without its activation function.",
      "What happens to a unit's sum before it becomes its output?", no_activation},
 };

@@ -28,49 +28,49 @@ Way shifted(const plan::Schedule& schedule, std::int64_t by, const char* detail)
   return {{.structure = shift}, detail};
 }
 
-Ways counted_from(const Subject& subject, const char* count, const char* detail) {
+Ways counted_from(const StatedProblem& stated, const char* count, const char* detail) {
   const auto recount = [count](const Expr& part) {
     return part->kind == Kind::Name && part->text == "t" ? formula::parse(count) : part;
   };
-  return rule_parts(subject, recount, detail);
+  return rule_parts(stated, recount, detail);
 }
 
-Ways off_by_one_step(const Subject& subject) {
-  const plan::Schedule& schedule = subject.plan.schedule;
-  const bool is_counted = schedule.steps() > 1 && !subject.structure.until;
+Ways off_by_one_step(const StatedProblem& stated) {
+  const plan::Schedule& schedule = stated.plan.schedule;
+  const bool is_counted = schedule.steps() > 1 && !stated.structure.until;
   return only_if(is_counted, {shifted(schedule, -1, "This value belongs to the step before.")}) +
-         only_if(is_counted && !subject.structure.gradients_by_step,
+         only_if(is_counted && !stated.structure.gradients_by_step,
                  {shifted(schedule, 1, "This value belongs to the step after.")}) +
          only_if(schedule.start > 0,
-                 counted_from(subject, "t - 1", "The rule's t was one too small.")) +
-         counted_from(subject, "t + 1", "The rule's t was one too large.");
+                 counted_from(stated, "t - 1", "The rule's t was one too small.")) +
+         counted_from(stated, "t + 1", "The rule's t was one too large.");
 }
 
-bool has_plain_batches(const Subject& subject) {
-  const plan::Schedule& schedule = subject.plan.schedule;
-  return subject.plan.rule && schedule.start == 0 && schedule.short_batch() == 0 &&
-         !subject.structure.until && subject.structure.gradients.empty();
+bool has_plain_batches(const StatedProblem& stated) {
+  const plan::Schedule& schedule = stated.plan.schedule;
+  return stated.plan.rule && schedule.start == 0 && schedule.short_batch() == 0 &&
+         !stated.structure.until && stated.structure.gradients.empty();
 }
 
-Ways stepwise_for_batch(const Subject& subject) {
-  const plan::Schedule& schedule = subject.plan.schedule;
+Ways stepwise_for_batch(const StatedProblem& stated) {
+  const plan::Schedule& schedule = stated.plan.schedule;
   const auto size = static_cast<std::int64_t>(schedule.batch_size);
   const auto split = [size, steps = schedule.steps()](Structure& structure) {
     structure.batch_size = 1;
     reschedule(structure, steps * size, [&](const Ask& ask) { return *ask.step * size; });
   };
-  return only_if(has_plain_batches(subject) && size > 1, {{{.structure = split}}});
+  return only_if(has_plain_batches(stated) && size > 1, {{{.structure = split}}});
 }
 
-Ways batch_for_stepwise(const Subject& subject) {
-  const plan::Schedule& schedule = subject.plan.schedule;
+Ways batch_for_stepwise(const StatedProblem& stated) {
+  const plan::Schedule& schedule = stated.plan.schedule;
   const auto batches = static_cast<std::int64_t>(schedule.batches());
   const auto join = [=](Structure& structure) {
     structure.batch_size = schedule.samples;
     reschedule(structure, schedule.steps() / batches,
                [&](const Ask& ask) { return (*ask.step + batches - 1) / batches; });
   };
-  return only_if(has_plain_batches(subject) && batches > 1 && schedule.steps() % batches == 0,
+  return only_if(has_plain_batches(stated) && batches > 1 && schedule.steps() % batches == 0,
                  {{{.structure = join}}});
 }
 
@@ -109,10 +109,10 @@ plan::Edit in_turn(bool backwards) {
   }};
 }
 
-Ways sequential_update(const Subject& subject) {
-  const Structure& structure = subject.structure;
+Ways sequential_update(const StatedProblem& stated) {
+  const Structure& structure = stated.structure;
   const std::size_t parameters = structure.parameters.size();
-  return only_if(runs_optimizer(subject, "gd") && differentiates(subject) && parameters >= 2 &&
+  return only_if(runs_optimizer(stated, "gd") && differentiates(stated) && parameters >= 2 &&
                      parameters <= 4 &&
                      structure.activations.size() + structure.equations.size() <= 1,
                  {{in_turn(false)}, {in_turn(true), "The last parameter was moved first."}});

@@ -25,49 +25,49 @@ Expr reversed(const Expr& move) {
                           {reversed(move[0]), move[1]});
 }
 
-Ways wrong_direction(const Subject& subject) {
-  return rule_equation(subject, "theta", reversed);
+Ways wrong_direction(const StatedProblem& stated) {
+  return rule_equation(stated, "theta", reversed);
 }
 
-Ways no_learning_rate(const Subject& subject) {
+Ways no_learning_rate(const StatedProblem& stated) {
   const auto drop = [](const Expr& part) {
     return part->kind == Kind::Multiply && is_name(part[0], "learning_rate") ? part[1] : part;
   };
-  return rule_parts(subject, drop);
+  return rule_parts(stated, drop);
 }
 
-Ways no_lookahead(const Subject& subject) {
+Ways no_lookahead(const StatedProblem& stated) {
   const Ways stays =
-      rule_equation(subject, "lookahead", [](auto&) { return formula::name("theta"); });
+      rule_equation(stated, "lookahead", [](auto&) { return formula::name("theta"); });
   const auto plain = [](Structure& structure) { structure.optimizer->name.text = "momentum"; };
-  return stays + only_if(stays.empty() && runs_optimizer(subject, "nesterov"),
+  return stays + only_if(stays.empty() && runs_optimizer(stated, "nesterov"),
                          {{{.structure = plain}, "That is plain momentum."}});
 }
 
-Ways lookahead_sign(const Subject& subject) {
-  return rule_equation(subject, "lookahead", reversed);
+Ways lookahead_sign(const StatedProblem& stated) {
+  return rule_equation(stated, "lookahead", reversed);
 }
 
-Ways update_from_lookahead(const Subject& subject) {
-  if (!subject.plan.rule || !plan::sets(*subject.plan.rule, "lookahead")) return {};
-  return rule_equation(subject, "theta", [](const Expr& update) {
+Ways update_from_lookahead(const StatedProblem& stated) {
+  if (!stated.plan.rule || !plan::sets(*stated.plan.rule, "lookahead")) return {};
+  return rule_equation(stated, "theta", [](const Expr& update) {
     return changed(update, [](const Expr& part) {
       return is_name(part, "theta") ? formula::name("lookahead") : part;
     });
   });
 }
 
-Ways other_convention(const Subject& subject) {
-  const std::optional<catalog::Rule>& stated = subject.plan.rule;
-  if (!stated || stated->optimizer == nullptr) return {};
+Ways other_convention(const StatedProblem& stated) {
+  const std::optional<catalog::Rule>& rule = stated.plan.rule;
+  if (!rule || rule->optimizer == nullptr) return {};
   Ways ways;
   for (const explain::Form& form :
-       explain::other_forms(*subject.structure.optimizer, plan::rule_of)) {
+       explain::other_forms(*stated.structure.optimizer, plan::rule_of)) {
     const auto adopt = [name = form.conventions[0]](Structure& s) {
       s.optimizer->convention = {name};
     };
-    const std::string ours = stated->convention != nullptr
-                                 ? fmt::format("; the problem uses {}", stated->convention->name)
+    const std::string ours = rule->convention != nullptr
+                                 ? fmt::format("; the problem uses {}", rule->convention->name)
                                  : "";
     ways.push_back(
         {{.structure = adopt},
@@ -82,51 +82,57 @@ bool is_correction(const Expr& part) {
   return part->kind == Kind::Subtract && part[1]->kind == Kind::Power && is_name(part[1][1], "t");
 }
 
-Ways no_bias_correction(const Subject& subject) {
-  return rule_parts(subject, [](const Expr& part) {
+Ways no_bias_correction(const StatedProblem& stated) {
+  return rule_parts(stated, [](const Expr& part) {
     const bool scales = part->kind == Kind::Divide || part->kind == Kind::Multiply;
     return scales && is_correction(part[1]) ? part[0] : part;
   });
 }
 
-Ways no_power_of_step(const Subject& subject) {
+Ways no_power_of_step(const StatedProblem& stated) {
   const auto first_power = [](const Expr& part) {
     return part->kind == Kind::Power && is_name(part[1], "t") ? part[0] : part;
   };
-  return only_if(subject.plan.schedule.last > 1, rule_parts(subject, first_power));
+  return only_if(stated.plan.schedule.last > 1, rule_parts(stated, first_power));
 }
 
-Ways state_ignored(const Subject& subject) {
-  if (!subject.plan.rule || plan::state_of(*subject.plan.rule).empty()) return {};
+Ways state_ignored(const StatedProblem& stated) {
+  if (!stated.plan.rule || plan::state_of(*stated.plan.rule).empty()) return {};
   const auto forget = [](Graph& graph, NodeId id) {
     const bool is_state = graph[id].op == Op::Reference && named_in(graph, id)->role == Role::State;
     return is_state ? filled_like(graph, graph.literal(0), id) : id;
   };
-  const bool is_given = !subject.structure.optimizer->state.empty();
-  const bool runs_on = subject.plan.schedule.steps() > 1;
+  const bool is_given = !stated.structure.optimizer->state.empty();
+  const bool runs_on = stated.plan.schedule.steps() > 1;
   return only_if(is_given || runs_on, {{nodes_of(Role::Lookahead, Role::Update, forget)}}) +
          only_if(is_given && runs_on,
                  {{{.structure = [](Structure& s) { s.optimizer->state.clear(); }},
                    "The starting state that the problem gives was not used."}}) +
-         only_if((is_given || runs_on) && plan::sets(*subject.plan.rule, "lookahead"),
+         only_if((is_given || runs_on) && plan::sets(*stated.plan.rule, "lookahead"),
                  {{nodes_of(Role::Rule, Role::Update, forget), "Only the look-ahead used it."}});
 }
 
-Ways bias_not_updated(const Subject& subject) {
-  const auto keep = [](PlanBuilder& builder, const Equation& equation) {
+plan::Edit keeping_parameters(bool only_biases) {
+  return {.definition = [only_biases](PlanBuilder& builder, const Equation& equation) {
     const Graph& graph = builder.graph;
     const bool stays = equation.role == Role::Update && equation.symbol == "theta" &&
-                       is_bias(graph, &graph.equations[equation.subject]);
+                       (!only_biases || is_bias(graph, &graph.equations[equation.subject]));
     return stays ? graph.equations[equation.subject].reference : equation.definition;
-  };
-
-  return only_if(
-      subject.plan.rule && subject.plan.parameters.size() > 1 && has_bias_parameter(subject),
-      {{{.definition = keep}}});
+  }};
 }
 
-Ways swapped_decay(const Subject& subject) {
-  return rule_parts(subject, [](const Expr& part) {
+Ways not_updated(const StatedProblem& stated) {
+  return only_if(stated.plan.rule.has_value(), {{keeping_parameters(false)}});
+}
+
+Ways bias_not_updated(const StatedProblem& stated) {
+  return only_if(
+      stated.plan.rule && stated.plan.parameters.size() > 1 && has_bias_parameter(stated),
+      {{keeping_parameters(true)}});
+}
+
+Ways swapped_decay(const StatedProblem& stated) {
+  return rule_parts(stated, [](const Expr& part) {
     // decay*old + (1 - decay)*new
     if (part->kind != Kind::Add || part[0]->kind != Kind::Multiply ||
         part[1]->kind != Kind::Multiply ||
@@ -139,14 +145,14 @@ Ways swapped_decay(const Subject& subject) {
   });
 }
 
-Ways no_square_root(const Subject& subject) {
-  return rule_parts(subject, [](const Expr& part) {
+Ways no_square_root(const StatedProblem& stated) {
+  return rule_parts(stated, [](const Expr& part) {
     return part->kind == Kind::Call && part->text == "sqrt" && !is_correction(part) ? part[0]
                                                                                     : part;
   });
 }
 
-Ways stale_state(const Subject& subject) {
+Ways stale_state(const StatedProblem& stated) {
   const auto older = [](Graph& graph, NodeId id) {
     if (graph[id].op != Op::Reference || named_in(graph, id)->role != Role::Rule) return id;
     const auto before = std::ranges::find_if(graph.equations, [&](const Equation& known) {
@@ -154,22 +160,22 @@ Ways stale_state(const Subject& subject) {
     });
     return before == graph.equations.end() ? id : before->reference;
   };
-  return only_if(subject.plan.rule && !subject.structure.optimizer->state.empty(),
+  return only_if(stated.plan.rule && !stated.structure.optimizer->state.empty(),
                  {{nodes_of(Role::Update, Role::Update, older)}});
 }
 
-Ways no_clipping(const Subject& subject) {
+Ways no_clipping(const StatedProblem& stated) {
   const auto unclipped = [](PlanBuilder& builder, const Equation& equation) {
     if (equation.symbol != "clipped" && equation.symbol != "bounded") return equation.definition;
     return latest(builder.graph, "grad(" + builder.graph.equations[equation.subject].name + ")");
   };
-  return only_if(has_equation(subject, [](auto& e) { return e.symbol == "clipped"; }) &&
-                     !subject.structure.optimizer->maximize,
+  return only_if(has_equation(stated, [](auto& e) { return e.symbol == "clipped"; }) &&
+                     !stated.structure.optimizer->maximize,
                  {{{.definition = unclipped}}});
 }
 
-Ways no_projection(const Subject& subject) {
-  return only_if(subject.plan.rule && !subject.structure.optimizer->project.empty(),
+Ways no_projection(const StatedProblem& stated) {
+  return only_if(stated.plan.rule && !stated.structure.optimizer->project.empty(),
                  {{{.structure = [](Structure& s) { s.optimizer->project.clear(); }}}});
 }
 
@@ -199,6 +205,8 @@ constexpr Slip update_rows[] = {
      "Which comes first: the new state or the new parameter?", stale_state},
     {"bias-not-updated", 68, "The bias was left as it was. It is a parameter, and moves too.",
      "Which of the model's numbers are parameters?", bias_not_updated, true},
+    {"not-updated", 66, "The parameters were left at their starting values.",
+     "Is this the value before the update, or after it?", not_updated, true},
     {"swapped-decay", 45,
      "The weights of the old value and the new in a running mean were swapped.",
      "Does the decay rate multiply the old value or the new one?", swapped_decay},

@@ -39,8 +39,9 @@ struct Window {
 
 class Counter {
  public:
-  explicit Counter(Sizes input)
-      : network_{input},
+  Counter(Sizes input, CountEdit edit)
+      : edit_(std::move(edit)),
+        network_{input},
         shape_(std::move(input)),
         form_(shape_.size() == 1 ? Form::Flat : Form::Input) {}
 
@@ -84,7 +85,7 @@ class Counter {
   }
 
   std::int64_t count(Topic topic, std::string name, std::string_view text, const Bindings& values) {
-    const formula::Expr expr = formula::parse(text);
+    const formula::Expr expr = edit_ ? edit_(topic, formula::parse(text)) : formula::parse(text);
     const std::int64_t result = evaluate_whole(expr, values, layer_.span);
     layer_.working.push_back({topic, std::move(name), expr, substitute(expr, values), result});
     return result;
@@ -321,6 +322,7 @@ class Counter {
     }
   }
 
+  CountEdit edit_;
   Architecture network_;
   CountedLayer layer_;
   Sizes shape_;
@@ -344,18 +346,28 @@ Sizes read_input(const Json& json) {
   return input;
 }
 
-}  // namespace
-
-Architecture read_architecture(const Json& json) {
+Architecture counted(const Json& json, const CountEdit& edit) {
   constexpr std::string_view section = "\"architecture\"";
   require_keys(json, architecture_keys, section);
-  Counter counter(read_input(required_member(json, "input", section)));
+  Counter counter(read_input(required_member(json, "input", section)), edit);
   const Json& layers = required_member(json, "layers", section);
   if (!layers.is_array() || layers.items.empty() || layers.items.size() > max_layers) {
     throw wrong_type(layers, fmt::format("a list of 1 to {} layers", max_layers));
   }
   for (const Json& layer : layers.items) counter.add(read_layer(layer));
-  return counter.finish();
+  Architecture network = counter.finish();
+  network.stated = json;
+  return network;
+}
+
+}  // namespace
+
+Architecture read_architecture(const Json& json) {
+  return counted(json, {});
+}
+
+Architecture recounted(const Architecture& network, const CountEdit& edit) {
+  return counted(network.stated, edit);
 }
 
 }  // namespace gradstep::problem

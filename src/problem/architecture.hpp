@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "formula/expr.hpp"
 
 namespace gradstep::problem {
@@ -37,6 +39,13 @@ struct Architecture {
   std::vector<std::int64_t> input;
   std::vector<CountedLayer> layers;
   std::int64_t parameters = 0;
+  Json stated;
 };
+
+/// Returns the formula to work out in place of a count's own.
+using CountEdit = std::function<formula::Expr(Count::Topic, const formula::Expr&)>;
+
+/// The same layers, counted with other formulas. Throws Error if the layers then no longer fit.
+Architecture recounted(const Architecture& network, const CountEdit& edit);
 
 }  // namespace gradstep::problem

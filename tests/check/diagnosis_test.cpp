@@ -13,7 +13,7 @@
 namespace gradstep::check {
 namespace {
 
-/// Each # is a number from -1.5 to 1.5, and each $ one from 0.1 to 0.9.
+/// Each # is a number from -1.5 to 1.5, each $ one from 0.1 to 0.9, and each % a digit.
 const char* const kinds[] = {
     R"j({"neuron": "sigmoid", "given": {"x": #, "y": 1}, "parameters": {"w": #, "b": #},
         "loss": "half_squared_error", "ask": ["w", "b"], "optimizer": {"name": "nesterov",
@@ -36,7 +36,9 @@ const char* const kinds[] = {
     R"j({"given": {"x": [#, #, #, #], "K": [#, #]}, "ask": ["c", "n"],
         "equations": ["c = conv(x, K)", "n = normalize(x)"]})j",
     R"j({"given": {"Q": [[#, #], [#, #]], "K": [[#, #], [#, #]]}, "ask": ["A"],
-        "equations": ["A = softmax(Q @ K^T / sqrt(2))"]})j"};
+        "equations": ["A = softmax(Q @ K^T / sqrt(2))"]})j",
+    R"j({"architecture": {"input": [3, 2%, 2%], "layers": [{"conv": 1%, "kernel": 5, "padding": 2,
+        "stride": 2}, "flatten", {"dense": %}]}, "ask": ["shape(1)", "parameter_count()"]})j"};
 
 constexpr int problems_of_a_kind = 25;
 
@@ -47,6 +49,8 @@ problem::Problem drawn(std::string_view kind, std::mt19937& random) {
       text += fmt::format("{:.2f}", static_cast<double>(random() % 301) / 100 - 1.5);
     } else if (c == '$') {
       text += fmt::format("{:.2f}", static_cast<double>(random() % 81) / 100 + 0.1);
+    } else if (c == '%') {
+      text += std::to_string(1 + random() % 9);
     } else {
       text += c;
     }

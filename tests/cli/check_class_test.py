@@ -35,7 +35,7 @@ class Class(CliTest):
 
     def test_slips_are_counted(self):
         report = json.loads(self.mark(CLASS, "--format", "json"))
-        self.assertEqual(report["mistakes"], {"wrong-direction": 1})
+        self.assertEqual(report["mistakes"], {"wrong-direction": 1, "not-updated": 1})
 
     def test_the_spreadsheet_has_feedback_and_no_formula(self):
         rows = list(csv.DictReader(io.StringIO(self.mark(CLASS, "--format", "csv"))))

@@ -37,6 +37,10 @@ RNN = {"given": {"x1": 0.5, "x2": 0.8}, "parameters": {"W": 0.6},
 TENSORS = {"given": {"x": [1, 2, 4], "K": [3, 5], "W": [[1, 2], [3, 4]], "s": [1, 3]},
            "equations": ["c = conv(x, K)", "n = normalize(x)", "m = W @ K",
                          "A = softmax(s/sqrt(2))"]}
+FORK = {"layers": ["identity", "identity"], "given": {"x": 0.7, "y": [1.1, 0.2]},
+        "parameters": {"W1": 0.4, "W2": [[0.3], [0.9]]}, "loss": "half_squared_error"}
+IMAGE = {"architecture": {"input": [3, 32, 32],
+                          "layers": [{"conv": 10, "kernel": 5, "padding": 2, "stride": 2}]}}
 
 
 def nesterov_step(ahead):
@@ -86,6 +90,15 @@ SLIPS = {
     "unbiased-variance": (TENSORS, "n[3]", (4 - 7 / 3) / sqrt(7 / 3)),
     "transposed-weights": (TENSORS, "m[1]", 1 * 3 + 3 * 5),
     "no-attention-scale": (TENSORS, "A[2]", sigmoid(2)),
+    "softmax-twice": (TENSORS, "A[2]", sigmoid(2 * sigmoid(sqrt(2)) - 1)),
+    "not-updated": (NEURON, "w", 0.4),
+    "missed-path": (FORK, "grad(W1)", (0.3 * 0.28 - 1.1) * 0.3 * 0.7),
+    "no-bias-count": (IMAGE, "parameter_count()", 5 * 5 * 3 * 10),
+    "no-input-channels": (IMAGE, "parameter_count()", 5 * 5 * 10 + 10),
+    "no-padding": (IMAGE, "shape(1)[2]", (32 - 5) // 2 + 1),
+    "no-stride": (IMAGE, "shape(1)[2]", 32 + 4 - 5 + 1),
+    "no-first-window": (IMAGE, "shape(1)[2]", (32 + 4 - 5) // 2),
+    "channels-last": (IMAGE, "shape(1)[3]", 10),
 }
 
 
@@ -141,6 +154,36 @@ class Slips(CheckTest):
         strays = {"z": "0.91317", "yhat": "0.23719", "grad(w)": "0.41873"}
         self.assertEqual(self.verdicts(NEURON, {**strays, "w": f"{0.4 - DELTA * 0.7:.6f}"}),
                          ["wrong", "wrong", "wrong", "no-learning-rate"])
+
+    def test_a_small_step_the_wrong_way(self):
+        problem = {"parameters": {"w": 2}, "loss": "-0.0497*w", "optimizer": descent(0.1)}
+        self.assertEqual(self.verdicts(problem, {"w": "1.995"}), ["wrong-direction"])
+
+    def test_paths_are_missed_between_equations_and_within_one(self):
+        fork = {"equations": ["p = a*b", "q = a + c", "L = p*q"],
+                "parameters": {"a": 2, "b": -1, "c": 3}}
+        product = {"loss": "w*exp(w)", "parameters": {"w": 0.7}}
+        scores = {"equations": ["yhat = softmax(z)"], "parameters": {"z": [0, 1]},
+                  "given": {"y": [1, 0]}, "loss": "cross_entropy"}
+        for problem, ask, text in [(fork, "dL/da", "-5"), (fork, "dL/da", "-2"),
+                                   (product, "grad(w)", f"{exp(0.7):.4f}"),
+                                   (scores, "grad(z)", f"[{sigmoid(-1) - 1:.4f}, 0]")]:
+            with self.subTest(text):
+                [result] = self.check(problem, {ask: text})["results"]
+                self.assertIn("missed-path", result["mistakes"])
+
+    def test_one_parameter_is_forgotten(self):
+        answers = {"W1": "0.4000", "W2": f"{0.3 - 0.2 * ERROR * 0.28:.4f}"}
+        self.assertEqual(self.verdicts(CHAIN, answers), ["not-updated", "correct"])
+
+    def test_a_slip_is_charged_once(self):
+        answers = {"grad(w)": f"{(A - 1) * 0.7:.4f}", "grad(b)": f"{A - 1:.2f}"}
+        first, second = self.check(NEURON, answers)["results"]
+        self.assertEqual(first["mistakes"], ["no-activation-derivative"])
+        self.assertEqual((second["verdict"], second["built_on"]), ("follow_through", ["grad(w)"]))
+
+    def test_copying_the_starting_values_earns_no_follow_through(self):
+        self.assertNotIn("follow_through", self.verdicts(NEURON, {"w": "0.4", "b": "0.3"}))
 
     def test_too_few_digits_name_no_slip(self):
         self.assertEqual(self.verdicts(NESTEROV, {"w": "2.430"}), ["wrong"])

@@ -123,6 +123,112 @@ class Digits(CheckTest):
                          ["wrong", "follow_through"])
 
 
+class WrongWork(CheckTest):
+    """What looks like the right number, but need not come from the right work."""
+
+    def assert_too_short(self, problem, answers, words):
+        result = self.check(problem, answers)["results"][-1]
+        self.assertEqual(result["verdict"], "wrong")
+        self.assertIn(words, result["feedback"])
+
+    def test_an_update_needs_the_digits_that_show_it(self):
+        problem = {"parameters": {"w": [0.15, 0.2]}, "gradients": {"w": [0.000438, 0.0877]},
+                   "optimizer": descent(0.5)}
+        self.assert_too_short(problem, {"w": "[0.15, 0.16]"}, "starting value")
+        self.assert_too_short(problem, {"w[1]": "0.150"}, "starting value")
+        self.assert_too_short(problem, {"flatten(w)": "[0.15, 0.156]"}, "starting value")
+        self.assertEqual(self.verdicts(problem, {"w": "[0.1498, 0.16]"}, status=0), ["correct"])
+        self.check({**problem, "round": {"decimals": 2}}, {"w": "[0.15, 0.16]"}, status=0)
+
+    def test_so_does_the_optimizers_state_and_a_long_run(self):
+        state = {"name": "momentum", "convention": "sum", "learning_rate": 0.1, "beta": 0.9,
+                 "state": {"velocity": 0.85}}
+        problem = {"parameters": {"w": 1}, "gradients": {"w": 0.087}, "optimizer": state}
+        self.assert_too_short(problem, {"velocity(w)": "0.85"}, "starting value")
+        slow = {"parameters": {"w": 2.5}, "loss": "w", "optimizer": descent(1e-6), "steps": 3000}
+        self.assert_too_short(slow, {"w": "2.50"}, "starting value")
+
+    def test_the_printed_digits_are_always_enough(self):
+        problem = {"parameters": {"w": 0.5}, "loss": "w/3", "optimizer": descent(1e-5)}
+        self.check(problem, {"w": "0.5000"}, status=0)
+        self.assert_too_short(problem, {"w": "0.5"}, "starting value")
+
+    def test_a_slips_exact_value_is_not_taken_for_a_rounding(self):
+        problem = {"parameters": {"w": 2}, "gradients": {"w": -4},
+                   "optimizer": descent(0.1, weight_decay=0.1)}
+        self.assert_too_short(problem, {"w": "2.4"}, "no-penalty-gradient")
+        self.check(problem, {"w": "2.38"}, status=0)
+
+    def test_every_entry_and_every_digit_of_a_count_is_marked(self):
+        dense = {"architecture": {"input": [784], "layers": [{"dense": 128}, {"dense": 10}]}}
+        for text in ["1e5", "1.018e5", "101769"]:
+            self.check(dense, {"parameter_count()": text})
+        for formula, text in [("101770", "1e5"), ("[99.9, -0.1]", "[100, 0]"),
+                              ("[99.9, 3.4]", "[100, 3]")]:
+            self.check(constant(formula), {"q": text})
+
+    def test_own_rounding_must_leave_the_answer_near(self):
+        def neuron(y):
+            return {"neuron": "linear", "given": {"x": 2, "y": y}, "parameters": {"w": 0.72},
+                    "loss": "half_squared_error"}
+        for y, gradient in [(1.42, "-0.04"), (1.4425, "-0.085")]:
+            self.assert_too_short(neuron(y), {"yhat": "1.4", "grad(w)": gradient}, "own rounded")
+        self.assertEqual(self.verdicts(neuron(0.31), {"yhat": "1.4", "grad(w)": "2.18"}, status=0),
+                         ["correct", "rounding"])
+
+    def test_an_update_is_measured_against_its_change(self):
+        problem = {"neuron": "linear", "given": {"x": 2, "y": 1.42}, "parameters": {"w": 0.72},
+                   "loss": "half_squared_error", "optimizer": descent(0.1)}
+        self.assertEqual(self.verdicts(problem, {"yhat": "1.4", "w": "0.724"}),
+                         ["correct", "wrong"])
+
+    def test_the_last_of_two_digits_is_not_only_the_last(self):
+        [result] = self.check(constant("1.8403"), {"q": "1.2"})["results"]
+        self.assertNotIn("last digit", result["feedback"])
+
+
+class RightWork(CheckTest):
+    def assert_correct(self, problem, ask, *texts):
+        for text in texts:
+            with self.subTest(text):
+                run = self.gradstep("check", self.write("p.json", problem), "--answer",
+                                    f"{ask}={text}")
+                self.assertNotIn("rounding", run.stdout)
+
+    def test_shapes_and_counts(self):
+        net = {"architecture": {"input": [3, 32, 32],
+                                "layers": [{"conv": 8, "kernel": 5}, "flatten", {"dense": 10}]}}
+        self.assert_correct(net, "shape(1)", "8 × 28 × 28", "8x28x28", "8*28*28", "(8,28,28)")
+        self.assert_correct(net, "parameter_count()", "63,338", "63 338", "63,338 parameters")
+        self.assert_correct(net, "parameter_count(1)", "608 parameters", "(5x5x3 + 1)x8")
+
+    def test_names_and_calculations(self):
+        self.assert_correct(constant("0.8831"), "q", "J = 0.883", "J ≈ 0.883", "q = 1 - 0.1 = 0.88")
+        self.assert_correct(constant("2*e^2"), "q", "2e²", "2*e^2")
+        self.assert_correct(constant("0.2"), "q", "4/2*10^-1", "2e-1", "2 x 10⁻¹")
+        self.assert_correct(NESTEROV, "w", "2.5 - 0.1*0.6632", "2,5 − 0,1 × 0,663")
+        self.check(NESTEROV, {"w": "2.5 - 0.1*0.6732"})
+        self.check(NESTEROV, {"w": "2.5 - 0.1*0.7"})
+
+    def test_lists(self):
+        self.assert_correct(constant("softmax(ln([1, 2, 3]))"), "q", "[1/6, 1/3, 1/2]",
+                            "(1/6, 1 - 2/3, sqrt(1/4))ᵀ", "a = 0.167, b = 0.333, c = 0.5")
+        self.assert_correct(constant("[[1, -2], [3, 4]]"), "q", "((1,-2),(3,4))", "[1 -2; 3 4]")
+
+    def test_values_past_the_range_of_a_double(self):
+        self.assert_correct(constant("exp(-800)"), "q", "3.668e-348")
+        self.check(constant("exp(-800)"), {"q": "3.668e-349"})
+        self.check(constant("0"), {"q": "1e-400"})
+
+    def test_follow_through_from_a_natural_value(self):
+        problem = {"neuron": "sigmoid", "given": {"x": 2, "y": 1}, "loss": "half_squared_error",
+                   "parameters": {"w": 0.4, "b": 0.37}}
+        self.assertEqual(self.verdicts(problem, {"z": "0", "yhat": "0.5", "grad(w)": "-0.25"}),
+                         ["wrong", "follow_through", "follow_through"])
+        self.assertEqual(self.verdicts(problem, {"yhat": "0.5", "grad(w)": "-0.25"}),
+                         ["wrong", "follow_through"])
+
+
 class Reports(CheckTest):
     def report(self, *options):
         return self.gradstep("check", self.write("p.json", NESTEROV), "--answer", "w=2.4299",
@@ -144,6 +250,12 @@ class Reports(CheckTest):
         self.assertIn("1 * 2 + 5 * 1", text)
         self.assertNotIn("3 * 2 + 1 * 1", text)
 
+    def test_vectors_are_shown_with_the_wrong_entry(self):
+        text = self.words_on(constant("[1.5, 2.5, 3.5]"), "q=1.5 2.9 3.5")
+        for words in ["[1.5, 2.9, 3.5]", "[1.5, 2.5, 3.5]", "entry [2] is wrong"]:
+            self.assertIn(words, text)
+        self.assertNotIn("a vector of", text)
+
     def test_the_line_is_shown_in_a_late_step_of_a_long_run(self):
         problem = {"loss": "2*w", "parameters": {"w": 0}, "optimizer": descent(0.5), "steps": 300}
         self.assertIn("-199 - 0.5 * 2", self.words_on(problem, "w after 200=-77.7"))
@@ -152,7 +264,8 @@ class Reports(CheckTest):
         problem = {"neuron": "identity", "given": {"x": 0.7, "y": 1}, "loss": "half_squared_error",
                    "parameters": {"w": 0.4, "b": 0.3}}
         text = self.words_on(problem, "grad(w)=0.294", "grad(b)=0.42")
-        self.assertEqual(text.count("shows a mistake: swapped-error"), 2)
+        self.assertEqual(text.count("shows a mistake: swapped-error"), 1)
+        self.assertIn("same slip as your grad(w)", text)
         self.assertEqual(text.count("Likely dL/dyhat"), 1)
 
     def test_a_hint_gives_no_answer_away(self):

@@ -30,7 +30,8 @@ struct Given {
 std::string text_of(const Json& value) {
   if (!value.is_array()) return value.is_object() ? write_json(value) : value.text;
   std::string text = "[";
-  for (const Json& item : value.items) text += text_of(item) + "; ";
+  for (const Json& item : value.items)
+    text.append(text.size() > 1 ? ", " : "").append(text_of(item));
   return text + "]";
 }
 
@@ -57,7 +58,7 @@ std::vector<Given> answers_in_file(Host& host, const std::string& path) {
 }
 
 Given answer_in_option(const Host& host, const std::string& text) {
-  const std::size_t sign = text.rfind('=');
+  const std::size_t sign = check::end_of_ask(text);
   if (sign == std::string::npos || trim(text.substr(sign + 1)).empty() || sign == 0) {
     throw Error(fmt::format("`answer` takes ASK=VALUE, not {}", in_quotes(text)), {},
                 "for example `answer` 'grad(w)=-0.057'");
@@ -112,10 +113,10 @@ Status mark_answers(const CheckJob& job, const problem::Problem& problem,
 
 double read_credit(const std::string& text) {
   const std::optional<std::string> decimal = as_decimal(text);
-  const check::Figure credit = decimal ? check::figure_of(*decimal) : -1;
+  const double credit = decimal ? check::WideFloat::parse(*decimal).to_double() : -1;
   if (credit < 0 || credit > 1)
     throw Error("`follow-through` takes a mark from 0 to 1, such as 0.5");
-  return static_cast<double>(credit);
+  return credit;
 }
 
 }  // namespace
