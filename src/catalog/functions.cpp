@@ -10,8 +10,9 @@ namespace {
 using number::Operation;
 using enum Function::Kind;
 
-// A problem's `kinks` reach these formulas as relu_at_zero, step_at_zero, and the shares that the
-// first and the second of two tied arguments get: first_at_tie and second_at_tie.
+// A problem's `kinks` reach these formulas as relu_at_zero, step_at_zero, sign_at_zero,
+// abs_at_zero, and the shares that the first and the second of two tied arguments get: first_at_tie
+// and second_at_tie.
 constexpr std::string_view relu_corner =
     "meets the corner at 0, where the slope of ReLU is taken as {relu_at_zero}";
 constexpr std::string_view tie = "meets a tie, where {ties}";
@@ -71,11 +72,11 @@ constexpr Function function_rows[] = {
      .kink_note = "meets the jump at 0, where step is taken as {step_at_zero}"},
     {.signature = "sign(z)",
      .kind = Activation,
-     .description = "1 above 0, -1 below, and 0 at 0",
+     .description = "1 above 0 and -1 below; 0 at 0 unless kinks says otherwise",
      .operation = Operation::Sign,
      .slopes = {"0"},
      .kink = "z == 0",
-     .kink_note = "meets the jump at 0, where sign is taken as 0"},
+     .kink_note = "meets the jump at 0, where sign is taken as {sign_at_zero}"},
     {.signature = "softmax(z, mask=none)",
      .kind = Activation,
      .description = "exp(z)/sum(exp(z)) of a vector or of each row, without where mask is 0",
@@ -108,9 +109,9 @@ constexpr Function function_rows[] = {
     {.signature = "abs(z)",
      .description = "the absolute value",
      .operation = Operation::Abs,
-     .slopes = {"sign(z)"},
+     .slopes = {"sign(z) + abs_at_zero*(z == 0)"},
      .kink = "z == 0",
-     .kink_note = "meets the corner at 0, where the slope of abs is taken as 0"},
+     .kink_note = "meets the corner at 0, where the slope of abs is taken as {abs_at_zero}"},
     {.signature = "sin(z)",
      .description = "the sine, in radians",
      .operation = Operation::Sin,
@@ -154,6 +155,7 @@ constexpr Function function_rows[] = {
 
     {"sum(x, per=none)", Tensor, "of all entries, or per=column or per=row"},
     {"mean(x, per=none)", Tensor, "of all entries, or per=column or per=row"},
+    {"var(x, per=none)", Tensor, "the variance, dividing by N; or per=column or per=row"},
     {"max(x, per=none)", Tensor, "the largest entry, or per=column or per=row"},
     {"min(x, per=none)", Tensor, "the smallest entry, or per=column or per=row"},
     {"dot(p, q)", Tensor, "the sum of the products of two vectors' entries"},
@@ -162,6 +164,8 @@ constexpr Function function_rows[] = {
     {"transpose(M)", Tensor, "rows become columns; also written M^T"},
     {"inverse(M)", Tensor, "the inverse of a square matrix"},
     {"det(M)", Tensor, "the determinant"},
+    {"trace(M)", Tensor, "the sum of a square matrix's diagonal"},
+    {"diag(x)", Tensor, "the diagonal matrix of a vector, or the diagonal of a matrix"},
     {"flatten(x)", Tensor, "all entries as a vector, row by row"},
     {"concat(parts)", Tensor, "vectors end to end, or matrices one above the other"},
     {"zeros(sizes)", Tensor, "a vector, matrix or tensor of 0s"},
@@ -195,7 +199,9 @@ constexpr Function function_rows[] = {
 };
 
 constexpr std::pair<std::string_view, std::string_view> other_names[] = {
-    {"linear", "identity"}, {"logistic", "sigmoid"}, {"swish", "silu"}, {"heaviside", "step"}};
+    {"linear", "identity"},  {"logistic", "sigmoid"}, {"swish", "silu"},
+    {"heaviside", "step"},   {"logsig", "sigmoid"},   {"tansig", "tanh"},
+    {"purelin", "identity"}, {"poslin", "relu"},      {"hardlim", "step"}};
 
 }  // namespace
 

@@ -267,6 +267,21 @@ const Quantity* Rule::quantity(std::string_view name) const {
   return nullptr;
 }
 
+std::string_view usual_letter(const Rule* rule, std::string_view name) {
+  static constexpr std::pair<std::string_view, std::string_view> letters[] = {
+      {"learning_rate", "eta"},    {"weight_decay", "lambda"}, {"clip_norm", "c"},
+      {"clip_value", "c_max"},     {"negated", "g"},           {"bounded", "g_bounded"},
+      {"clipped", "g_clipped"},    {"decayed", "g_decayed"},   {"change", "Delta"},
+      {"gradient_norm", "g_norm"}, {"step_count", "steps"}};
+  if (name == "velocity" && rule != nullptr) return rule->velocity_letter;
+  const Quantity* quantity = rule != nullptr ? rule->quantity(name) : nullptr;
+  if (quantity != nullptr && !quantity->letter.empty()) return quantity->letter;
+  for (const auto& [known, letter] : letters) {
+    if (name == known) return letter;
+  }
+  return name;
+}
+
 std::span<const Optimizer> optimizers() {
   return optimizer_table;
 }

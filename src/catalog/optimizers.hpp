@@ -96,6 +96,10 @@ struct Rule {
   const Quantity* quantity(std::string_view name) const;
 };
 
+/// The letter with which solutions write a setting or a value: "eta" for learning_rate, and else
+/// the name itself. `rule` may be null.
+std::string_view usual_letter(const Rule* rule, std::string_view name);
+
 std::span<const Optimizer> optimizers();
 std::span<const Convention> conventions();
 

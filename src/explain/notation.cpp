@@ -21,12 +21,6 @@ using plan::EquationId;
 using plan::none;
 using plan::Role;
 
-constexpr std::pair<std::string_view, std::string_view> usual_letters[] = {
-    {"learning_rate", "eta"},    {"weight_decay", "lambda"}, {"clip_norm", "c"},
-    {"clip_value", "c_max"},     {"negated", "g"},           {"bounded", "g_bounded"},
-    {"clipped", "g_clipped"},    {"decayed", "g_decayed"},   {"change", "Delta"},
-    {"gradient_norm", "g_norm"}, {"step_count", "steps"}};
-
 Expr in_brackets(const Expr& mark) {
   return {Kind::Bracketed, "(", {mark}};
 }
@@ -95,13 +89,7 @@ Expr Notation::letter_or(std::string_view name, std::string_view usual) const {
 }
 
 Expr Notation::letter(std::string_view name) const {
-  if (name == "velocity" && plan_.rule) return letter_or(name, plan_.rule->velocity_letter);
-  const catalog::Quantity* quantity = plan_.rule ? plan_.rule->quantity(name) : nullptr;
-  if (quantity != nullptr && !quantity->letter.empty()) return letter_or(name, quantity->letter);
-  for (const auto& [known, usual] : usual_letters) {
-    if (name == known) return letter_or(name, usual);
-  }
-  return letter_or(name, name);
+  return letter_or(name, catalog::usual_letter(plan_.rule ? &*plan_.rule : nullptr, name));
 }
 
 Expr Notation::own_letter(const Equation& equation) const {
@@ -144,6 +132,7 @@ Expr Notation::parameter_look(EquationId id, std::optional<std::int64_t> number,
 }
 
 bool Notation::is_delta(const Equation& equation) const {
+  if (equation.is_descent_delta()) return true;
   return structure_.model == problem::Structure::Model::Layers &&
          structure_.activations.size() > 1 && equation.role == Role::Gradient &&
          equation.of == none && !equation.is_share && !equation.is_supplied &&
@@ -179,6 +168,7 @@ Expr Notation::gradient_look(EquationId id, Part part) const {
   }
   const Expr top = equation.of == none ? loss() : look(equation.of, {}, above);
   Expr partial = combine(Kind::Partial, {top, look(equation.subject, {}, part)});
+  if (equation.is_descent_delta()) return combine(Kind::Negate, {partial});
   if (!equation.is_share) return partial;
   const bool is_direct =
       equation.via != none &&
@@ -227,7 +217,9 @@ Expr Notation::look(EquationId id, std::optional<Time> time, Part part) const {
   }
   if (time && is_delta(equation)) {
     const std::string& z = plan_.graph.equations[equation.subject].name;
-    return indexed(marked(letter("delta"), numeral(z.substr(1))), id, part);
+    const std::string layer = z.substr(std::min(z.find_first_of("0123456789"), z.size()));
+    return indexed(layer.empty() ? letter("delta") : marked(letter("delta"), numeral(layer)), id,
+                   part);
   }
   if (equation.role == Role::Gradient) return gradient_look(id, part);
   if (equation.subject != none) return optimizer_look(id, time, part);
@@ -266,9 +258,15 @@ const std::vector<document::Calculation>& Notation::rule() const {
   const std::string& first = plan_.graph.equations[plan_.parameters[0]].name;
   const bool has_own_letter =
       plan_.parameters.size() == 1 && first.find_first_of("0123456789_") == first.npos;
-  const Expr parameter = letter(structure_.model == problem::Structure::Model::Neuron ? "w"
-                                : has_own_letter                                      ? first
-                                                                                      : "theta");
+  Expr parameter = letter(structure_.model == problem::Structure::Model::Neuron ? "w"
+                          : has_own_letter                                      ? first
+                                                                                : "theta");
+  // Where θ₁ is a parameter or an entry, it cannot also be θ after step 1: the step goes above.
+  const bool has_subscripts = std::ranges::any_of(plan_.parameters, [&](EquationId id) {
+    const Expr first_entry = look(id, std::nullopt, {.entry = 0});
+    return first_entry->kind == Kind::Subscript && first_entry[0]->text == parameter->text;
+  });
+  if (has_subscripts) parameter = as_symbol(parameter);
   return rule_ = rule_equations(
              *plan_.rule, [&](std::string_view name) { return letter(name); }, parameter, loss());
 }

@@ -115,7 +115,10 @@ Section gradient_stage(const Context& context, Run run) {
   if (any(context, run, [&](const Equation& e) { return context.notation.is_delta(e); })) {
     why.emplace_back(" A layer's ");
     why.emplace_back(as_symbol(context.notation.letter("delta")));
-    why.emplace_back(" is the gradient at its weighted sums.");
+    why.emplace_back(context.structure.delta_descends
+                         ? " is minus the gradient at its weighted sums, so an update adds it, "
+                           "times the rate and the input."
+                         : " is the gradient at its weighted sums.");
   }
   const auto skips_output = [&](const Equation& e) {
     return context.plan.landmarks.named_loss != nullptr && e.of == plan::none &&

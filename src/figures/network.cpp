@@ -108,6 +108,7 @@ class Network {
     if (delta != none) {
       lines.push_back({values_.statement({letter("delta")}, delta, unit), Ink::Backward});
       has_deltas_ = true;
+      deltas_descend_ = context_.plan.graph.equations[delta].is_descent_delta();
     }
     return lines;
   }
@@ -201,8 +202,9 @@ class Network {
                        ? "Each arrow has its weight and, below it, that weight's gradient."
                        : "Each arrow has its weight."};
     if (has_deltas_) {
-      const Expr delta =
+      Expr delta =
           formula::combine(formula::Kind::Partial, {values_.differentiated(), letter("z")});
+      if (deltas_descend_) delta = formula::combine(formula::Kind::Negate, {delta});
       words.insert(words.end(), {" A unit's ", letter("delta"), " is ", delta, "."});
     }
     words.emplace_back(values_.circumstances());
@@ -229,6 +231,7 @@ class Network {
   const EquationId input_;
   std::vector<Layer> layers_;
   bool has_deltas_ = false;
+  bool deltas_descend_ = false;
   bool has_gradients_ = false;
 };
 

@@ -20,19 +20,19 @@ enum class Kind : std::uint8_t {
   Negate,
   Add,
   Subtract,
-  Multiply,
+  Multiply,  ///< `text` is " " where the factors stand side by side, as in A x.
   Divide,
   Power,
   MatMul,     ///< a @ b
   Hadamard,   ///< a .* b
   Transpose,  ///< a^T
   Compare,    ///< `text` is one of < <= > >= == !=
-  Call,       ///< `text` is the function.
+  Call,       ///< `text` is the function, with a ' for each derivative: f'(z).
   Keyword,    ///< A call's argument `text`=args[0].
   Index,      ///< args[0][args[1], ...]
   List,       ///< [a, b]; a list of lists prints as a matrix.
 
-  // The kinds below are only printed, never parsed.
+  // The kinds below are only printed, never parsed, but for the Superscript of x⁽²⁾.
   Word,         ///< Upright text: "new", "otherwise".
   Subscript,    ///< args[0] with the rest below it, parted by `text` ("" or ",").
   Superscript,  ///< args[0] with args[1] above it as a mark, not a power.

@@ -1,6 +1,8 @@
 #include "formula/print.hpp"
 
+#include "formula/characters.hpp"
 #include "formula/precedence.hpp"
+#include "formula/search.hpp"
 
 namespace gradstep::formula {
 namespace {
@@ -75,7 +77,22 @@ class Printer {
     items("[", expr, 1, ",", "]");
   }
 
+  /// A name before a bracket would be read as a function, so it gets brackets too.
+  void side_by_side(const Expr& expr) {
+    const Expr& left = expr[0];
+    const std::string right = print(expr[1]);
+    const bool is_bare = binding_of(expr[1]) >= Binding::Power && is_letter(right[0]);
+    const bool is_chain = is_side_by_side(left) || binding_of(left) >= Binding::Sign ||
+                          (left->kind == Kind::Multiply && left[0]->kind == Kind::Number &&
+                           binding_of(left[1]) >= Binding::Power);
+    const std::string before = print(left);
+    const bool is_closed = before.ends_with(')') || before.ends_with(']') || before.ends_with("^T");
+    out += is_chain && (is_bare || is_closed) ? before : "(" + before + ")";
+    out += is_bare ? " " + right : " (" + right + ")";
+  }
+
   void infix(const Expr& expr, const Operator& sign) {
+    if (is_side_by_side(expr)) return side_by_side(expr);
     operand(expr[0], sign.binding);
     const bool spaced = sign.kind != Kind::Multiply && sign.kind != Kind::Divide;
     for (std::size_t i = 1; i < expr->args.size(); ++i) {

@@ -29,6 +29,11 @@ inline const Expr& unindexed(const Expr& expr) {
   return expr->kind == Kind::Index ? unindexed(expr[0]) : expr;
 }
 
+/// Whether this is a product with no sign between its factors, such as A x.
+inline bool is_side_by_side(const Expr& expr) {
+  return expr->kind == Kind::Multiply && expr->text == " ";
+}
+
 /// Whether this is a printed value such as -2/3.
 inline bool is_fraction(const Expr& expr) {
   return expr->kind == Kind::Number && expr->text.find('/') != std::string::npos;

@@ -185,6 +185,32 @@ Expr look_of_symbol(std::string_view symbol) {
   return look ? look : word(std::string(symbol));
 }
 
+bool same_spelling(std::string_view a, std::string_view b) {
+  // An underscore between digits stays, since w1_2 is not w12.
+  const auto letters = [](std::string_view name) {
+    std::string kept;
+    for (std::size_t i = 0; i < name.size(); ++i) {
+      if (name[i] != '_' || (i > 0 && is_digit(name[i - 1]))) kept += name[i];
+    }
+    return kept;
+  };
+  return letters(a) == letters(b);
+}
+
+Expr as_entry(const Expr& name) {
+  const std::string& text = name->text;
+  const std::size_t line = text.rfind('_');
+  if (line == std::string::npos || line == 0 || line + 1 == text.size() || line + 3 < text.size())
+    return {};
+  const std::string below = text.substr(line + 1);
+  std::vector<Expr> args = {Expr(Kind::Name, text.substr(0, line), {}, name->span)};
+  for (const char index : below) {
+    args.emplace_back(is_digit(index) ? Kind::Number : Kind::Name, std::string(1, index),
+                      std::vector<Expr>{}, name->span);
+  }
+  return {Kind::Index, {}, std::move(args), name->span};
+}
+
 std::string_view written_name(std::string_view function) {
   static constexpr std::pair<std::string_view, std::string_view> names[] = {
       {"relu", "ReLU"},

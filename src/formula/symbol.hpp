@@ -15,6 +15,12 @@ Expr look_of_name(std::string_view name);
 /// what is not notation becomes a Word.
 Expr look_of_symbol(std::string_view symbol);
 
+/// Whether two names differ at most in underscores, as w_1 and w1 do.
+bool same_spelling(std::string_view a, std::string_view b);
+
+/// The entry that a name's subscript of one or two characters spells: x[i,j] for x_ij. Else empty.
+Expr as_entry(const Expr& name);
+
 /// The Greek letter that a name spells out ("θ" for "theta", "Δ" for "Delta"), or "".
 std::string_view greek_letter(std::string_view name);
 

@@ -1,4 +1,4 @@
-// The words of a formula. Characters pasted from a PDF get their ASCII spelling here.
+// The words of a formula. What is pasted from a PDF or from LaTeX gets its ASCII spelling here.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,8 @@ struct Token {
     Number,
     Fraction,  ///< One character such as ½; `text` is "1/2".
     Name,
-    Raised,  ///< An exponent in superscript; `text` is "2", "-1" or "T".
+    Raised,  ///< An exponent in superscript; `text` is "2", "-1", "t" or "T".
+    Mark,    ///< A layer's or a sample's number in superscript: `text` is "2" for ⁽²⁾.
     Symbol,
     End,
   };
@@ -23,6 +24,7 @@ struct Token {
   std::string text;
   std::size_t begin = 0;
   std::size_t end = 0;
+  bool follows_space = false;
 
   bool is(std::string_view symbol) const { return type == Type::Symbol && text == symbol; }
 };

@@ -83,7 +83,7 @@ Planner::Planner(const problem::Structure& structure, Edits edits)
   }
   std::size_t entries = 0;
   for (const problem::Ask& asked : structure.asks.empty() ? default_asks() : structure.asks) {
-    plan.questions.push_back(ask(asked));
+    plan.questions.push_back(read_ask(*this, asked, !structure.asks.empty()));
     entries += plan.answer_entries(plan.questions.back());
     if (entries > max_answer_entries) {
       throw Error(fmt::format("the answers would hold more than {} numbers", max_answer_entries),
@@ -94,7 +94,7 @@ Planner::Planner(const problem::Structure& structure, Edits edits)
 }
 
 Question Planner::ask(const problem::Ask& ask) {
-  return read_ask(*this, ask);
+  return read_ask(*this, ask, true);
 }
 
 std::optional<Question> Planner::query(const formula::Expr& value, const Moment& moment) {
@@ -105,7 +105,7 @@ std::optional<Question> Planner::query(const formula::Expr& value, const Moment&
                       .every = moment.every};
   if (moment.step != Moment::at_the_end) wanted.step = moment.step;
   try {
-    return ask(wanted);
+    return read_ask(*this, wanted, false);
   } catch (const Error&) {
     return std::nullopt;
   }

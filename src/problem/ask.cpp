@@ -1,6 +1,7 @@
 // An ask is a formula and an optional ending: "in 3", "after", "after every 500".
 
 #include "base/text.hpp"
+#include "formula/characters.hpp"
 #include "problem/limits.hpp"
 #include "problem/load.hpp"
 
@@ -24,6 +25,12 @@ bool ends_formula(std::string_view before) {
   if (formula.back() == ')' || formula.back() == ']') return true;
   const bool spaced = formula.data() + formula.size() != before.data() + before.size();
   return spaced && std::string_view("+-*/^@([,<>=").find(formula.back()) == std::string_view::npos;
+}
+
+/// The comma of W₁,₂ or of LaTeX's thin space.
+bool is_inside_name(std::string_view text, std::size_t comma) {
+  return text.substr(0, comma).ends_with('\\') ||
+         formula::from_subscript(formula::first_character(text.substr(comma + 1)).code) != '\0';
 }
 
 /// What follows "in" or "after".
@@ -50,9 +57,9 @@ Ask parse_ask(std::string_view text, Span origin) {
   std::size_t end = 0;
   for (int depth = 0; end < text.size(); ++end) {
     std::string_view rest = text.substr(end);
-    if (rest[0] == '(' || rest[0] == '[') ++depth;
-    if (rest[0] == ')' || rest[0] == ']') --depth;
-    if (rest[0] == ',' && depth == 0) {
+    if (rest[0] == '(' || rest[0] == '[' || rest[0] == '{' || rest.starts_with("⟨")) ++depth;
+    if (rest[0] == ')' || rest[0] == ']' || rest[0] == '}' || rest.starts_with("⟩")) --depth;
+    if (rest[0] == ',' && depth == 0 && !is_inside_name(text, end)) {
       throw Error("an ask is one formula, so a comma cannot stand here", part_of(origin, end, 1),
                   R"(make each an ask of its own, as in ["w", "b"]; a decimal has a point)");
     }

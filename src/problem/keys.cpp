@@ -28,6 +28,7 @@ constexpr Key problem_table[] = {
     {"dataset", "dataset", "Samples from a CSV file."},
     {"classes", "classes", "The labels, in the order of the outputs."},
     {"gradients", "gradients", "Gradients that the question supplies; a list has one set a step."},
+    {"delta", "delta", "Whether a layer's delta is the gradient (default) or minus it."},
     {"assume", "values", "Values that replace computed ones in the first step."},
     {"optimizer", "optimizer", "How the parameters are updated."},
     {"steps", "whole", "How many updates to make."},
@@ -120,6 +121,8 @@ constexpr Key dataset_table[] = {
 constexpr Key kinks_table[] = {
     {"relu", "formula", "ReLU's slope at 0 (default 0)."},
     {"step", "formula", "The value of step(0) (default 1)."},
+    {"sign", "formula", "The value of sign(0) (default 0)."},
+    {"abs", "formula", "The slope of abs at 0 (default 0)."},
     {"ties", "ties", "Who gets the gradient at a tie (default first)."},
 };
 
@@ -166,6 +169,7 @@ constexpr Key layer_option_table[] = {
 
 constexpr std::string_view layout_table[] = {"rows", "columns"};
 constexpr std::string_view reduction_table[] = {"mean", "sum"};
+constexpr std::string_view delta_table[] = {"gradient", "descent"};
 constexpr std::string_view ties_table[] = {"first", "split", "all"};
 constexpr std::string_view paper_table[] = {"a4", "letter"};
 constexpr std::string_view missing_table[] = {"error", "drop"};
@@ -188,6 +192,7 @@ constexpr Keys layer_option_keys = layer_option_table;
 
 constexpr Words layout_words = layout_table;
 constexpr Words reduction_words = reduction_table;
+constexpr Words delta_words = delta_table;
 constexpr Words ties_words = ties_table;
 constexpr Words paper_words = paper_table;
 constexpr Words missing_words = missing_table;

@@ -38,6 +38,7 @@ using Words = std::span<const std::string_view>;
 
 extern const Words layout_words;
 extern const Words reduction_words;
+extern const Words delta_words;
 extern const Words ties_words;  ///< In the order of number::Ties.
 extern const Words paper_words;
 extern const Words missing_words;

@@ -24,10 +24,10 @@ std::string place_for(const std::string& key) {
     return R"(it goes inside "optimizer")";
   }
   if (has_key(round_keys, key)) return R"(it goes inside "round")";
-  if (std::string guess = suggest_key(key, names_of(problem_keys)); !guess.empty()) return guess;
   if (!suggest_key(key, {"learning_rate"}).empty()) {
     return R"(a learning rate goes inside "optimizer", as "learning_rate")";
   }
+  if (std::string guess = suggest_key(key, names_of(problem_keys)); !guess.empty()) return guess;
   return R"(a value goes inside "parameters" if it is updated, or else inside "given")";
 }
 
@@ -135,6 +135,8 @@ void read_objective(const Json& root, Structure& structure, Numbers& numbers) {
   }
   if (const Json* json = root.find("reduction"))
     structure.sum_samples = read_word(*json, reduction_words) == 1;
+  if (const Json* json = root.find("delta"))
+    structure.delta_descends = read_word(*json, delta_words) == 1;
   if (const Json* json = root.find("penalty")) structure.penalty = read_formula(*json);
   if (const Json* json = root.find("gradients")) read_gradients(*json, structure, numbers);
 }
@@ -180,6 +182,8 @@ void read_kinks(const Json& json, Kinks& kinks) {
   require_keys(json, kinks_keys, "\"kinks\"");
   if (const Json* relu = json.find("relu")) kinks.relu_slope = read_kink(*relu);
   if (const Json* step = json.find("step")) kinks.step_at_zero = read_kink(*step);
+  if (const Json* sign = json.find("sign")) kinks.sign_at_zero = read_kink(*sign);
+  if (const Json* abs = json.find("abs")) kinks.abs_slope = read_kink(*abs);
   if (const Json* ties = json.find("ties"))
     kinks.ties = static_cast<number::Ties>(read_word(*ties, ties_words));
 }
@@ -277,6 +281,7 @@ Structure read_structure(const Json& root, const Folder& folder, Numbers& number
   if (const Json* json = root.find("kinks")) read_kinks(*json, structure.kinks);
   read_run(root, structure);
   read_output(root, structure);
+  fix_sizes(structure, numbers);
   return structure;
 }
 

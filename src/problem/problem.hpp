@@ -99,6 +99,8 @@ struct Ask {
 struct Kinks {
   formula::Expr relu_slope = formula::numeral("0");
   formula::Expr step_at_zero = formula::numeral("1");
+  formula::Expr sign_at_zero = formula::numeral("0");
+  formula::Expr abs_slope = formula::numeral("0");
   number::Ties ties = number::Ties::First;
 };
 
@@ -145,6 +147,7 @@ struct Structure {
   /// One set for every step, or with `gradients_by_step` one set a step, all with the same names.
   std::vector<NamedValues> gradients;
   bool gradients_by_step = false;
+  bool delta_descends = false;  ///< A layer's δ is minus the gradient at its weighted sums.
 
   std::optional<Optimizer> optimizer;
   std::optional<std::int64_t> steps;

@@ -84,6 +84,7 @@ Json definitions() {
   Json types = parse_json(plain_types);
   types.set("layout", offering(layout_words));
   types.set("reduction", offering(reduction_words));
+  types.set("delta", offering(delta_words));
   types.set("ties", offering(ties_words));
   types.set("missing", offering(missing_words));
   types.set("padding", offering(padding_words, *types.find("sizes")));

@@ -23,6 +23,9 @@ Optimizer read_optimizer(const Json& json, Numbers& numbers);
 
 Architecture read_architecture(const Json& json);
 
+/// Makes each given that decides a shape a part of the structure.
+void fix_sizes(Structure& structure, Numbers& numbers);
+
 /// Applies the overrides to `root` and reads it. `tokens` tells where the numbers stand.
 Problem read_problem(Json& root, const Folder& folder, const Overrides& overrides,
                      std::vector<NumberToken>& tokens);

@@ -86,8 +86,26 @@ class Survey {
   bool has_formula_ = false;
 };
 
+/// "1 -2" and "(1 -2)" are meant as vectors, though they read as a difference.
+void refuse_numbers_without_commas(const Json& json) {
+  std::string_view text = trim(json.text);
+  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+  std::string plain(text);
+  replace_all(plain, "−", "-");
+  std::vector<std::string_view> words = split(plain, ' ');
+  std::erase(words, std::string_view());
+  if (words.size() < 2 ||
+      !std::ranges::all_of(words, [](auto word) { return as_decimal(word).has_value(); }))
+    return;
+  throw Error("a comma seems to be missing between these numbers", json.span,
+              "write a vector as [1, -2], without quotes");
+}
+
 formula::Expr as_formula(const Json& json) {
-  if (!json.is_array()) return read_formula(json);
+  if (!json.is_array()) {
+    refuse_numbers_without_commas(json);
+    return read_formula(json);
+  }
   std::vector<formula::Expr> entries;
   entries.reserve(json.items.size());
   for (const Json& item : json.items) entries.push_back(as_formula(item));

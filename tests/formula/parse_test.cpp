@@ -97,6 +97,51 @@ TEST_CASE("text pasted from a PDF reads like typed text") {
   CHECK_THROWS_AS(parse_name("my weight"), Error);
 }
 
+TEST_CASE("factors may stand side by side") {
+  CHECK(reads_as("x^T A x + 1", "(((x^T) A) x) + 1"));
+  CHECK(reads_as("xᵀAx", "x^T A x"));
+  CHECK(reads_as("w^Tx", "w^T x"));
+  CHECK(reads_as("(X^T X)^-1 X^T y", "((X^T X)^(-1)) (X^T) y"));
+  CHECK(reads_as("W^T d ⊙ a", "(W^T d) .* a"));
+  CHECK(reads_as("w₁x₁", "w1 x1"));
+  CHECK(reads_as("y ln p - y ln q", "y ln(p) - y ln(q)"));
+  for (const char* text :
+       {"x^T A x", "2 a (b)", "(a + b)(c - d) x", "(a*b) c", "a/(b c)", "-a b"}) {
+    CHECK_MESSAGE(same_tree(parse(print(parse(text))), parse(text)), text);
+  }
+  for (const char* text : {"a/b c", "1/2 x", "e^-w x", "ln x y", "√2 x"})
+    CHECK(says(text, "ambiguous"));
+  CHECK(says("[a -b]", "comma"));
+  CHECK(says("[a b]", "comma"));
+  CHECK(reads_as("[a - b, c-d, -2 x]", "[a - b, c - d, -2*x]"));
+}
+
+TEST_CASE("bars, sums and gradients are functions") {
+  CHECK(reads_as("‖x‖₂² + ||x||_1 + |a - |b| |", "norm(x)^2 + sum(abs(x)) + abs(a - abs(b))"));
+  CHECK(reads_as("1/N Σᵢ (ŷᵢ − yᵢ)xᵢⱼ", "1/N*sum((yhat[i] - y[i]) x[i,j], i)"));
+  CHECK(reads_as("∑x² + Σ_k @ v", "sum(x^2) + Sigma_k @ v"));
+  CHECK(reads_as("⟨w, x⟩ + ∇_w L", "dot(w, x) + derivative(L, w)"));
+  CHECK(parse("σ′(z)")->text == "sigmoid'");
+}
+
+TEST_CASE("pasted LaTeX reads like typed text") {
+  CHECK(reads_as(R"($\frac{1}{2}(y - \sigma(w_1x + b))^{2}$)", "(1/2)(y - sigmoid(w_1 x + b))^2"));
+  CHECK(reads_as(R"(-y\log\hat{y} - (1-y)\log\left(1-\hat y\right))",
+                 "-y log(yhat) - (1 - y) log(1 - yhat)"));
+  CHECK(reads_as(R"(\mathbf{w}^\top\mathbf{x} + \eta\,\lambda \cdot e^{-wx})",
+                 "w^T x + (eta lambda)*e^(-w x)"));
+  CHECK(reads_as(R"(\frac{\partial L}{\partial w_{12}})", "dL/dw_12"));
+  CHECK(reads_as(R"(\frac1n\sum_{i=1}^{n} x^2_i y^{(i)})", "(1/n) sum(x[i]^2 y[i], i)"));
+  CHECK(reads_as(R"(\sqrt{v}\,\operatorname{relu}(z))", "sqrt(v) relu(z)"));
+  CHECK(reads_as(R"(\begin{bmatrix} 1 & -2 \\ 3 & 4 \end{bmatrix})", "[[1, -2], [3, 4]]"));
+  CHECK(parse_name("W^{[2]}") == "W2");
+  CHECK(says(R"(\sum_{i=2}^{n} x_i)", "limits"));
+  CHECK(says(R"(h_{t-1})", "subscript"));
+  CHECK(says(R"(\frac{1}{2)", "never closed"));
+  CHECK(refusal(R"(\frac{1}{2} + \foo)").span.offset == 114);
+  CHECK(refusal(R"(\frac{1}{2} + ?)").span.offset == 114);
+}
+
 TEST_CASE("ambiguous text is refused with both readings") {
   CHECK(says("3 + 1/2x", "\"1/2x\" is ambiguous; write (1/2)*x or 1/(2*x)"));
   CHECK(says("e^2x", "\"e^2x\" is ambiguous; write (e^2)*x or e^(2*x)"));
@@ -105,12 +150,11 @@ TEST_CASE("ambiguous text is refused with both readings") {
 }
 
 TEST_CASE("errors name the cause and its place") {
-  CHECK(says("(a)(b)", "write *"));
-  CHECK(says("x y", "x*y"));
+  CHECK(says("(a)2", "write *"));
   CHECK(says("x³⁻¹", "x^(3 - 1)"));
   CHECK(says("x = 1", "=="));
   CHECK(says("0,5", "point"));
-  CHECK(says("|x|", "abs(x)"));
+  CHECK(says("|x", "never closed"));
   CHECK(says("x +", "ends too early"));
   CHECK(says(" ", "empty"));
   CHECK(says("a\x1b", "U+001B"));
@@ -130,7 +174,8 @@ TEST_CASE("nodes know their place") {
 }
 
 TEST_CASE("formulas past the limits are refused") {
-  for (const char* opening : {"(", "[", "-", "√", "2^", "f(", "2("}) {
+  for (const char* opening :
+       {"(", "[", "-", "√", "2^", "f(", "2(", "{", "∑ ", "ln ", "\\sqrt", "\\hat{"}) {
     CHECK(says(repeated(opening, 5000) + "x", "limit"));
   }
   for (const char* link : {"+x", "[1]", "²ᵀ"}) CHECK(says("x" + repeated(link, 5000), "limit"));

@@ -104,8 +104,6 @@ TEST_CASE("a sum over one sample's single number is not a sum over the batch") {
 TEST_CASE("formulas that could mean two things, or nothing") {
   check_ask_refused("v*v", {"@", ".*"});
   check_ask_refused("M*M", {"@", ".*"});
-  check_ask_refused("M^-1", {"inverse(M)"});
-  check_ask_refused("v^T", {"dot", "outer"});
   check_ask_refused("v + u", {"v (a vector of 2)", "u (a vector of 3)"});
   check_ask_refused("0.9^T", {"T is not defined"});
   check_ask_refused("v[0]", {"count from 1"});

@@ -9,6 +9,7 @@
 #include "plan/asks/counts.hpp"
 #include "plan/asks/moment.hpp"
 #include "plan/asks/notation.hpp"
+#include "plan/graph/algebra.hpp"
 #include "plan/graph/tensors.hpp"
 
 namespace gradstep::plan {
@@ -28,10 +29,13 @@ class AskReader {
                planner.update_ ? &*planner.update_ : nullptr},
         ask_(ask) {}
 
-  Question read() {
+  Question read(bool is_typed) {
     const ScopedValue place(graph_.here, ask_.typed.span);
-    question_ = {ask_.typed, in_standard_notation(ask_.formula, names_)};
-    question_.moment = moment_of(ask_, question_.formula, names_, schedule_);
+    PrintedNames printed(names_, planner_.plan, ask_);
+    question_ = {ask_.typed,
+                 in_standard_notation(ask_.formula, names_, is_typed ? &printed : nullptr)};
+    question_.moment =
+        moment_of(printed.with_moment(question_.formula), question_.formula, names_, schedule_);
     const Moment& when = question_.moment;
     phase_ = when.after ? Phase::After : Phase::Step;
     const ScopedValue in_phase(planner_.builder.phase, phase_);
@@ -114,7 +118,19 @@ class AskReader {
                     "ask for a parameter's own, as in learning_rate(w)");
       }
     }
-    return of_model(planner_.model(phase_), name);
+    const NodeId value = of_model(planner_.model(phase_), name);
+    return value != none ? value : of_working(name);
+  }
+
+  /// A line of the working that the problem itself does not name, such as the penalty R.
+  NodeId of_working(const std::string& name) const {
+    for (const Equation& equation : graph_.equations) {
+      const bool is_line = equation.subject == none && equation.role >= Role::Scaling &&
+                           equation.role != Role::Ask &&
+                           (equation.phase == phase_ || equation.phase == Phase::Setup);
+      if (is_line && (equation.name == name || equation.symbol == name)) return equation.reference;
+    }
+    return none;
   }
 
   NodeId on_test_samples(const std::string& name) {
@@ -163,8 +179,14 @@ class AskReader {
                                         : Lowering(planner_.builder, model.scope())(name);
     };
     if (call->text == "hessian") {
-      require_arguments(call, 0, "()");
-      return model.hessian();
+      if (call->args.empty()) return model.hessian();
+      require_arguments(call, 1, "(name)");
+      return model.hessian(value(call[0]));
+    }
+    if (call->text == "delta") {
+      require_arguments(call, 1, "(name)");
+      const NodeId gradient = model.gradient(value(call[0]));
+      return structure_.delta_descends ? negated(graph_, gradient) : gradient;
     }
     if (call->text == "grad") {
       require_arguments(call, 1, "(name)");
@@ -178,7 +200,8 @@ class AskReader {
   void refuse_unknown_of_parameter(const Expr& call) const {
     const std::string& function = call->text;
     if (catalog::find_function(function) != nullptr ||
-        catalog::find_activation(function) != nullptr || call->args.size() != 1 ||
+        catalog::find_activation(function) != nullptr || function.ends_with('\'') ||
+        lists("tr Sigma", function) || call->args.size() != 1 ||
         problem::find(structure_.parameters, call[0]->text) == nullptr) {
       return;
     }
@@ -191,7 +214,8 @@ class AskReader {
   }
 
   NodeId called(const Expr& call) {
-    if (AskNames::differentiates(call->text)) return differentiated(call);
+    if (AskNames::differentiates(call->text) && !names_.is_defined(call->text))
+      return differentiated(call);
     if (names_.is_optimizer_value(call->text)) {
       require_arguments(call, 1, "(parameter)");
       const EquationId parameter = parameter_named(planner_.plan, {call[0]->text, call[0]->span});
@@ -215,8 +239,8 @@ class AskReader {
   bool has_samples_ = false;
 };
 
-Question read_ask(Planner& planner, const problem::Ask& ask) {
-  return AskReader(planner, ask).read();
+Question read_ask(Planner& planner, const problem::Ask& ask, bool is_typed) {
+  return AskReader(planner, ask).read(is_typed);
 }
 
 }  // namespace gradstep::plan

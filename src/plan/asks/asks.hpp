@@ -5,6 +5,7 @@
 
 namespace gradstep::plan {
 
-Question read_ask(Planner& planner, const problem::Ask& ask);
+/// `is_typed`: a user wrote it, and may have used the names that a solution prints.
+Question read_ask(Planner& planner, const problem::Ask& ask, bool is_typed);
 
 }  // namespace gradstep::plan

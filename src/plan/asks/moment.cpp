@@ -19,7 +19,13 @@ Tense tense_of_name(const std::string& name, const AskNames& names) {
     const Role role = names.graph.equations[names.graph.equation_of(value)].role;
     return role <= Role::Scaling ? Tense::Fixed : Tense::Model;
   }
-  if (name == "learning_rate") return Tense::During;
+  const bool is_of_update =
+      std::ranges::any_of(names.graph.equations, [&](const Equation& equation) {
+        return equation.subject == none && equation.role > Role::Gradient &&
+               equation.role < Role::Classification &&
+               (equation.name == name || equation.symbol == name);
+      });
+  if (name == "learning_rate" || is_of_update) return Tense::During;
   const bool is_of_model = names.is_loss(name) || name == "sample_loss" || name == "prediction";
   return is_of_model ? Tense::Model : Tense::Fixed;
 }

@@ -32,7 +32,8 @@ struct AskNames {
   }
 
   static bool differentiates(const std::string& function) {
-    return function == "grad" || function == "derivative" || function == "hessian";
+    return function == "grad" || function == "derivative" || function == "hessian" ||
+           function == "delta";
   }
 };
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/spelling.hpp"
 #include "plan/graph/tensors.hpp"
 
@@ -13,10 +15,10 @@ using formula::Kind;
 
 /// The q of a "dq" that is no name of its own, with any index after it; else empty.
 Expr differential(const Expr& expr, const AskNames& names) {
-  if (expr->kind == Kind::Index) {
+  if (expr->kind == Kind::Index || expr->kind == Kind::Superscript) {
     std::vector<Expr> args = expr->args;
     args[0] = differential(expr[0], names);
-    return args[0] ? Expr(Kind::Index, {}, args, expr->span) : Expr();
+    return args[0] ? Expr(expr->kind, {}, args, expr->span) : Expr();
   }
   const std::string& name = expr->text;
   if (expr->kind != Kind::Name || name.size() < 2 || name[0] != 'd' || names.is_defined(name)) {
@@ -33,7 +35,7 @@ Expr leibniz(const Expr& left, const Expr& q, const AskNames& names) {
   if (left->kind != Kind::Multiply && left->kind != Kind::Negate) return {};
   std::vector<Expr> args = left->args;
   args.back() = leibniz(args.back(), q, names);
-  return args.back() ? Expr(left->kind, {}, args, left->span) : Expr();
+  return args.back() ? Expr(left->kind, left->text, args, left->span) : Expr();
 }
 
 std::string standard_spelling(const std::string& function) {
@@ -47,8 +49,9 @@ std::string standard_spelling(const std::string& function) {
 /// Takes the indices off a name, and returns them.
 std::vector<Expr> take_indices(Expr& arg) {
   if (arg->kind != Kind::Index) return {};
-  std::vector<Expr> indices(arg->args.begin() + 1, arg->args.end());
-  arg = Expr(arg[0]);
+  const Expr whole = std::exchange(arg, Expr(arg[0]));
+  std::vector<Expr> indices = take_indices(arg);
+  indices.insert(indices.end(), whole->args.begin() + 1, whole->args.end());
   return indices;
 }
 
@@ -108,19 +111,25 @@ Expr standard_call(const Expr& call, std::vector<Expr> args, const AskNames& nam
 
 }  // namespace
 
-Expr in_standard_notation(const Expr& ask, const AskNames& names) {
+Expr in_standard_notation(const Expr& ask, const AskNames& names, PrintedNames* printed) {
   if (ask->kind == Kind::Divide) {
     const Expr q = differential(ask[1], names);
     const Expr read = q ? leibniz(ask[0], q, names) : Expr();
-    if (read) return in_standard_notation(read, names);
+    if (read) return in_standard_notation(read, names, printed);
   }
+  const Expr meant = printed != nullptr ? printed->resolve(ask) : ask;
+  // Of what a printed name stands for, only a call's argument is still as it was typed.
+  const bool is_as_typed = meant.operator->() == ask.operator->() || ask->kind == Kind::Call;
   std::vector<Expr> args;
-  args.reserve(ask->args.size());
-  for (const Expr& arg : ask->args) args.push_back(in_standard_notation(arg, names));
-  if (ask->kind == Kind::Call && names.structure.own_function(ask->text) == nullptr) {
-    return standard_call(ask, std::move(args), names);
+  args.reserve(meant->args.size());
+  for (const Expr& arg : meant->args) {
+    args.push_back(in_standard_notation(
+        arg, names, is_as_typed && meant->kind != Kind::Keyword ? printed : nullptr));
   }
-  return {ask->kind, ask->text, std::move(args), ask->span};
+  if (meant->kind == Kind::Call && names.structure.own_function(meant->text) == nullptr) {
+    return standard_call(meant, std::move(args), names);
+  }
+  return {meant->kind, meant->text, std::move(args), meant->span};
 }
 
 }  // namespace gradstep::plan

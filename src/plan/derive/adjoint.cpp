@@ -101,6 +101,12 @@ NodeId through_product(Graph& graph, const Link& link) {
   if (graph[a].shape.size() == 1 && graph[b].shape.size() == 1 && node.size() == 1) {
     return times(graph, g, link.factor);
   }
+  // A descent δ comes with a minus sign, which reads best in front of the product.
+  if (graph[g].is(Operation::Negate) && graph.equation_of(graph[g].inputs[0]) != none) {
+    Link positive = link;
+    positive.upstream = graph[g].inputs[0];
+    return negated(graph, through_product(graph, positive));
+  }
   const NodeId full = expanded(graph, g, node.shape);
   const NodeId factor = turned(graph, link.factor);
   if (link.operand == 0) {
@@ -165,7 +171,7 @@ NodeId pull_back(PlanBuilder& builder, NodeId id, std::size_t operand, NodeId up
     link.factor = node.inputs[1 - operand];
   }
   for (const Edit& edit : builder.edits) {
-    if (edit.link) edit.link(builder, link);
+    if (edit.link && builder.sweep != nullptr) edit.link(builder, link);
   }
   if (link.gradient != none) return link.gradient;
   if (node.op == Op::Concat) return through_concat(graph, id, operand, upstream);

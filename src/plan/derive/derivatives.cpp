@@ -52,7 +52,12 @@ Sweep& Model::backward_pass() {
     return backward_.emplace(builder_, Sweep::Setup{.seeds = supplied_seeds()});
   }
   const Sweep::Seed seed{graph_.equation_of(loss()), graph_.literal(1)};
-  return backward_.emplace(builder_, Sweep::Setup{.seeds = {seed}, .shortcut = shortcut_});
+  Sweep::Setup setup{.seeds = {seed}, .shortcut = shortcut_};
+  for (std::size_t i = 0; structure_.delta_descends && i < structure_.activations.size(); ++i) {
+    const std::string sum = structure_.names_in(i).sum;
+    setup.descent_deltas[graph_.equation_of(find(sum))] = "delta" + sum.substr(1);
+  }
+  return backward_.emplace(builder_, std::move(setup));
 }
 
 NodeId Model::gradient(NodeId q) {
@@ -102,6 +107,25 @@ NodeId Model::derivative(NodeId p, NodeId q) {
                                   .definition = graph_.view(jacobian(builder_, of, {by}), shape),
                                   .subject = by,
                                   .of = of});
+}
+
+NodeId Model::hessian(NodeId q) {
+  const EquationId by = graph_.equation_of(q);
+  const Equation& subject = graph_.equations[by];
+  const std::string name = fmt::format(
+      "hessian({})",
+      (subject.role == Role::Lookahead ? graph_.equations[subject.subject] : subject).name);
+  NodeId& known = on_demand(name);
+  if (known != none) return known;
+  const ScopedValue in_phase(builder_.phase, phase_);
+  const EquationId first = graph_.equation_of(gradient(q));
+  if (first == none)
+    throw Error(name + " cannot be worked out here", graph_.here, "ask for it by a parameter");
+  const std::size_t size = graph_.size(q);
+  const NodeId matrix =
+      graph_.view(jacobian(builder_, first, {by}), size == 1 ? Shape{} : Shape{size, size});
+  return known = builder_.define({name, Role::Curvature, matrix, graph_.here,
+                                  structure_.parameters.size() > 1 ? "H_" + subject.name : "H"});
 }
 
 NodeId Model::hessian() {

@@ -126,6 +126,18 @@ NodeId Sweep::name(EquationId q, const Path& path, bool is_share) {
                          ? fmt::format("grad({})", by)
                          : fmt::format("derivative({}, {})", graph_.equations[setup_.of].name, by);
   if (is_share) name += path.via == none ? " as given" : " via " + graph_.equations[path.via].name;
+  if (const auto delta = setup_.descent_deltas.find(q);
+      delta != setup_.descent_deltas.end() && !is_share) {
+    return negated(
+        graph_,
+        builder_.define({.name = delta->second,
+                         .role = Role::Gradient,
+                         .definition = fitted(negated(graph_, path.gradient), subject.reference),
+                         .span = subject.span,
+                         .symbol = "delta",
+                         .subject = q,
+                         .via = path.via}));
+  }
   const auto is_this = [&](const Seed& seed) {
     return seed.is_supplied && seed.gradient == path.gradient;
   };

@@ -35,6 +35,8 @@ class Sweep {
     /// Keep a shared value's derivative for each sample, rather than summing over them.
     bool per_sample = false;
     Shortcut shortcut;
+    /// The values whose line is δ, minus their gradient, each with that line's name.
+    std::map<EquationId, std::string> descent_deltas;
   };
 
   Sweep(PlanBuilder& builder, Setup setup);

@@ -168,6 +168,8 @@ struct Equation {
   std::vector<EquationId> uses;  ///< The equations that its printed formula names.
 
   const std::string& drawn_name() const { return symbol.empty() ? name : symbol; }
+  /// Under "delta": "descent", minus the gradient by `subject`.
+  bool is_descent_delta() const { return role == Role::Gradient && symbol == "delta"; }
   bool is_output() const { return name == "yhat" || symbol == "yhat"; }
 };
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/spelling.hpp"
-#include "formula/search.hpp"
 #include "plan/graph/tensors.hpp"
 
 namespace gradstep::plan {
@@ -40,14 +39,28 @@ NodeId BuiltinCall::tensor(std::size_t i, bool repeated) {
 
 std::size_t BuiltinCall::whole(const Expr& expr, std::int64_t least) {
   const Scope no_names;
-  const bool plain = !holds(expr, Kind::Name);
+  const auto of_given = [&](const Expr& name) {
+    if (name->kind != Kind::Name) return none;
+    const problem::NamedValue* given = problem::find(lower.builder.structure.given, name->text);
+    const NodeId in_scope = lower.find_value(name->text);
+    const EquationId named = in_scope != none ? graph.equation_of(in_scope) : none;
+    const bool is_hidden =
+        in_scope != none && (named == none || graph.equations[named].name != name->text);
+    if (given == nullptr || !given->value.formula || is_hidden) {
+      throw Error(fmt::format("{} decides a shape here, so it must be a whole number in \"given\"",
+                              name->text),
+                  expr->span, "or write the number itself");
+    }
+    return Lowering(lower.builder, no_names, {.tidy = true})(given->value.formula);
+  };
+  const Scope givens{.special = of_given};
   const number::Real* value =
-      plain ? graph.literal_of(Lowering(lower.builder, no_names, {.tidy = true})(expr)) : nullptr;
+      graph.literal_of(Lowering(lower.builder, givens, {.tidy = true})(expr));
   const std::int64_t size = value != nullptr ? value->whole().value_or(-1) : -1;
   if (size < least || size > static_cast<std::int64_t>(number::max_entries)) {
     throw Error(fmt::format("{} needs a whole number from {} to {} here", function.name(), least,
                             number::max_entries),
-                expr->span, plain ? "" : "write the number itself, since it decides a shape");
+                expr->span);
   }
   return static_cast<std::size_t>(size);
 }

@@ -17,7 +17,7 @@ class BuiltinCall {
   /// Argument i as a node, or none if it was left out. `repeated`: each of its entries stands in
   /// a longer formula.
   NodeId tensor(std::size_t i, bool repeated = true);
-  /// A size must be known before any value is, so it is a number in the formula itself.
+  /// A size must be known before any value is, so it is a formula in numbers and givens.
   std::size_t whole(const formula::Expr& expr, std::int64_t least);
   /// One size for both axes, or a list of two.
   Pair pair(const formula::Expr& expr, std::int64_t least);

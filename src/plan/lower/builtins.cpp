@@ -28,6 +28,17 @@ NodeId mean(BuiltinCall& call) {
   return call.graph.size(x) == 1 ? result : call.finish(result);
 }
 
+NodeId variance(BuiltinCall& call) {
+  Graph& graph = call.graph;
+  const NodeId x = call.tensor(0);
+  call.refuse_one_number(x);
+  const Pattern per = call.per(x);
+  const NodeId mean = call.lower.name_part(averaged(graph, x, per), "mu");
+  const NodeId centred = entrywise(graph, Operation::Subtract, x, mean);
+  return call.finish(
+      averaged(graph, graph.elementwise(Operation::Power, centred, graph.literal(2)), per));
+}
+
 NodeId extreme_of_rows(BuiltinCall& call, Operation operation, NodeId x, const Shape& shape) {
   Graph& graph = call.graph;
   const std::size_t width = graph.size(x) / number::size_of(shape);
@@ -94,7 +105,7 @@ NodeId norm(BuiltinCall& call) {
 }
 
 NodeId transpose(BuiltinCall& call) {
-  return transposed(call.graph, call.tensor(0));
+  return call.lower.transpose(call.tensor(0));
 }
 
 NodeId inverse(BuiltinCall& call) {
@@ -106,6 +117,34 @@ NodeId det(BuiltinCall& call) {
   const std::size_t rows = call.graph[inverted(call.graph, matrix)].shape[0];
   return call.finish(
       call.graph.kernel({.primitive = Primitive::Determinant, .rows = rows}, {matrix}, {}));
+}
+
+NodeId diagonal_of(BuiltinCall& call, NodeId matrix) {
+  const Shape& shape = call.graph[matrix].shape;
+  if (call.graph.size(matrix) == 1) return matrix;
+  if (shape.size() != 2 || shape[0] != shape[1]) {
+    throw Error(fmt::format("{} needs a square matrix, not {}", call.function.name(),
+                            describe(call.graph, matrix)),
+                call.graph.here);
+  }
+  std::vector<std::int32_t> table(shape[0]);
+  for (std::size_t i = 0; i < table.size(); ++i)
+    table[i] = static_cast<std::int32_t>(i * (shape[0] + 1));
+  return call.graph.gather(matrix, std::move(table), {shape[0]});
+}
+
+NodeId diag(BuiltinCall& call) {
+  const NodeId x = call.tensor(0);
+  if (!is_vector(call.graph[x].shape)) return call.finish(diagonal_of(call, x));
+  const std::size_t size = call.graph.size(x);
+  check_size({size, size}, call.graph.here);
+  std::vector<std::int32_t> table(size * size, none);
+  for (std::size_t i = 0; i < size; ++i) table[i * (size + 1)] = static_cast<std::int32_t>(i);
+  return call.finish(call.graph.gather(x, std::move(table), {size, size}));
+}
+
+NodeId trace(BuiltinCall& call) {
+  return call.finish(summed(call.graph, diagonal_of(call, call.tensor(0)), Pattern::Whole));
 }
 
 NodeId flatten(BuiltinCall& call) {
@@ -268,7 +307,8 @@ constexpr std::pair<std::string_view, NodeId (*)(BuiltinCall&)> builders[] = {
     {"softmax", softmax}, {"normalize", normalize},
     {"row_sum", row_sum}, {"log_softmax", log_softmax},
     {"mass", mass},       {"above", above},
-    {"ratio", ratio}};
+    {"ratio", ratio},     {"var", variance},
+    {"diag", diag},       {"trace", trace}};
 
 }  // namespace
 

@@ -88,8 +88,17 @@ NodeId Lowering::call(const Expr& expr) {
   const problem::UserFunction* own = builder.structure.own_function(expr->text);
   if (own != nullptr && !dialect.internal) return user_function(expr, *own);
   if (const NodeId found = special(expr); found != none) return found;
+  if (expr->text.ends_with('\'')) return primed(expr);
+  if (is_bracket_factor(expr)) {
+    return side_by_side({Kind::Multiply, " ", {formula::name(expr->text), expr[0]}, expr->span});
+  }
+  for (const auto& [written, meant] :
+       {std::pair{"Sigma", "sum"}, {"tr", "trace"}, {"Tr", "trace"}}) {
+    if (expr->text == written && find_value(written) == none)
+      return call({Kind::Call, meant, expr->args, expr->span});
+  }
   const Function* function = row_for(expr, dialect.internal);
-  if (function == nullptr) refuse_unknown(expr, builder, scope_.find(expr->text) != none);
+  if (function == nullptr) refuse_unknown(expr, builder, find_value(expr->text) != none);
   const bool has_formula =
       function->operation || !function->definition.empty() || !function->stable.empty();
   return has_formula ? elementwise_function(expr, builder.row_of(*function))
@@ -138,6 +147,11 @@ NodeId Lowering::elementwise_function(const Expr& expr, const Function& function
     computed = graph.elementwise(*function.operation, args[0], args.size() > 1 ? args[1] : none);
   } else if (!function.stable.empty()) {
     computed = expand(catalog::formula_of(function.stable));
+  }
+  // The catalog's own formulas, such as the slope of abs, keep sign(0) = 0.
+  if (function.operation == Operation::Sign && !dialect.internal &&
+      builder.structure.kinks.sign_at_zero->text != "0") {
+    computed = expand(catalog::formula_of("sign(z) + sign_at_zero*(z == 0)"));
   }
   if (!function.kink.empty() && !dialect.owner.empty()) {
     watch_kink(expand(catalog::formula_of(function.kink)), function.kink_note,

@@ -31,16 +31,16 @@ void require_number(const Graph& graph, NodeId value, const char* what, Span spa
               span, "put sum(...) or mean(...) round it");
 }
 
-/// ln gives a number for any output above 0, and a term whose y is 0 drops out, so scores in
-/// place of probabilities would go unnoticed. The slack is for rounding.
-NodeId probability_check(Graph& graph, const catalog::Loss& loss, NodeId yhat) {
+/// `yhat`, but computing it fails unless it holds probabilities. Logits would else go unnoticed
+/// where a term drops out, or end in an error about ln. The slack is for rounding.
+NodeId as_probabilities(Graph& graph, const catalog::Loss& loss, NodeId yhat) {
   const NodeId check = graph.require(
       graph.between(yhat, "-1e-9", "1.000000001"),
       Error(
           fmt::format("{} needs probabilities, but yhat is not from 0 to 1", loss.name), graph.here,
           fmt::format("end the model with {}",
                       loss.target == catalog::Loss::Target::Distribution ? "softmax" : "sigmoid")));
-  return graph[check].samples == Samples::None ? check : graph.sum_samples(check);
+  return graph.call(graph.elementwise(Operation::Multiply, yhat, check), {.shown = yhat});
 }
 
 }  // namespace
@@ -96,7 +96,15 @@ NodeId Model::named_loss(const catalog::Loss& loss) {
   const NodeId yhat = need("yhat", loss.name);
   const NodeId y = need("y", loss.name);
   check_target(loss, yhat, y);
-  Scope scope{.names = {{"yhat", yhat}, {"y", graph_.view(y, graph_[yhat].shape)}}};
+  const Equation& output = graph_.equations[graph_.equation_of(yhat)];
+  const Call activation =
+      graph_[output.definition].op == Op::Call ? graph_.call_of(output.definition) : Call{};
+  const catalog::LossPair* pair = activation.function != nullptr && activation.args.size() == 1
+                                      ? catalog::find_pair(activation.function->name(), loss.name)
+                                      : nullptr;
+  const bool may_be_logits = pair == nullptr && builder_.edits.empty() && loss.takes_logarithm();
+  Scope scope{.names = {{"yhat", may_be_logits ? as_probabilities(graph_, loss, yhat) : yhat},
+                        {"y", graph_.view(y, graph_[yhat].shape)}}};
   Dialect dialect = catalog_dialect;
   dialect.owner = "loss";
   Lowering lower(builder_, scope, dialect);
@@ -108,18 +116,7 @@ NodeId Model::named_loss(const catalog::Loss& loss) {
         builder_.define({.name = name.text, .definition = value, .is_part = true});
   }
 
-  const Equation& output = graph_.equations[graph_.equation_of(yhat)];
-  const Call activation =
-      graph_[output.definition].op == Op::Call ? graph_.call_of(output.definition) : Call{};
-  const catalog::LossPair* pair = activation.function != nullptr && activation.args.size() == 1
-                                      ? catalog::find_pair(activation.function->name(), loss.name)
-                                      : nullptr;
-  if (pair == nullptr) {
-    if (phase_ == Phase::Step && builder_.edits.empty() && loss.takes_logarithm()) {
-      builder_.plan.step_checks.push_back(probability_check(graph_, loss, yhat));
-    }
-    return value;
-  }
+  if (pair == nullptr) return value;
   scope.names["z"] = activation.args[0];
   shortcut_ = {none, graph_.equation_of(yhat), activation.args[0], [this, scope, pair] {
                  return Lowering(builder_, scope,

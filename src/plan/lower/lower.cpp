@@ -1,4 +1,4 @@
-// Names, operators, indices and lists. Calls are in calls.cpp.
+// Names, operators, indices and lists. Calls are in calls.cpp, and products in products.cpp.
 #include "plan/lower/lower.hpp"
 
 #include <fmt/format.h>
@@ -7,6 +7,8 @@
 
 #include "base/spelling.hpp"
 #include "formula/print.hpp"
+#include "formula/search.hpp"
+#include "formula/symbol.hpp"
 #include "plan/graph/algebra.hpp"
 #include "plan/graph/tensors.hpp"
 #include "plan/limits.hpp"
@@ -21,6 +23,8 @@ using formula::Kind;
 Expr kink_setting(const problem::Kinks& kinks, std::string_view name) {
   if (name == "relu_at_zero") return kinks.relu_slope;
   if (name == "step_at_zero") return kinks.step_at_zero;
+  if (name == "sign_at_zero") return kinks.sign_at_zero;
+  if (name == "abs_at_zero") return kinks.abs_slope;
   if (name != "first_at_tie" && name != "second_at_tie") return {};
   if (kinks.ties == number::Ties::Split) return formula::numeral("0.5");
   return formula::numeral(kinks.ties == number::Ties::All || name == "first_at_tie" ? "1" : "0");
@@ -84,6 +88,16 @@ NodeId Scope::find(std::string_view name) const {
   return parent != nullptr ? parent->find(name) : none;
 }
 
+std::string Scope::respelt(std::string_view name) const {
+  std::string found;
+  for (const std::string& known : known_names()) {
+    if (known == found || !formula::same_spelling(known, name)) continue;
+    if (!found.empty()) return {};
+    found = known;
+  }
+  return found;
+}
+
 std::vector<std::string> Scope::known_names() const {
   std::vector<std::string> known;
   for (const Scope* at = this; at != nullptr; at = at->parent) {
@@ -100,22 +114,15 @@ NodeId Lowering::operator()(const Expr& expr) {
     throw Error("this formula nests too deeply", graph.here, "does a function call itself?");
   }
   switch (expr->kind) {
-    case Kind::Number: return graph.literal(expr->text);
+    case Kind::Number: return numeral(expr);
     case Kind::Name: return name(expr);
     case Kind::Negate: {
       const NodeId x = (*this)(expr[0]);
       return dialect.tidy ? negated(graph, x) : graph.elementwise(Operation::Negate, x);
     }
     case Kind::Power: return raise(expr);
-    case Kind::Transpose: {
-      // Where the problem has a T of its own, such as a temperature, x^T is a power.
-      const NodeId x = (*this)(expr[0]);
-      const Expr t = formula::name("T");
-      const bool is_power =
-          expr[0]->kind == Kind::Number ||
-          (graph.size(x) == 1 && (scope_.find("T") != none || special(t) != none));
-      return is_power ? entrywise(graph, Operation::Power, x, name(t)) : transposed(graph, x);
-    }
+    case Kind::Transpose: return transpose_or_power(expr, false);
+    case Kind::Superscript: return marked(expr);
     case Kind::Compare: return compare(expr);
     case Kind::Call: return call(expr);
     case Kind::Index: return index(expr);
@@ -131,6 +138,40 @@ NodeId Lowering::special(const Expr& expr) const {
     if (expr->kind == Kind::Name && at->names.contains(expr->text)) break;
   }
   return none;
+}
+
+NodeId Lowering::find_value(const std::string& name) const {
+  const NodeId found = special(formula::name(name));
+  return found != none ? found : scope_.find(name);
+}
+
+/// Where the problem has an e of its own, 2e-1 may be 2*e - 1; where it has an e1, 2e1 may be 2*e1.
+/// Nobody writes a factor of 1, so 1e-8 is always a number.
+NodeId Lowering::numeral(const Expr& expr) {
+  const std::string& text = expr->text;
+  const std::size_t mark = text.find_first_of("eE");
+  if (mark == std::string::npos || dialect.internal || text.substr(0, mark) == "1")
+    return graph.literal(text);
+  const bool has_sign = text[mark + 1] == '-' || text[mark + 1] == '+';
+  const std::string own = text.substr(mark, has_sign ? 1 : std::string::npos);
+  if (find_value(own) == none) return graph.literal(text);
+  throw Error(fmt::format("the problem has its own {}, so {} could mean two things", own, text),
+              graph.here,
+              fmt::format("write {0}*{1} with the problem's {2}, or {0}*10^{3} for the number",
+                          text.substr(0, mark), text.substr(mark), own, text.substr(mark + 1)));
+}
+
+/// W⁽¹⁾ is the value called W1, and x⁽ⁱ⁾ is the row x[i].
+NodeId Lowering::marked(const Expr& expr) {
+  const Expr& mark = expr[1][0];
+  if (expr[0]->kind == Kind::Name && mark->kind == Kind::Number) {
+    return name({Kind::Name, expr[0]->text + mark->text, {}, expr->span});
+  }
+  if (expr[0]->kind != Kind::Name) {
+    throw Error("a mark in brackets stands above a name", graph.here,
+                "write a power without them, as in x^2");
+  }
+  return index({Kind::Index, {}, {expr[0], mark}, expr->span});
 }
 
 bool Lowering::is_euler(const Expr& expr) const {
@@ -153,22 +194,40 @@ NodeId Lowering::name(const Expr& expr) {
       setting && dialect.internal) {
     return (*this)(setting);
   }
+  if (model_equation(builder.structure, expr->text) == nullptr) {
+    if (const std::string known = scope_.respelt(expr->text);
+        !known.empty() && known != expr->text) {
+      if (const NodeId value = find_value(known); value != none) return value;
+    }
+    // x_i and W_12 are entries, if x and W are tensors with as many axes.
+    const Expr entry = formula::as_entry(expr);
+    const NodeId tensor = entry ? find_value(entry[0]->text) : none;
+    const auto is_index = [&](const Expr& each) {
+      const NodeId value = each->kind == Kind::Name ? find_value(each->text) : none;
+      return each->kind == Kind::Number || (value != none && graph.size(value) == 1);
+    };
+    if (tensor != none && squeezed(graph[tensor].shape).size() + 1 >= entry->args.size() &&
+        std::all_of(entry->args.begin() + 1, entry->args.end(), is_index)) {
+      return index(entry);
+    }
+  }
   refuse_unknown(expr, scope_, builder);
 }
 
 NodeId Lowering::arithmetic(const Expr& expr) {
-  const NodeId left = (*this)(expr[0]);
-  const NodeId right = (*this)(expr[1]);
-  if (expr->kind == Kind::MatMul) {
-    const NodeId a = short_operand(left);
-    return matrix_product(graph, a, short_operand(right));
-  }
-  if (expr->kind == Kind::Multiply && !dialect.entrywise && graph.size(left) > 1 &&
-      graph.size(right) > 1) {
-    return multiply(expr, left, right);
-  }
+  if (is_side_by_side(expr)) return side_by_side(expr);
+  if (expr->kind == Kind::Divide) refuse_bracket_factor(expr[1]);
+  const bool is_matrix_product = expr->kind == Kind::MatMul;
+  const NodeId left = is_matrix_product ? factor(expr[0]) : (*this)(expr[0]);
+  const NodeId right = is_matrix_product ? factor(expr[1]) : (*this)(expr[1]);
+  if (is_matrix_product) return matrix_times(left, right);
+  return expr->kind == Kind::Multiply ? multiply(expr, left, right)
+                                      : arithmetic(expr->kind, left, right);
+}
+
+NodeId Lowering::arithmetic(Kind kind, NodeId left, NodeId right) {
   const auto [a, b] = aligned(graph, left, right);
-  switch (expr->kind) {
+  switch (kind) {
     case Kind::Add:
       return dialect.tidy ? plus(graph, a, b) : graph.elementwise(Operation::Add, a, b);
     case Kind::Subtract:
@@ -181,26 +240,8 @@ NodeId Lowering::arithmetic(const Expr& expr) {
   }
 }
 
-/// `*` between two tensors has one meaning only for a matrix and a vector.
-NodeId Lowering::multiply(const Expr& expr, NodeId a, NodeId b) {
-  const Shape& left = graph[a].shape;
-  const Shape& right = graph[b].shape;
-
-  if ((is_matrix(left) && is_vector(right)) || (left.size() == 1 && is_matrix(right))) {
-    const NodeId first = short_operand(a);
-    return matrix_product(graph, first, short_operand(b));
-  }
-  const std::string first = formula::print(expr[0]);
-  const std::string second = formula::print(expr[1]);
-  throw Error(fmt::format("* between {} and {} could mean two things", describe(graph, a),
-                          describe(graph, b)),
-              graph.here,
-              fmt::format("write {0} @ {1} for the matrix or dot product, or {0} .* {1} to "
-                          "multiply entry by entry",
-                          first, second));
-}
-
 NodeId Lowering::raise(const Expr& expr) {
+  for (const Expr& operand : expr->args) refuse_bracket_factor(operand);
   if (is_euler(expr[0])) {
     const NodeId exponent = (*this)(expr[1]);
     return graph.call(graph.elementwise(Operation::Exp, exponent),
@@ -211,6 +252,11 @@ NodeId Lowering::raise(const Expr& expr) {
                        Call::Style::Euler});
   }
   const NodeId base = (*this)(expr[0]);
+  const bool inverts =
+      is_matrix(graph[base].shape) && !dialect.entrywise && expr[1]->kind == Kind::Negate;
+  if (inverts && expr[1][0]->text == "1") return inverted(graph, short_operand(base));
+  if (inverts && expr[1][0]->text == "T" && find_value("T") == none)
+    return transposed(graph, inverted(graph, short_operand(base)));
   const NodeId exponent = (*this)(expr[1]);
   // An L2 penalty needs no root, which would make it inexact and leave it without a slope at 0.
   if (graph[base].op == Op::Call && graph[graph.holder_of(base)].is(Operation::Sqrt) &&
@@ -242,6 +288,7 @@ NodeId Lowering::compare(const Expr& expr) {
 }
 
 NodeId Lowering::index(const Expr& expr) {
+  refuse_bracket_factor(expr[0]);
   Call written{.args = {short_operand((*this)(expr[0]))}};
   std::vector<Expr> places = {placeholder(0)};
   NodeId result = written.args[0];
@@ -289,6 +336,8 @@ void Lowering::watch_kink(NodeId met, std::string_view note, bool changes_value)
   graph.kinks.push_back({met, dialect.owner,
                          fmt::format(fmt::runtime(note), fmt::arg("ties", ties),
                                      fmt::arg("relu_at_zero", formula::print(kinks.relu_slope)),
+                                     fmt::arg("sign_at_zero", formula::print(kinks.sign_at_zero)),
+                                     fmt::arg("abs_at_zero", formula::print(kinks.abs_slope)),
                                      fmt::arg("step_at_zero", formula::print(kinks.step_at_zero))),
                          changes_value, builder.phase});
 }

@@ -22,6 +22,8 @@ struct Scope {
   bool holds_arguments = false;
 
   NodeId find(std::string_view name) const;
+  /// The one known name that differs from this only in underscores, as w1 does from w_1; or "".
+  std::string respelt(std::string_view name) const;
   /// Every name here and in the parents, for suggestions.
   std::vector<std::string> known_names() const;
 };
@@ -59,6 +61,11 @@ class Lowering {
   /// Records that the owner is at a kink wherever `met` is not 0.
   void watch_kink(NodeId met, std::string_view note, bool changes_value = false);
 
+  /// What a name stands for, or none.
+  NodeId find_value(const std::string& name) const;
+  /// A flat vector's transpose is a row.
+  NodeId transpose(NodeId x);
+
   PlanBuilder& builder;
   Graph& graph;
   const Dialect dialect;
@@ -66,7 +73,9 @@ class Lowering {
  private:
   NodeId name(const formula::Expr& expr);
   NodeId arithmetic(const formula::Expr& expr);
-  NodeId multiply(const formula::Expr& expr, NodeId a, NodeId b);
+  NodeId arithmetic(formula::Kind kind, NodeId left, NodeId right);
+  NodeId numeral(const formula::Expr& expr);
+  NodeId marked(const formula::Expr& expr);
   NodeId raise(const formula::Expr& expr);
   NodeId compare(const formula::Expr& expr);
   NodeId index(const formula::Expr& expr);
@@ -76,6 +85,16 @@ class Lowering {
   NodeId elementwise_function(const formula::Expr& expr, const catalog::Function& function);
   NodeId special(const formula::Expr& expr) const;
   bool is_euler(const formula::Expr& expr) const;
+  // In products.cpp.
+  NodeId transpose_or_power(const formula::Expr& expr, bool is_factor);
+  NodeId factor(const formula::Expr& expr);
+  NodeId matrix_times(NodeId a, NodeId b);
+  NodeId multiply(const formula::Expr& expr, NodeId a, NodeId b);
+  NodeId side_by_side(const formula::Expr& expr);
+  bool is_bracket_factor(const formula::Expr& expr) const;
+  void refuse_bracket_factor(const formula::Expr& operand) const;
+  // In primes.cpp.
+  NodeId primed(const formula::Expr& expr);
 
   const Scope& scope_;
   int depth_;

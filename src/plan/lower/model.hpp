@@ -38,7 +38,9 @@ class Model {
   // In derivatives.cpp. `q` and `p` are references to named values.
   NodeId gradient(NodeId q);
   NodeId derivative(NodeId p, NodeId q);
+  /// By all parameters together, or by one value.
   NodeId hessian();
+  NodeId hessian(NodeId q);
   /// Each parameter's gradient, in the file's order, having added them from the output backwards.
   std::vector<NodeId> parameter_gradients();
   bool has_gradient() const;
@@ -80,7 +82,10 @@ class Model {
   Sweep& backward_pass();
   std::vector<Sweep::Seed> supplied_seeds();
   // In classes.cpp.
-  NodeId class_of(NodeId scores, bool is_target);
+  NodeId class_names(NodeId scores);
+  NodeId class_of_largest(NodeId scores);
+  NodeId class_of_one(NodeId output);
+  bool loss_has_margin() const;
 
   PlanBuilder& builder_;
   Graph& graph_;
