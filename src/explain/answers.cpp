@@ -133,13 +133,15 @@ Expr subject_of(const Context& context, const Question& question, std::optional<
     Expr look =
         context.notation.symbol(id, named.role == plan::Role::Gradient ? std::nullopt : time, part);
     if (named.phase != plan::Phase::Test) return look;
-    if (look[0]->kind == Kind::Word) return formula::word("test " + look[0]->text);
+    if (look[0]->kind == Kind::Word || lists("prediction accuracy", look[0]->text))
+      return formula::word("test " + look[0]->text);
     return as_symbol(formula::combine(Kind::Subscript, {look[0], formula::word("test")}));
   };
   const plan::NodeId asked = graph.equations[question.equation].definition;
   if (const auto picked = entry_asked(graph, asked)) return symbol(picked->first, {picked->second});
-  const Expr written =
-      TensorWriter{context.plan, [&](plan::EquationId id, bool) { return symbol(id, {}); }}(asked);
+  const Expr written = TensorWriter{context.plan, [&](plan::EquationId id, Part part) {
+                                      return symbol(id, {.slice = part.slice});
+                                    }}(asked);
   return written ? written : question.formula;
 }
 

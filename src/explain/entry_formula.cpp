@@ -1,3 +1,5 @@
+// Walking an equation's nodes for one entry, to write its formula in symbols and with places for
+// its numbers.
 #include "explain/entry_formula.hpp"
 
 #include <algorithm>
@@ -64,7 +66,12 @@ struct SignedTerm {
   Expr written;
   Expr pattern;
   Vanishes vanishes = Vanishes::No;
+  bool is_zero = false;  ///< In this frame. Known only where zeros are dropped.
 };
+
+bool is_exact_zero(const number::Real& value) {
+  return value.approximate() == 0 && value.whole() == 0;
+}
 
 SignedTerm both(const Expr& expr, SignedTerm::Vanishes vanishes = SignedTerm::Vanishes::No) {
   return {expr, expr, vanishes};
@@ -82,7 +89,10 @@ SignedTerm joined(Kind kind, const std::string& text, const std::vector<SignedTe
     written.push_back(term.written);
     pattern.push_back(term.pattern);
   }
-  return {Expr(kind, text, std::move(written)), Expr(kind, text, std::move(pattern))};
+  const bool keeps_zero = kind == Kind::Negate || kind == Kind::Divide;
+  return {.written = Expr(kind, text, std::move(written)),
+          .pattern = Expr(kind, text, std::move(pattern)),
+          .is_zero = keeps_zero && terms[0].is_zero};
 }
 
 /// A product of numbers needs no brackets round its later factors.
@@ -100,20 +110,23 @@ SignedTerm binary(Kind kind, const SignedTerm& a, const SignedTerm& b) {
   if (kind == Kind::Add && a.vanishes == Zero) return b;
   if (kind == Kind::Subtract && a.vanishes == Zero) return joined(Kind::Negate, {}, {b});
   if (kind != Kind::Multiply) return joined(kind, {}, {a, b});
-  return {formula::combine(kind, {a.written, b.written}), multiplied(a.pattern, b.pattern)};
+  return {.written = formula::combine(kind, {a.written, b.written}),
+          .pattern = multiplied(a.pattern, b.pattern),
+          .is_zero = a.is_zero || b.is_zero};
 }
 
 class EntryWalk {
  public:
   EntryWalk(const plan::Plan& plan, const Notation& notation, const Frame& frame,
-            const plan::Equation& equation, std::size_t most_terms)
+            const plan::Equation& equation, SumStyle style)
       : graph_(plan.graph),
         notation_(notation),
         frame_(frame),
         root_(equation.definition),
         is_derived_(equation.role == plan::Role::Gradient ||
                     equation.role == plan::Role::Curvature),
-        most_terms_(most_terms) {}
+        most_terms_(style.most_terms),
+        drops_zeros_(style.drops_zeros) {}
 
   EntryFormula formula(std::size_t entry, std::size_t sample) {
     const SignedTerm whole = term(root_, entry, sample);
@@ -160,7 +173,9 @@ class EntryWalk {
 
   SignedTerm operand(Expr written, NodeId id, std::size_t entry, std::size_t sample) {
     result_.operands.push_back({id, entry, sample});
-    return {std::move(written), plan::placeholder(result_.operands.size() - 1)};
+    return {.written = std::move(written),
+            .pattern = plan::placeholder(result_.operands.size() - 1),
+            .is_zero = drops_zeros_ && is_exact_zero(frame_.values(id, sample)[entry])};
   }
 
   SignedTerm literal(const Node& node, std::size_t entry) const {
@@ -216,24 +231,41 @@ class EntryWalk {
     return named;
   }
 
+  /// The terms that do not vanish, until there are too many to write.
+  template <class Each>
+  std::vector<SignedTerm> terms_of_sum(std::size_t count, const Each& each) {
+    std::vector<SignedTerm> kept;
+    std::size_t written = 0;
+    for (std::size_t i = 0; i < count && written <= most_terms_ && budget_ >= 0; ++i) {
+      const int budget = budget_;
+      SignedTerm next = each(i);
+      const bool vanishes = next.vanishes == SignedTerm::Vanishes::Zero;
+      if (!vanishes && !next.is_zero) {
+        ++written;
+      } else if (budget_ >= 0) {
+        budget_ = budget;
+      }
+      if (!vanishes) kept.push_back(std::move(next));
+    }
+    return kept;
+  }
+
   /// A sum of `count` terms, of which the first `available` can be written.
   template <class Each>
   SignedTerm sum(std::size_t count, std::size_t available, const Each& each) {
     constexpr std::size_t before_ellipsis = 3;
-    SignedTerm total = vanishing(false);
-    SignedTerm opening = total;
-    std::size_t written = 0;
-    for (std::size_t i = 0; i < available && written <= most_terms_ && budget_ >= 0; ++i) {
-      const int budget = budget_;
-      const SignedTerm next = each(i);
-      if (next.vanishes == SignedTerm::Vanishes::Zero) {
-        if (budget_ >= 0) budget_ = budget;
-        continue;
-      }
-      total = binary(Kind::Add, total, next);
-      if (++written <= before_ellipsis) opening = total;
+    std::vector<SignedTerm> kept = terms_of_sum(available, each);
+    result_.has_long_sum = result_.has_long_sum || kept.size() >= before_ellipsis;
+    const auto zeros = static_cast<std::size_t>(std::ranges::count_if(kept, &SignedTerm::is_zero));
+    if (available == count && kept.size() >= before_ellipsis && 2 * zeros >= kept.size()) {
+      std::erase_if(kept, [](const SignedTerm& term) { return term.is_zero; });
+      result_.lacks_zeros = true;
     }
-    if (written <= most_terms_ && available == count) return total;
+    const bool is_whole = kept.size() <= most_terms_ && available == count;
+    if (!is_whole) kept.resize(std::min(kept.size(), before_ellipsis));
+    SignedTerm opening = vanishing(false);
+    for (const SignedTerm& next : kept) opening = binary(Kind::Add, opening, next);
+    if (is_whole) return opening;
     result_.is_abridged = true;
     return joined(Kind::Add, {}, {opening, both(formula::combine(Kind::Ellipsis, {}))});
   }
@@ -284,9 +316,12 @@ class EntryWalk {
         });
       case Primitive::Gather:
         if (task.table[entry] >= 0) return term(x, task.table[entry], sample);
+        if (is_derived_ || graph_[x].op == Op::Literal) return vanishing(false);
         // A convolution's padding is written out, as a student would.
-        return is_derived_ || graph_[x].op == Op::Literal ? vanishing(false)
-                                                          : both(formula::numeral("0"));
+        result_.has_padding = true;
+        return {.written = formula::numeral("0"),
+                .pattern = formula::numeral("0"),
+                .is_zero = drops_zeros_};
       case Primitive::ScatterAdd: {
         std::vector<std::size_t> sources;
         for (std::size_t i = 0; i < task.table.size(); ++i) {
@@ -331,6 +366,7 @@ class EntryWalk {
   /// A formula that differentiation made, where the 0s of a tensor's layout are only clutter.
   const bool is_derived_;
   const std::size_t most_terms_;
+  const bool drops_zeros_;
   int budget_ = most_written_nodes;
   int depth_ = 0;
   EntryFormula result_;
@@ -339,9 +375,17 @@ class EntryWalk {
 }  // namespace
 
 EntryFormula entry_formula(const plan::Plan& plan, const Notation& notation, const Frame& frame,
-                           plan::EquationId equation, Part part, std::size_t most_terms) {
-  return EntryWalk(plan, notation, frame, plan.graph.equations[equation], most_terms)
+                           plan::EquationId equation, Part part, SumStyle style) {
+  return EntryWalk(plan, notation, frame, plan.graph.equations[equation], style)
       .formula(part.entry.value_or(0), part.sample.value_or(0));
+}
+
+bool may_sum_zeros(const EntryFormula& formula, const Frame& frame) {
+  const auto is_zero = [&](const Operand& operand) {
+    return is_exact_zero(frame.values(operand.node, operand.sample)[operand.entry]);
+  };
+  return formula.has_long_sum &&
+         (formula.has_padding || std::ranges::count_if(formula.operands, is_zero) >= 2);
 }
 
 std::vector<NodeId> operands_shown(const Graph& graph, plan::EquationId equation) {

@@ -24,10 +24,23 @@ struct EntryFormula {
   bool is_abridged = false;  ///< Terms of a long sum are left out.
   /// It was chosen by the frame's values, as a pooling window's winner is, so it fits no other.
   bool is_particular = false;
+  bool has_long_sum = false;  ///< Of three terms or more.
+  bool has_padding = false;
+  bool lacks_zeros = false;  ///< Terms that are 0 are left out.
+};
+
+/// How long sums are written.
+struct SumStyle {
+  std::size_t most_terms;  ///< A longer one ends in "...".
+  /// Leave out the terms that are 0 in this frame, where they are at least half of a long sum.
+  bool drops_zeros = false;
 };
 
 EntryFormula entry_formula(const plan::Plan& plan, const Notation& notation, const Frame& frame,
-                           plan::EquationId equation, Part part, std::size_t most_terms);
+                           plan::EquationId equation, Part part, SumStyle style);
+
+/// A quick test that is false if `drops_zeros` could not change the formula.
+bool may_sum_zeros(const EntryFormula& formula, const Frame& frame);
 
 /// The nodes whose values an equation's entry formulas may read.
 std::vector<plan::NodeId> operands_shown(const plan::Graph& graph, plan::EquationId equation);

@@ -18,6 +18,7 @@ struct Scene {
   /// Where each recorded node starts in the watch's reading.
   std::unordered_map<plan::NodeId, std::size_t> offsets;
   std::size_t most_samples = 0;  ///< Later samples' values are not recorded.
+  bool is_carried = false;       ///< Values are also recorded as they were before being rounded.
 };
 
 /// A scene with the values of one run.

@@ -1,10 +1,13 @@
+// Choosing each value's symbol, and adding its indices and its marks for the step and the sample.
 #include "explain/notation.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "explain/context.hpp"
+#include "explain/tensor_formula.hpp"
 #include "formula/symbol.hpp"
 #include "plan/graph/tensors.hpp"
 #include "solution/entries.hpp"
@@ -27,11 +30,26 @@ Expr in_brackets(const Expr& mark) {
 
 /// `look` with a mark above its letter, before any index in square brackets.
 Expr with_mark(const Expr& look, const Expr& mark) {
+  // The square of σ² is part of its name, and no mark.
+  const Expr& letter = look->kind == Kind::Subscript ? look[0] : look;
+  if (letter->kind == Kind::Superscript && letter[1]->kind == Kind::Number) {
+    return combine(Kind::Superscript, {in_brackets(look), mark});
+  }
   if (look->kind != Kind::Index) return combine(Kind::Superscript, {look, mark});
   std::vector<Expr> args = look->args;
   args[0] = combine(Kind::Superscript, {args[0], mark});
   return combine(Kind::Index, std::move(args));
 }
+
+/// How many symbols and numbers a formula has.
+std::size_t symbols_in(const Expr& formula) {
+  if (formula->args.empty() || formula->kind == Kind::Name) return 1;
+  std::size_t count = 0;
+  for (const Expr& arg : formula->args) count += symbols_in(arg);
+  return count;
+}
+
+}  // namespace
 
 bool has_free_subscript(const Expr& look) {
   if (look->kind == Kind::Accent || look->kind == Kind::Superscript)
@@ -39,8 +57,6 @@ bool has_free_subscript(const Expr& look) {
   return look->kind == Kind::Name &&
          (look->text.size() == 1 || !formula::greek_letter(look->text).empty());
 }
-
-}  // namespace
 
 Expr marked(const Expr& look, const Expr& step) {
   return has_free_subscript(look) ? combine(Kind::Subscript, {look, step})
@@ -89,6 +105,7 @@ Expr Notation::letter_or(std::string_view name, std::string_view usual) const {
 }
 
 Expr Notation::letter(std::string_view name) const {
+  if (name == "gradient_norm") return formula::call("norm", {formula::name("g")});
   return letter_or(name, catalog::usual_letter(plan_.rule ? &*plan_.rule : nullptr, name));
 }
 
@@ -106,8 +123,11 @@ Expr Notation::own_letter(const Equation& equation) const {
 Expr Notation::indexed(Expr look, EquationId id, Part part) const {
   const plan::Node& value = plan_.graph.value_of(id);
   const number::Shape shape = plan::squeezed(value.shape);
-  if (part.entry && !shape.empty()) {
-    const bool below = has_free_subscript(look);
+  if (part.slice != 0) {
+    const bool below = has_free_subscript(look) || look->kind == Kind::Bracketed;
+    look = combine(below ? Kind::Subscript : Kind::Index, {look, formula::name({part.slice})});
+  } else if (part.entry && !shape.empty()) {
+    const bool below = has_free_subscript(look) || look->kind == Kind::Bracketed;
     std::vector<Expr> args = {std::move(look)};
     for (const std::size_t index : solution::indices_of(shape, *part.entry)) {
       args.push_back(numeral(index));
@@ -146,8 +166,10 @@ Expr Notation::chain_rule(EquationId gradient, Part part) const {
   const Equation& via = plan_.graph.equations[equation.via];
   const Expr by = look(equation.subject, {}, part);
   if (via.name == "penalty") return combine(Kind::Partial, {own_letter(via), by});
-  // Between tensors the two factors would be Jacobians, which nobody writes out.
-  if (via.role == Role::Loss || plan_.graph.size(via.reference) > 1) return {};
+  // Between tensors the two factors would be Jacobians, which serve only to name one of several
+  // paths.
+  if (via.role == Role::Loss || (plan_.graph.size(via.reference) > 1 && !equation.is_share))
+    return {};
   const bool sums = plan_.graph[equation.reference].samples == plan::Samples::None &&
                     plan_.count(plan_.graph[via.reference].samples) > 1;
   const Expr middle = look(equation.via, {}, {.sample = sums ? Part::any_sample : part.sample});
@@ -170,13 +192,52 @@ Expr Notation::gradient_look(EquationId id, Part part) const {
   Expr partial = combine(Kind::Partial, {top, look(equation.subject, {}, part)});
   if (equation.is_descent_delta()) return combine(Kind::Negate, {partial});
   if (!equation.is_share) return partial;
-  const bool is_direct =
-      equation.via != none &&
-      (equation.via == equation.of || plan_.graph.equations[equation.via].role == Role::Loss);
-  const Expr path = equation.via == none ? formula::word("given")
-                    : is_direct          ? formula::word("direct")
-                                         : look(equation.via, {}, {});
+  const Expr path = formula::word(equation.via == none ? "given" : "direct");
   return combine(Kind::Subscript, {in_brackets(partial), path});
+}
+
+/// The first of these letters that the problem does not use. It is numbered if other parts have the
+/// same symbol.
+Expr Notation::numbered_letter(EquationId id, std::string_view letters) const {
+  const std::deque<Equation>& equations = plan_.graph.equations;
+  const auto is_free = [&](std::string_view candidate) {
+    return std::ranges::none_of(equations, [&](const Equation& other) {
+      return other.name.substr(0, other.name.find_first_of("0123456789")) == candidate;
+    });
+  };
+  const auto is_alike = [&](const Equation& other) {
+    return other.is_part && other.symbol == equations[id].symbol &&
+           other.phase == equations[id].phase;
+  };
+  const std::vector<std::string_view> candidates = split(letters);
+  const auto chosen = std::ranges::find_if(candidates, is_free);
+  Expr look = chosen != candidates.end()
+                  ? formula::name(std::string(*chosen))
+                  : accented(formula::name(std::string(candidates[0])), "prime");
+  if (std::ranges::count_if(equations, is_alike) == 1) return look;
+  const auto number = std::count_if(equations.begin(), equations.begin() + id + 1, is_alike);
+  return combine(Kind::Subscript, {look, numeral(number)});
+}
+
+/// A value that the planner named and the user did not. A short one goes by its formula: Ax.
+Expr Notation::part_look(EquationId id, std::optional<Time> time, Part part) const {
+  constexpr std::size_t most_symbols = 6;
+  const Equation& equation = plan_.graph.equations[id];
+  if (equation.symbol == "mu") return indexed(numbered_letter(id, "mu m"), id, part);
+  if (equation.symbol == "one_hot") return indexed(numbered_letter(id, "y t e"), id, part);
+  if (equation.symbol == "var") {
+    return indexed(combine(Kind::Superscript, {numbered_letter(id, "sigma s"), numeral("2")}), id,
+                   part);
+  }
+  const auto named = [&](EquationId used, Part inner) {
+    return symbol(used, time, {.sample = part.sample, .slice = inner.slice});
+  };
+  const Expr written = TensorWriter{plan_, named}(equation.definition);
+  if (!written || symbols_in(written) > most_symbols) {
+    return indexed(numbered_letter(id, "u s q r"), id, part);
+  }
+  if (!part.entry && part.slice == 0) return written;
+  return indexed(in_brackets(written), id, {.entry = part.entry, .slice = part.slice});
 }
 
 /// v₉(w): one of the optimizer's values for one parameter.
@@ -224,6 +285,9 @@ Expr Notation::look(EquationId id, std::optional<Time> time, Part part) const {
   if (equation.role == Role::Gradient) return gradient_look(id, part);
   if (equation.subject != none) return optimizer_look(id, time, part);
   if (equation.role == Role::Given && equation.is_part) return formula::word(equation.name);
+  if (equation.role == Role::Forward && equation.is_part && !equation.symbol.empty()) {
+    return part_look(id, time, part);
+  }
   return indexed(own_letter(equation), id, part);
 }
 
@@ -241,16 +305,16 @@ std::string Notation::name(EquationId id, Part part) const {
 
 Expr Notation::symbol(EquationId id, std::optional<Time> time, Part part) const {
   constexpr std::size_t most_kept = 4096;
-  const Key key{id, time ? std::optional(time->step) : std::nullopt, time && time->after,
-                part.entry, part.sample};
+  const Key key{id, time ? std::optional(time->step) : std::nullopt, time && time->after, part};
   if (const auto known = symbols_.find(key); known != symbols_.end()) return known->second;
-  if (symbols_.size() == most_kept) symbols_.clear();
+  if (symbols_.size() >= most_kept) symbols_.clear();
   const Equation& equation = plan_.graph.equations[id];
   // The state before the step has no ask of its own: velocity(w) is the new one.
   const bool is_old_velocity = equation.role == Role::State && equation.symbol == "velocity";
-  return symbols_[key] =
-             as_symbol(look(id, time, part),
-                       is_old_velocity ? std::string(plan_.rule->velocity_letter) : name(id, part));
+  const Expr made =
+      as_symbol(look(id, time, part),
+                is_old_velocity ? std::string(plan_.rule->velocity_letter) : name(id, part));
+  return symbols_[key] = made;
 }
 
 const std::vector<document::Calculation>& Notation::rule() const {

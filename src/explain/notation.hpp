@@ -21,6 +21,10 @@ struct Part {
 
   std::optional<std::size_t> entry;
   std::optional<std::size_t> sample;
+  /// The index of a sum over a matrix's rows or columns, such as the i of Σᵢ Xᵢ; 0 for none.
+  char slice = 0;
+
+  auto operator<=>(const Part&) const = default;
 };
 
 /// Keeps what it has made, which the next problem of a batch can use again.
@@ -49,6 +53,8 @@ class Notation {
   formula::Expr letter_or(std::string_view name, std::string_view usual) const;
   formula::Expr own_letter(const plan::Equation& equation) const;
   formula::Expr look(plan::EquationId id, std::optional<Time> time, Part part) const;
+  formula::Expr part_look(plan::EquationId id, std::optional<Time> time, Part part) const;
+  formula::Expr numbered_letter(plan::EquationId id, std::string_view letters) const;
   formula::Expr gradient_look(plan::EquationId id, Part part) const;
   formula::Expr optimizer_look(plan::EquationId id, std::optional<Time> time, Part part) const;
   formula::Expr parameter_look(plan::EquationId id, std::optional<std::int64_t> number, Part part,
@@ -59,14 +65,15 @@ class Notation {
   const problem::Structure& structure_;
   /// Every parameter is a plain scalar, which leaves its subscript free for the step's number.
   bool numbers_steps_ = true;
-  using Key = std::tuple<plan::EquationId, std::optional<std::int64_t>, bool,
-                         std::optional<std::size_t>, std::optional<std::size_t>>;
+  using Key = std::tuple<plan::EquationId, std::optional<std::int64_t>, bool, Part>;
   mutable std::map<Key, formula::Expr> symbols_;
   mutable std::vector<document::Calculation> rule_;
 };
 
 /// `look` with a step's number below it, or above it in brackets where that place is taken.
 formula::Expr marked(const formula::Expr& look, const formula::Expr& step);
+/// Whether a look is a single letter, maybe with accents and marks, that can take a subscript.
+bool has_free_subscript(const formula::Expr& look);
 /// `look` with an accent on its letter.
 formula::Expr accented(const formula::Expr& look, const char* accent);
 /// f′(argument), for a function by its name in formulas.

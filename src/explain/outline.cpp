@@ -288,6 +288,7 @@ class Outliner {
 
   void add_scene(Moment moment, const Equations& needed) {
     Scene scene{moment};
+    scene.is_carried = structure_.carry;
     scene.most_samples = options_.detail == Detail::Full ? 64 : 12;
     std::ranges::copy_if(needed, std::back_inserter(scene.equations), [&](EquationId id) {
       return is_worked(id) &&

@@ -1,4 +1,6 @@
+// Heading each stage, and explaining the notation and the rules that its equations use.
 #include "explain/stage_words.hpp"
+#include "explain/tensor_formula.hpp"
 
 #include <fmt/format.h>
 
@@ -61,6 +63,41 @@ void add_remarks(const Context& context, Run run, Prose& why) {
   }
 }
 
+void explain_sums_along(const Context& context, Run run, Prose& why) {
+  const plan::Graph& graph = context.plan.graph;
+  std::set<plan::NodeId> pending;
+  for (const EquationId id : run) pending.insert(graph.equations[id].definition);
+  std::set<std::pair<plan::Pattern, char>> sums;
+  while (!pending.empty()) {
+    const plan::NodeId id = pending.extract(std::prev(pending.end())).value();
+    const char index = index_of_sum(graph[id]);
+    if (index != 0) sums.emplace(graph[id].pattern, index);
+    // A call is written with its arguments, so the sums inside it are not seen.
+    const bool is_closed = graph[id].op == plan::Op::Call && graph.call_of(id).look &&
+                           graph.call_of(id).look->text != "mean";
+    const plan::NodeIds inner =
+        is_closed ? plan::NodeIds(graph.call_of(id).args) : graph.operands(id);
+    pending.insert(inner.begin(), inner.end());
+  }
+  for (const auto& [pattern, index] : sums) {
+    why.insert(why.end(), {" The index ", formula::name({index}),
+                           pattern == plan::Pattern::PerRow ? " runs over a matrix's columns."
+                                                            : " runs over a matrix's rows."});
+  }
+}
+
+void explain_one_hot(const Context& context, Run run, Prose& why) {
+  const auto& equations = context.plan.graph.equations;
+  for (const EquationId id : run) {
+    for (const EquationId used : equations[id].uses) {
+      if (equations[used].symbol != "one_hot") continue;
+      why.insert(why.end(), {" Here ", context.notation.symbol(used, {}),
+                             " is 1 in the place whose logarithm is taken, and 0 elsewhere."});
+      return;
+    }
+  }
+}
+
 Section forward_stage(const Context& context, Run run) {
   const Model model = context.structure.model;
   Prose why = {model == problem::Structure::Model::Neuron
@@ -69,6 +106,7 @@ Section forward_stage(const Context& context, Run run) {
                    ? "Each layer weighs the values below it and applies its activation."
                    : "Each value is worked out from those before it."};
   if (model == problem::Structure::Model::Equations) add_remarks(context, run, why);
+  explain_sums_along(context, run, why);
   return {Section::Kind::Stage, "Forward pass", why};
 }
 
@@ -121,9 +159,11 @@ Section gradient_stage(const Context& context, Run run) {
                          : " is the gradient at its weighted sums.");
   }
   const auto skips_output = [&](const Equation& e) {
-    return context.plan.landmarks.named_loss != nullptr && e.of == plan::none &&
-           e.via != plan::none && graph.equations[e.via].role == Role::Forward &&
-           std::ranges::none_of(e.uses, [&](EquationId used) {
+    if (e.via == plan::none || graph.equations[e.via].role != Role::Forward) return false;
+    const bool has_logarithm =
+        (context.plan.landmarks.named_loss != nullptr && e.of == plan::none) ||
+        calls(graph, graph.equations[e.via].definition, "softmax");
+    return has_logarithm && std::ranges::none_of(e.uses, [&](EquationId used) {
              return graph.equations[used].role == Role::Gradient;
            });
   };
@@ -131,6 +171,8 @@ Section gradient_stage(const Context& context, Run run) {
     why.emplace_back(
         " The output's slope cancels against the logarithm's, which leaves the plain error.");
   }
+  explain_one_hot(context, run, why);
+  explain_sums_along(context, run, why);
   if (any(context, run, [](const Equation& e) { return e.is_share; })) {
     why.emplace_back(" A value that is used more than once gets the sum of its paths.");
   }

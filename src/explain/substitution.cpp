@@ -1,3 +1,4 @@
+// Trying a substitution with more and more digits, as a reader with a calculator would.
 #include "explain/substitution.hpp"
 
 #include <cmath>
@@ -55,6 +56,8 @@ Substitution substitute(const formula::Expr& pattern, const EntryFormula& formul
     });
     if (formula.is_abridged) return attempt;
     const double miss = miss_of(attempt.expr, value, unit);
+    attempt.is_exactly_zero =
+        miss == 0 && result.exact && value.whole() == 0 && calculate(attempt.expr).is_exact();
     if (miss < 0.499 || (attempt.exact && miss <= 1)) return attempt;
     if (miss < 0.999 && !acceptable.expr) acceptable = attempt;
     if (attempt.exact ||

@@ -1,6 +1,6 @@
+// Choosing which lines an equation gets: one for a number; for a tensor or a batch, one for the
+// whole and some for its entries or samples.
 #include "explain/working.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -31,6 +31,7 @@ struct Depth {
   std::size_t operands;  ///< No further entry is begun once a tensor's have used this many.
 };
 constexpr std::size_t first_few = 2;
+constexpr const char* zeros_left_out = "without the terms that are 0";
 
 Depth depth_for(Detail detail) {
   return detail == Detail::Full ? Depth{256, 64, 256, SIZE_MAX} : Depth{9, 6, 32, 24};
@@ -65,15 +66,9 @@ number::Shape as_shown(const number::Shape& shape, bool as_columns) {
   return as_columns && shape.size() == 1 ? number::Shape{shape[0], 1} : shape;
 }
 
-bool look_alike(const Expr& a, const Expr& b) {
-  if (!a || !b || a->kind != b->kind) return false;
-  const bool is_drawn = a->kind == Kind::Subscript || (a->kind == Kind::Name && !a->args.empty());
-  return (is_drawn || a->text == b->text) && std::ranges::equal(a->args, b->args, look_alike);
-}
-
-bool is_bare(const Expr& expr) {
-  return expr->kind == Kind::Number ||
-         (expr->kind == Kind::Negate && expr[0]->kind == Kind::Number);
+/// Whether a line would only repeat its subject, as for a value that goes by its formula.
+bool repeats_symbol(const Wording& whole) {
+  return look_alike(whole.symbol[0], whole.formula);
 }
 
 }  // namespace
@@ -85,116 +80,64 @@ bool is_stated(const plan::Plan& plan, const Equation& equation, bool is_first_s
          });
 }
 
-Expr Working::formula_of(EquationId id, const Frame& frame, std::optional<Time> time,
-                         bool* is_particular) const {
-  const TensorWriter writer{
-      plan_,
-      [&](EquationId named, bool in_stack) {
-        return notation_.symbol(named, time, in_stack ? Part{} : Part{.sample = Part::any_sample});
-      },
-      [&](NodeId factor) {
-        if (is_particular != nullptr) *is_particular = true;
-        for (std::size_t sample = 0; sample < frame.recorded(graph_[factor].samples); ++sample) {
-          for (const number::Real& value : frame.values(factor, sample)) {
-            if (value.whole() != 1) return false;
-          }
-        }
-        return true;
-      }};
-  return writer(graph_.equations[id].definition);
-}
-
-auto Working::wording(EquationId id, const Frame& frame, Part part) -> const Wording& {
-  constexpr std::size_t most_kept = 20'000;
-  if (wordings_.size() > most_kept)
-    std::erase_if(wordings_, [&](const auto& kept) { return std::get<0>(kept.first) != id; });
-  const auto [place, is_new] =
-      wordings_.try_emplace({id, frame.time.step, frame.time.after, part.entry, part.sample});
-  Wording& wording = place->second;
-  if (!is_new && !wording.is_particular) return wording;
-
-  // Should more precision be needed half-way, the next try must not find a half-made wording.
-  wording = {.is_particular = true};
-  const Equation& equation = graph_.equations[id];
-  bool is_particular = false;
-  wording.symbol = notation_.symbol(id, frame.time, part);
-  if (part.entry) {
-    wording.entry =
-        entry_formula(plan_, notation_, frame, id, part, depth_for(options_.detail).terms);
-    wording.name = notation_.name(id, part);
-    if (frame.time.after) wording.name += fmt::format(" after {}", frame.time.step);
-  } else {
-    wording.formula = formula_of(id, frame, frame.time, &is_particular);
-    if (notation_.is_delta(equation)) {
-      wording.chain = notation_.symbol(id, std::nullopt, part);
-    } else if (!equation.is_share) {
-      wording.chain = notation_.chain_rule(id, part);
-    }
-  }
-  wording.is_particular = is_particular || wording.entry.is_particular;
-  return wording;
-}
-
-number::Printed Working::printed(EquationId id, const Frame& frame, std::size_t entry,
-                                 std::size_t sample) const {
-  const Equation& equation = graph_.equations[id];
-  number::Printed text = print(frame.values(equation.reference, sample)[entry], rounding_);
-  // A carried value is exact only because it has been rounded.
-  if (structure_.carry && frame.has(equation.definition)) {
-    const number::Printed before =
-        print(frame.values(equation.definition, sample)[entry], rounding_);
-    text.exact = before.exact && before.text == text.text;
-  }
-  return text;
-}
+Working::Working(const plan::Plan& plan, const Notation& notation, const solution::Options& options,
+                 const number::Rounding& rounding)
+    : plan_(plan),
+      graph_(plan.graph),
+      notation_(notation),
+      options_(options),
+      rounding_(rounding),
+      wordings_(plan, notation, depth_for(options.detail).terms) {}
 
 Term Working::result(EquationId id, const Frame& frame, std::size_t sample,
                      const number::Shape& shape) const {
-  return solution::tensor_term(
-      shape, [&](std::size_t entry) { return printed(id, frame, entry, sample); },
-      options_.detail == Detail::Full ? 32 : solution::longest_axis_shown);
+  const auto printed = [&](std::size_t entry) {
+    return printed_result(graph_.equations[id], frame, {entry, sample}, rounding_);
+  };
+  return solution::tensor_term(shape, printed,
+                               options_.detail == Detail::Full ? 32 : solution::longest_axis_shown);
 }
 
-/// Works one entry, onto the end of `calculation` if there is one. Returns the digits it needed.
-int Working::write_entry(EquationId id, Part part, const Page& page, Calculation* calculation,
-                         bool with_formula) {
-  const Wording& words = wording(id, page.frame, part);
-  const EntryFormula& entry = words.entry;
-  number::Printed value = printed(id, page.frame, part.entry.value_or(0), part.sample.value_or(0));
-  const bool substitutes = entry.written && (options_.detail != Detail::Brief || options_.lines);
-  const Substitution numbers =
-      substitutes ? substitute(entry.pattern, entry, page.frame, value, rounding_) : Substitution{};
-  if (options_.lines && numbers.expr && !entry.is_abridged) {
-    page.lines.push_back({page.frame.time.step, page.section.heading, words.name, entry.written,
-                          numbers.expr, value.text, words.symbol, numbers.exact && value.exact,
+/// Works out one entry's digits, and adds it to the page's lines for scripts if those are wanted.
+WorkedEntry Working::work_entry(EquationId id, Part part, const Page& page) {
+  const Frame& frame = page.frame;
+  WorkedEntry entry{.shortened = wordings_.without_zeros(id, frame, part),
+                    .wording = wordings_.of(id, frame, part),
+                    .result = printed_result(graph_.equations[id], frame, part, rounding_)};
+  const EntryFormula& formula = entry.formula();
+  const bool is_shown = options_.detail != Detail::Brief;
+  if (!formula.written || (!is_shown && !options_.lines)) return entry;
+  entry.numbers = substitute(formula.pattern, formula, frame, entry.result, rounding_);
+  if (formula.reduced && is_shown && options_.document) {
+    entry.reduced = substitute(formula.reduced, formula, frame, entry.result, rounding_);
+  }
+  if (options_.lines && entry.numbers.expr && !formula.is_abridged) {
+    page.lines.push_back({frame.time.step, page.section.heading, entry.wording.name,
+                          formula.written, entry.numbers.expr, entry.result.text,
+                          entry.wording.symbol, entry.numbers.exact && entry.result.exact,
                           graph_.equations[id].name, part.entry.value_or(0)});
   }
-  if (calculation == nullptr) return numbers.extra_digits;
+  if (!is_shown) entry.numbers.expr = {};
+  return entry;
+}
 
-  std::vector<Term>& terms = calculation->terms;
-  const bool is_asked = graph_.equations[id].role == Role::Ask && entry.written;
-  if (!calculation->subject) calculation->subject = is_asked ? entry.written : words.symbol;
-  if (with_formula && !is_asked && entry.written && !entry.operands.empty())
-    terms.push_back({entry.written});
-  bool exact = value.exact;
-  if (numbers.expr && !is_bare(numbers.expr) && options_.detail != Detail::Brief) {
-    if (!entry.operands.empty() || terms.empty())
-      terms.push_back({as_term(numbers.expr), numbers.exact});
-    exact = exact && numbers.exact;
-    const Substitution reduced =
-        entry.reduced ? substitute(entry.reduced, entry, page.frame, value, rounding_)
-                      : Substitution{};
-    if (reduced.expr) terms.push_back({reduced.expr, reduced.exact && numbers.exact});
+/// Ends a line with an entry's numbers, and gives it a subject if it has none.
+void Working::finish_line(Calculation& line, EquationId id, const WorkedEntry& entry,
+                          bool with_formula) const {
+  const EntryFormula& formula = entry.formula();
+  const bool is_asked = graph_.equations[id].role == Role::Ask && formula.written;
+  if (!line.subject) line.subject = is_asked ? entry.wording.entry.written : entry.wording.symbol;
+  if (!line.subject) line.subject = entry.wording.symbol;
+  if (with_formula && !is_asked && formula.written && !formula.operands.empty()) {
+    line.terms.push_back({formula.written});
   }
-  if (!terms.empty() && is_bare(terms.back().expr)) terms.pop_back();
-  terms.push_back({formula::numeral(std::move(value.text)), exact});
-  return numbers.extra_digits;
+  append_numbers(line.terms, entry);
 }
 
 Term Working::in_matrices(EquationId id, const Frame& frame, int extra_digits,
                           bool as_columns) const {
   bool exact = true;
-  const TensorWriter writer{plan_, [&](EquationId named, bool) {
+  const TensorWriter writer{plan_, [&](EquationId named, Part) {
                               const NodeId value = graph_.equations[named].reference;
                               const Term term = solution::operand_term(
                                   frame.values(value), as_shown(graph_[value].shape, as_columns),
@@ -222,17 +165,20 @@ auto Working::work_entries(EquationId id, std::optional<std::size_t> sample, con
   const bool is_listed = !is_entrywise && options_.detail != Detail::Brief && options_.document &&
                          !(equation.role == Role::Ask && has_formula);
   Entries entries;
+  bool has_told_of_zeros = false;
   for (std::size_t used = 0; entries.count < most && (used < depth.operands || is_exhaustive);
        ++entries.count) {
-    const Part part{entries.count, sample};
+    const WorkedEntry entry = work_entry(id, {entries.count, sample}, page);
     Calculation line{.nested = true};
-    const int digits = write_entry(id, part, page, is_listed ? &line : nullptr, !has_formula);
-    entries.extra_digits = std::max(entries.extra_digits, digits);
-    const std::size_t length = wording(id, page.frame, part).entry.operands.size();
+    if (is_listed) finish_line(line, id, entry, !has_formula);
+    entries.extra_digits = std::max(entries.extra_digits, entry.numbers.extra_digits);
+    const std::size_t length = entry.wording.entry.operands.size();
     used += length;
     // A second derivative has no named steps to shorten it, and a long one teaches nothing.
-    const bool is_a_tangle = equation.role == Role::Curvature && length > depth.operands / 2;
-    if (line.terms.size() > 1 && !is_a_tangle) entries.lines.push_back(std::move(line));
+    const bool is_too_long = equation.role == Role::Curvature && length > depth.operands / 2;
+    if (line.terms.size() < 2 || is_too_long) continue;
+    if (entry.shortened && !std::exchange(has_told_of_zeros, true)) line.remark = {zeros_left_out};
+    entries.lines.push_back(std::move(line));
   }
   if (entries.count < value.size() && !entries.lines.empty())
     entries.lines.back().remark = {"the other entries alike"};
@@ -244,7 +190,8 @@ Calculation Working::in_symbols(EquationId id, const Wording& whole) const {
   const bool is_asked = graph_.equations[id].role == Role::Ask && whole.formula;
   Calculation line{is_asked ? whole.formula : whole.symbol};
   if (whole.chain) line.terms.push_back({whole.chain});
-  if (whole.formula && !is_asked && !is_bare(whole.formula)) line.terms.push_back({whole.formula});
+  if (whole.formula && !is_asked && !is_bare(whole.formula) && !repeats_symbol(whole))
+    line.terms.push_back({whole.formula});
   return line;
 }
 
@@ -255,7 +202,7 @@ void Working::write_tensor(EquationId id, std::optional<std::size_t> sample, con
   // The formula of one sample among many stands above them all.
   const bool is_one_of_many = sample && page.frame.count(value.samples) > 1;
   const Wording whole =
-      wording(id, page.frame, {.sample = is_one_of_many ? Part::any_sample : sample});
+      wordings_.of(id, page.frame, {.sample = is_one_of_many ? Part::any_sample : sample});
   const bool may_substitute = !is_one_of_many && options_.detail != Detail::Brief &&
                               whole.formula && whole.formula->kind != Kind::Name;
   int operands = 0;
@@ -286,8 +233,8 @@ void Working::write_tensor(EquationId id, std::optional<std::size_t> sample, con
 /// The formula for sample i, and then the first samples worked.
 void Working::write_samples(EquationId id, const Page& page) {
   const plan::Node& value = graph_.value_of(id);
-  const Wording whole = wording(id, page.frame, {.sample = Part::any_sample});
-  if (whole.formula) {
+  const Wording whole = wordings_.of(id, page.frame, {.sample = Part::any_sample});
+  if (whole.formula && !repeats_symbol(whole)) {
     Calculation head{whole.symbol};
     if (whole.chain) head.terms.push_back({whole.chain});
     head.terms.push_back({whole.formula});
@@ -304,7 +251,7 @@ void Working::write_samples(EquationId id, const Page& page) {
       continue;
     }
     Calculation line{.nested = true};
-    write_entry(id, {0, sample}, page, &line, !whole.formula);
+    finish_line(line, id, work_entry(id, {0, sample}, page), !whole.formula);
     if (sample + 1 == shown && shown < count) line.remark = {"the other samples alike"};
     page.section.blocks.emplace_back(std::move(line));
   }
@@ -318,6 +265,33 @@ void Working::write_stated(EquationId id, const Page& page, const char* how) {
         {solution::given_term(page.frame.values(value, sample), graph_[value].shape, rounding_)},
         {how}});
   }
+}
+
+void Working::write_scalar(EquationId id, std::optional<std::size_t> sample, const Page& page) {
+  const Equation& equation = graph_.equations[id];
+  const Frame& frame = page.frame;
+  const Wording& whole = wordings_.of(id, frame, {.sample = sample});
+  // The loss of a batch of one is its sample's loss, which has just been shown.
+  if (equation.role == Role::Loss && graph_[equation.definition].is(Primitive::SumSamples) &&
+      whole.formula && whole.formula->kind == Kind::Name) {
+    return;
+  }
+  // The gradient of ŷ₂ is the second entry of that of ŷ = [ŷ₁, ŷ₂], and has the same symbol.
+  if (!whole.formula && options_.document &&
+      look_alike(whole.symbol, wordings_.of(id, frame, {0, sample}).entry.written))
+    return;
+  Calculation line;
+  if (equation.role == Role::Ask) {
+    line.subject = whole.formula;
+  } else {
+    if (whole.chain) line.terms.push_back({whole.chain});
+    if (whole.formula && !repeats_symbol(whole)) line.terms.push_back({whole.formula});
+  }
+  const WorkedEntry entry = work_entry(id, {0, sample}, page);
+  if (!options_.document) return;
+  finish_line(line, id, entry, !whole.formula);
+  if (entry.shortened) line.remark = {zeros_left_out};
+  page.section.blocks.emplace_back(std::move(line));
 }
 
 void Working::write(EquationId id, const Frame& frame, document::Section& section,
@@ -339,25 +313,7 @@ void Working::write(EquationId id, const Frame& frame, document::Section& sectio
     write_tensor(id, sample, page, true);
     return;
   }
-  const Wording& whole = wording(id, frame, {.sample = sample});
-  // The loss of a batch of one is its sample's loss, which has just been shown.
-  if (equation.role == Role::Loss && graph_[equation.definition].is(Primitive::SumSamples) &&
-      whole.formula && whole.formula->kind == Kind::Name) {
-    return;
-  }
-  // The gradient of ŷ₂ is the second entry of that of ŷ = [ŷ₁, ŷ₂], and has the same symbol.
-  if (!whole.formula && options_.document &&
-      look_alike(whole.symbol, wording(id, frame, {0, sample}).entry.written))
-    return;
-  Calculation line;
-  if (equation.role == Role::Ask) {
-    line.subject = whole.formula;
-  } else {
-    if (whole.chain) line.terms.push_back({whole.chain});
-    if (whole.formula) line.terms.push_back({whole.formula});
-  }
-  write_entry(id, {0, sample}, page, options_.document ? &line : nullptr, !whole.formula);
-  if (options_.document) section.blocks.emplace_back(std::move(line));
+  write_scalar(id, sample, page);
 }
 
 }  // namespace gradstep::explain

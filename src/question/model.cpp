@@ -28,9 +28,10 @@ Calculation defined(const Statement& statement, EquationId id) {
   const Equation& equation = context.plan.graph.equations[id];
   const Part part{.sample =
                       equation.role == Role::Loss ? std::optional(Part::any_sample) : std::nullopt};
-  const auto symbol = [&](EquationId named, bool) {
+  const auto symbol = [&](EquationId named, Part inner) {
     const Equation& used = context.plan.graph.equations[named];
-    return context.notation.symbol(used.role == Role::Lookahead ? used.subject : named, {}, part);
+    return context.notation.symbol(used.role == Role::Lookahead ? used.subject : named, {},
+                                   {.sample = part.sample, .slice = inner.slice});
   };
   Expr formula = explain::TensorWriter{context.plan, symbol,
                                        [](plan::NodeId) { return true; }}(equation.definition);
@@ -43,7 +44,7 @@ Calculation defined(const Statement& statement, EquationId id) {
     formula =
         statement.in_symbols(formula::parse_definition(statement.structure.loss.text).formula);
   }
-  return {symbol(id, false), {{formula ? formula : formula::combine(formula::Kind::Ellipsis, {})}}};
+  return {symbol(id, {}), {{formula ? formula : formula::combine(formula::Kind::Ellipsis, {})}}};
 }
 
 std::vector<Calculation> equations_of(const Statement& statement, Role role) {
@@ -51,7 +52,11 @@ std::vector<Calculation> equations_of(const Statement& statement, Role role) {
   std::vector<Calculation> found;
   for (EquationId id = 0; id < static_cast<EquationId>(equations.size()); ++id) {
     if (equations[id].role == role && equations[id].phase == plan::Phase::Step) {
-      found.push_back(defined(statement, id));
+      Calculation line = defined(statement, id);
+      // A part that goes by its formula needs no line, and a one-hot vector belongs to the working.
+      const bool is_needless = equations[id].symbol == "one_hot" ||
+                               explain::look_alike(line.subject[0], line.terms[0].expr);
+      if (!is_needless) found.push_back(std::move(line));
     }
   }
   return found;

@@ -43,15 +43,15 @@ class Walk {
       case Kind::Subscript:
       case Kind::Superscript:
       case Kind::Accent: return symbol(Symbol(expr, in_look_));
-      case Kind::Negate: put(spelling::negative); return right(Kind::Negate, expr[0]);
+      case Kind::Negate:
+        // A substituted 0 takes no sign: e⁰.
+        if (expr[0]->kind != Kind::Number || expr[0]->text != "0") put(spelling::negative);
+        return right(Kind::Negate, expr[0]);
       case Kind::Power: return raised(expr[0], [&] { draw(expr[1]); });
       case Kind::Transpose: return transposed(expr[0]);
       case Kind::Compare: return comparison(expr);
       case Kind::Call: return call(expr);
-      case Kind::Keyword:
-        name(expr->text);
-        put(spelling::keyword);
-        return draw(expr[0]);
+      case Kind::Keyword: return option(expr);
       case Kind::Index:
         left(Kind::Power, expr[0]);
         return items(spelling::square, expr, 1, spelling::tight_comma);
@@ -130,9 +130,25 @@ class Walk {
     bracket_if(book_.brackets_right(kind, expr), expr);
   }
 
+  /// A call's option in words: "stride 2", "per column", "masked by M".
+  void option(const Expr& keyword) {
+    const bool is_typed = notation_ == Notation::Ascii;
+    if (is_typed || !formula::greek_letter(keyword->text).empty()) {
+      name(keyword->text);
+      put(is_typed ? spelling::keyword : spelling::equal);
+    } else {
+      std::string words = keyword->text == "mask" ? "masked by" : keyword->text;
+      std::ranges::replace(words, '_', ' ');
+      draw(formula::word(std::move(words)));
+      put(spelling::space);
+    }
+    draw(keyword[0]);
+  }
+
   void items(const Spelling& brackets, const Expr& expr, std::size_t first, const Spelling& comma) {
     enclose(brackets, expr, [&] {
       for (std::size_t i = first; i < expr->args.size(); ++i) {
+        if (notation_ != Notation::Ascii && is_idle_option(expr, expr[i])) continue;
         if (i > first) {
           put(comma);
           if (expr->kind != Kind::Index) allow_break(depth_ - 1);
@@ -155,17 +171,27 @@ class Walk {
   }
 
   void infix(Kind kind, const Expr& expr) {
-    left(kind, expr[0]);
+    // With numbers in it, a dot product keeps its dot.
+    if (book_.form_of(expr) == CallForm::Dot &&
+        &book_.sign_before(expr, 1) != &spelling::wide_matmul) {
+      transposed(expr[0]);
+    } else {
+      left(kind, expr[0]);
+    }
     later_operands(kind, expr);
   }
 
   void later_operands(Kind kind, const Expr& expr) {
-    for (std::size_t i = 1; i < expr->args.size(); ++i) {
+    const std::size_t operands = expr->kind == Kind::Call ? 2 : expr->args.size();
+    for (std::size_t i = 1; i < operands; ++i) {
       const Spelling& sign = book_.sign_before(expr, i);
       const bool between_terms = kind == Kind::Add || kind == Kind::Subtract;
-      if (!sign.latex.empty())
+      if (!sign.unicode.empty())
         allow_break(depth_ + (between_terms ? 0 : kind == Kind::Divide ? 3 : 1));
-      put(sign);
+      // On one line, nothing would show where the script of W_f ends.
+      const bool runs_on =
+          notation_ == Notation::Unicode && sign.unicode.empty() && out_.size() == open_script_end_;
+      put(runs_on ? spelling::dot : sign);
       if (book_.form_of(expr) == CallForm::Outer) return transposed(expr[i]);
       right(kind, expr[i]);
     }
@@ -246,7 +272,11 @@ class Walk {
     inside();
     book_.in_script = was_in_script;
     in_look_ = was_in_look;
-    if (linear_) return finish_script(out_, start, kind, notation_);
+    if (linear_) {
+      finish_script(out_, start, kind, notation_);
+      if (out_.find_first_of("_^", start) != std::string::npos) open_script_end_ = out_.size();
+      return;
+    }
     math_.width -= (math_.width - width) / 3;
   }
 
@@ -351,13 +381,21 @@ class Walk {
       case CallForm::Norm: return fenced(spelling::norm, expr[0]);
       case CallForm::Dot:
       case CallForm::Outer: return infix(Kind::MatMul, expr);
+      case CallForm::Convolution: return infix(Kind::Hadamard, expr);
       case CallForm::Transpose: return transposed(expr[0]);
       case CallForm::Inverse: return raised(expr[0], [&] { digits("-1"); });
       case CallForm::Sum: return sum(expr);
       case CallForm::Plain:
         function_name(expr->text);
-        return items(spelling::round, expr, 0, spelling::comma);
+        return items(spelling::round, is_extreme_of_list(expr) ? expr[0] : expr, 0,
+                     spelling::comma);
     }
+  }
+
+  /// max([a, b, c]) is drawn as max(a, b, c).
+  bool is_extreme_of_list(const Expr& expr) const {
+    return notation_ != Notation::Ascii && (expr->text == "max" || expr->text == "min") &&
+           expr->args.size() == 1 && expr[0]->kind == Kind::List && !is_matrix(expr[0]);
   }
 
   void function_name(const std::string& function) {
@@ -375,6 +413,8 @@ class Walk {
   std::size_t room_;
   Textbook book_;
   std::size_t measured_ = 0;
+  /// Where the last script ends that is written full size, after "_" or "^".
+  std::size_t open_script_end_ = SIZE_MAX;
   int depth_ = 0;        ///< Twice the brackets that are open: the rank of a break between terms.
   int unbreakable_ = 0;  ///< How many solid spellings are open.
   bool in_look_ = false;

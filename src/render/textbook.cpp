@@ -1,3 +1,4 @@
+// The rules for brackets and for the signs of products: 2ηw, Wx, ŷ(1 − ŷ), y·ln(ŷ) and 0.5 × 3.
 #include "render/textbook.hpp"
 
 #include <algorithm>
@@ -49,6 +50,12 @@ bool ends_in_derivative(const Expr& tree) {
   return expr->kind == Kind::Partial || (is_product && ends_in_derivative(expr->args.back()));
 }
 
+bool starts_with_derivative(const Expr& tree) {
+  const Expr& expr = shown(tree);
+  const bool is_product = expr->kind == Kind::Multiply || expr->kind == Kind::MatMul;
+  return expr->kind == Kind::Partial || (is_product && starts_with_derivative(expr[0]));
+}
+
 bool is_scientific(const Expr& expr) {
   return expr->kind == Kind::Number &&
          std::ranges::any_of(expr->text, [](char c) { return c == 'e' || c == 'E'; });
@@ -83,12 +90,23 @@ bool is_matrix(const Expr& expr) {
   });
 }
 
+bool is_idle_option(const Expr& call, const Expr& argument) {
+  if (call->text != "conv" || argument->kind != Kind::Keyword) return false;
+  return argument[0]->kind == Kind::Number &&
+         argument[0]->text == (argument->text == "padding" ? "0" : "1") && argument->text != "bias";
+}
+
 bool Textbook::fits_a_line(const Expr& expr) const {
   return rough_width(expr) <= room_;
 }
 
 CallForm Textbook::form_of(const Expr& call) const {
   if (call->kind != Kind::Call || notation_ == Notation::Ascii) return CallForm::Plain;
+  const auto is_drawn = [&](const Expr& argument) { return !is_idle_option(call, argument); };
+  if (call->text == "conv" && std::ranges::count_if(call->args, is_drawn) == 2 &&
+      call[0]->kind != Kind::Keyword && call[1]->kind != Kind::Keyword) {
+    return CallForm::Convolution;
+  }
   for (const auto& [function, arguments, form] : special_calls) {
     if (call->args.size() != arguments || call->text != function) continue;
     if (call->args.back()->kind == Kind::Keyword) break;
@@ -125,6 +143,7 @@ Kind Textbook::drawn_kind(const Expr& expr) const {
     case CallForm::Inverse: return Kind::Power;
     case CallForm::Dot:
     case CallForm::Outer: return Kind::MatMul;
+    case CallForm::Convolution: return Kind::Hadamard;
     case CallForm::Sum: return Kind::Sum;
     default: return expr->kind == Kind::Transpose ? Kind::Power : expr->kind;
   }
@@ -138,6 +157,7 @@ Binding Textbook::binding(const Expr& tree) const {
     case Kind::Partial: return Binding::Power;
     case Kind::Sum: return notation_ == Notation::Ascii ? Binding::Atom : Binding::Product;
     case Kind::MatMul:
+    case Kind::Hadamard:
     case Kind::Negate: return Binding::Product;
     default: break;
   }
@@ -170,8 +190,11 @@ bool Textbook::brackets_left(Kind kind, const Expr& operand) const {
   if (kind == Kind::Divide && is_linear(notation_) && ends_in_derivative(expr)) return true;
   if (has_slash(expr)) return expr->kind != Kind::Partial || kind == Kind::Divide;
   // Readers know no order between ⊙ and the matrix product.
-  const Kind inner = drawn_kind(expr);
-  return (kind == Kind::Hadamard && inner == Kind::MatMul) ||
+  const Kind inner = drawn_kind(
+      expr->kind == Kind::Multiply && !brackets_right(Kind::Multiply, expr[1]) ? shown(expr[1])
+                                                                               : expr);
+  return form_of(expr) == CallForm::Convolution ||
+         (kind == Kind::Hadamard && inner == Kind::MatMul) ||
          (kind == Kind::MatMul && inner == Kind::Hadamard);
 }
 
@@ -184,11 +207,12 @@ bool Textbook::brackets_right(Kind kind, const Expr& operand) const {
   if (formula::starts_with_minus(expr) && !bar_hides_minus) return true;
   switch (kind) {
     case Kind::Divide: return held == Binding::Product || has_slash(expr);
+    // Products are associative, so 0.5xᵀAx needs no brackets.
     case Kind::Multiply:
       return held == Binding::Product && expr->kind != Kind::Multiply &&
-             drawn_kind(expr) != Kind::Sum;
-    case Kind::MatMul:
-    case Kind::Hadamard: return held == Binding::Product;
+             drawn_kind(expr) != Kind::Sum && drawn_kind(expr) != Kind::MatMul;
+    case Kind::MatMul: return held == Binding::Product && expr->kind != Kind::MatMul;
+    case Kind::Hadamard: return held == Binding::Product && drawn_kind(expr) != Kind::Sum;
     default: return false;
   }
 }
@@ -210,14 +234,57 @@ bool Textbook::takes_coefficient(const Expr& tree) const {
                                    formula::look_of_name(expr->text)->kind == Kind::Accent ||
                                    !formula::greek_letter(expr->text).empty());
     case Kind::Power:
+    case Kind::Transpose:
+      return brackets_left(Kind::Power, expr[0]) ? holds_names(expr[0])
+                                                 : takes_coefficient(expr[0]);
     case Kind::Multiply:
+    case Kind::MatMul:
       return brackets_left(expr->kind, expr[0]) ? holds_names(expr[0]) : takes_coefficient(expr[0]);
+    case Kind::Nabla: return true;
+    case Kind::Bracketed: return holds_names(expr);
+    case Kind::Applied:
     case Kind::Subscript:
     case Kind::Superscript:
     case Kind::Accent:
     case Kind::Index: return takes_coefficient(expr[0]);
-    default: return drawn_kind(expr) == Kind::Sum;
+    default: break;
   }
+  const CallForm form = form_of(expr);
+  if (form == CallForm::Dot || form == CallForm::Transpose || form == CallForm::Inverse) {
+    return brackets_left(Kind::Power, expr[0]) ? holds_names(expr[0]) : takes_coefficient(expr[0]);
+  }
+  if (form == CallForm::Outer) return takes_coefficient(expr[0]);
+  return form == CallForm::Norm || drawn_kind(expr) == Kind::Sum;
+}
+
+/// Whether `tree` ends with a letter, its scripts or a bracket, so that a factor can follow it.
+bool Textbook::ends_in_letter(const Expr& tree) const {
+  const Expr& expr = shown(tree);
+  const Kind kind = drawn_kind(expr);
+  if (form_of(expr) == CallForm::Dot) return false;
+  if (kind == Kind::Multiply || kind == Kind::MatMul || kind == Kind::Negate) {
+    const Expr& last = expr->args.back();
+    return brackets_right(kind, last) ? holds_names(last) : ends_in_letter(last);
+  }
+  const bool is_function =
+      kind == Kind::Applied || kind == Kind::Nabla || kind == Kind::Index || kind == Kind::Sum;
+  return !is_function && takes_coefficient(expr);
+}
+
+/// Whether a factor follows the one before it without a sign.
+bool Textbook::stands_beside(const Expr& product, std::size_t operand) const {
+  const Kind kind = drawn_kind(product);
+  const Expr &left = product[operand - 1], &right = product[operand];
+  const bool opens_bracket = form_of(product) == CallForm::Outer ? brackets_left(Kind::Power, right)
+                                                                 : brackets_right(kind, right);
+  if (!opens_bracket && !takes_coefficient(right)) return false;
+  if (form_of(product) == CallForm::Dot || is_coefficient(left) || brackets_left(kind, left))
+    return true;
+  // Before a bracket, σ and f would be read as functions.
+  const Expr& last = shown(shown(left)->kind == Kind::Multiply ? shown(left)->args.back() : left);
+  const bool is_like_function =
+      last->kind == Kind::Name && (last->text == "sigma" || last->text == "f");
+  return ends_in_letter(left) && !(opens_bracket && is_like_function);
 }
 
 const Spelling& Textbook::sign_before(const Expr& expr, std::size_t operand) const {
@@ -225,25 +292,25 @@ const Spelling& Textbook::sign_before(const Expr& expr, std::size_t operand) con
   const Expr &left = expr[operand - 1], &right = expr[operand];
   // Spaces show where a derivative on one line ends: ∂L/∂z · x.
   const bool beside_derivative =
-      is_linear(notation_) && (ends_in_derivative(left) || shown(right)->kind == Kind::Partial);
+      is_linear(notation_) && ((ends_in_derivative(left) && form_of(expr) != CallForm::Dot) ||
+                               starts_with_derivative(right));
   switch (kind) {
     case Kind::Add: return in_script ? spelling::tight_plus : spelling::plus;
     case Kind::Subtract: return in_script ? spelling::tight_minus : spelling::minus;
     case Kind::Divide: return spelling::slash;
-    case Kind::Hadamard: return spelling::hadamard;
+    case Kind::Hadamard:
+      return form_of(expr) == CallForm::Convolution ? spelling::convolved : spelling::hadamard;
     case Kind::MatMul: {
       const bool matrices = !is_linear(notation_) && is_matrix(left) && is_matrix(right);
       if (beside_derivative || (!matrices && (!holds_names(right) || is_list(right)))) {
         return spelling::wide_matmul;
       }
-      return form_of(expr) == CallForm::Dot ? spelling::dot : spelling::matmul;
+      return stands_beside(expr, operand) ? spelling::matmul : spelling::dotted_matmul;
     }
     default:
       if (!holds_names(right)) return spelling::times;
       if (beside_derivative) return spelling::wide_dot;
-      return is_coefficient(left) && (brackets_right(kind, right) || takes_coefficient(right))
-                 ? spelling::beside
-                 : spelling::dot;
+      return stands_beside(expr, operand) ? spelling::beside : spelling::dot;
   }
 }
 

@@ -16,7 +16,23 @@ const formula::Expr& shown(const formula::Expr& expr);
 bool is_matrix(const formula::Expr& expr);
 
 /// The functions that are not drawn as name(arguments).
-enum class CallForm { Plain, Exp, Root, Abs, Floor, Norm, Dot, Outer, Transpose, Inverse, Sum };
+enum class CallForm {
+  Plain,
+  Exp,
+  Root,
+  Abs,
+  Floor,
+  Norm,
+  Dot,
+  Outer,
+  Convolution,
+  Transpose,
+  Inverse,
+  Sum
+};
+
+/// Whether this is an argument such as stride=1, which changes nothing and is not drawn.
+bool is_idle_option(const formula::Expr& call, const formula::Expr& argument);
 
 class Textbook {
  public:
@@ -50,6 +66,8 @@ class Textbook {
   bool has_slash(const formula::Expr& expr) const;
   bool ends_in_sum(const formula::Expr& expr) const;
   bool is_coefficient(const formula::Expr& expr) const;
+  bool ends_in_letter(const formula::Expr& tree) const;
+  bool stands_beside(const formula::Expr& product, std::size_t operand) const;
   bool takes_coefficient(const formula::Expr& tree) const;
   formula::Kind drawn_kind(const formula::Expr& expr) const;
 

@@ -76,7 +76,7 @@ PlannedProblem::PlannedProblem(const problem::Structure& structure, const Option
       outline_(explain::outline_of(planner_, options, extras)),
       illustrator_(planner_, options, outline_),
       notation_(planner_.plan, structure),
-      working_(planner_.plan, structure, notation_, options, rounding_) {
+      working_(planner_.plan, notation_, options, rounding_) {
   // `until` may stop the run long before its lists are full, so those are counted after it.
   if (options.document && !planner_.plan.until) refuse_long_lists(planner_.plan);
 }

@@ -25,6 +25,18 @@ std::string drawn(const char* text, Notation notation = Notation::Unicode) {
   return drawn(samples::with_values(text), notation);
 }
 
+/// A reader knows that xy and x(y + 1) are products of the letters x and y.
+std::string with_dots(const std::string& text) {
+  std::string out;
+  for (const char c : text) {
+    const bool follows_factor =
+        out.ends_with('x') || out.ends_with('y') || out.ends_with(')') || out.ends_with("²");
+    if (follows_factor && (c == 'x' || c == 'y' || c == '(')) out += "·";
+    out += c;
+  }
+  return out;
+}
+
 double value_of(const Expr& expr) {
   if (expr->kind == Kind::Name) return expr->text == "x" ? 1.37 : 0.61;
   if (expr->kind == Kind::Number) {
@@ -64,7 +76,7 @@ TEST_CASE("what is drawn, typed back in, has the value of the tree") {
     const Expr tree = random_arithmetic(random, 5);
     const double value = value_of(tree);
     if (!std::isfinite(value) || std::abs(value) > 1e9) continue;
-    for (const auto& text : {drawn(tree), drawn(tree, Notation::Ascii), print(tree)}) {
+    for (const auto& text : {with_dots(drawn(tree)), drawn(tree, Notation::Ascii), print(tree)}) {
       CAPTURE(print(tree));
       CAPTURE(text);
       REQUIRE(value_of(parse(text)) == doctest::Approx(value));
@@ -73,11 +85,17 @@ TEST_CASE("what is drawn, typed back in, has the value of the tree") {
 }
 
 TEST_CASE("a product takes the sign that a textbook gives it") {
-  CHECK(drawn("2*(w - 3) + 4*x^2 - beta*u") == "2(w − 3) + 4x² − β·u");
+  CHECK(drawn("2*(w - 3) + 4*x^2 - beta*u") == "2(w − 3) + 4x² − βu");
+  CHECK(drawn("2*eta*yhat*(1 - yhat) + (1 - beta)*g") == "2ηŷ(1 − ŷ) + (1 − β)g");
+  CHECK(drawn("inverse(X^T @ X) @ X^T @ y") == "(XᵀX)⁻¹Xᵀy");
+  CHECK(drawn("0.5*dot(x, A @ x)") == "0.5xᵀAx");
+  CHECK(drawn("W_f*x + y*ln(p) + keep*h + sigma*(x - m)") ==
+        "W_f·x + y·ln(p) + keep·h + σ·(x − m)");
+  CHECK(drawn("(2*(A @ x)) .* b") == "(2Ax) ⊙ b");
   CHECK(drawn("2*(0 - 3)") == "2 × (0 − 3)");
   CHECK(drawn("1.78*0.5 + -0.72*2") == "1.78 × 0.5 + (−0.72) × 2");
   CHECK(drawn("2*(3*x)") == "2·3x");
-  CHECK(drawn("(W^T @ d) .* (z > 0)") == "(Wᵀ·d) ⊙ (z > 0)");
+  CHECK(drawn("(W^T @ d) .* (z > 0)") == "(Wᵀd) ⊙ (z > 0)");
   CHECK(drawn("W @ x", Notation::Latex) == "W x");
   CHECK(drawn("sum(a)*b") == "(Σ a)·b");
   CHECK(drawn("2*(w - 3)*eta", Notation::Ascii) == "2*(w - 3)*eta");
@@ -93,8 +111,11 @@ TEST_CASE("a derivative before a slash is bracketed, since it has a slash of its
 TEST_CASE("functions have their usual signs") {
   CHECK(drawn("sigmoid(z) + exp(x) + relu(z) + log2(p)") == "σ(z) + e^x + ReLU(z) + log₂(p)");
   CHECK(drawn("sqrt(v + 1) + abs(x) + floor(x) + norm(g)") == "√(v + 1) + |x| + ⌊x⌋ + ‖g‖");
-  CHECK(drawn("dot(a, b) + outer(a, b) + inverse(M)") == "a·b + a·bᵀ + M⁻¹");
-  CHECK(drawn("sum(M, per=row)") == "sum(M, per=row)");
+  CHECK(drawn("dot(a, b) + outer(a, b) + inverse(M)") == "aᵀb + abᵀ + M⁻¹");
+  CHECK(drawn("sum(M, per=row)") == "sum(M, per row)");
+  CHECK(drawn("conv(X, K, stride=1) + conv(X, K, stride=2)") == "X ∗ K + conv(X, K, stride 2)");
+  CHECK(drawn("softmax(S, mask=M) + max([1, 2])") == "softmax(S, masked by M) + max(1, 2)");
+  CHECK(drawn("exp(-0)") == "e⁰");
   CHECK(drawn("3.668e-348") == "3.668 × 10⁻³⁴⁸");
   CHECK(drawn("(1/(1 + exp(-z)))^2", Notation::Latex) ==
         "\\left(\\frac{1}{1 + e^{-z}}\\right)^{2}");

@@ -1,6 +1,7 @@
 #include "plan/derive/adjoint.hpp"
 
 #include "catalog/formulas.hpp"
+#include "plan/derive/identities.hpp"
 #include "plan/graph/algebra.hpp"
 #include "plan/graph/tensors.hpp"
 #include "plan/lower/lower.hpp"
@@ -13,11 +14,14 @@ using Table = std::vector<std::int32_t>;
 const Dialect slope_dialect{.entrywise = true, .internal = true, .tidy = true};
 
 /// An operand that was repeated over a result's entries collects all their gradients.
-NodeId collected(Graph& graph, NodeId gradient, NodeId result, NodeId operand) {
+NodeId collected(PlanBuilder& builder, NodeId gradient, NodeId result, NodeId operand) {
+  Graph& graph = builder.graph;
   if (graph.size(operand) == graph.size(result) || is_literal(graph, gradient, 0)) return gradient;
-  return linear(graph, gradient, [&](NodeId rest) {
-    return summed(graph, expanded(graph, rest, graph[result].shape), Pattern::Whole);
-  });
+  const auto sum = [&](NodeId terms) {
+    return summed(graph, expanded(graph, terms, graph[result].shape), Pattern::Whole);
+  };
+  return linear(graph, gradient,
+                [&](NodeId rest) { return summed_gradient(builder, rest, Pattern::Whole, sum); });
 }
 
 NodeId through_function(PlanBuilder& builder, NodeId id, std::size_t operand, NodeId g,
@@ -30,6 +34,9 @@ NodeId through_function(PlanBuilder& builder, NodeId id, std::size_t operand, No
   Lowering lower(builder, scope, slope_dialect);
   if (!function.adjoint.empty()) {
     if (operand > 0) return graph.literal(0);
+    const NodeId error =
+        function.name() == "softmax" ? through_log_of_softmax(builder, g, output) : none;
+    if (error != none) return error;
     scope.names["g"] = expanded(graph, g, graph[id].shape);
     return lower(catalog::formula_of(function.adjoint));
   }
@@ -38,7 +45,7 @@ NodeId through_function(PlanBuilder& builder, NodeId id, std::size_t operand, No
     slope = graph.call(
         slope, {.args = {call.args[0]}, .function = &function, .style = Call::Style::Slope});
   }
-  return collected(graph, times(graph, g, slope), id, call.args[operand]);
+  return collected(builder, times(graph, g, slope), id, call.args[operand]);
 }
 
 /// x², but v and not (√v)², as normalization has it.
@@ -116,7 +123,8 @@ NodeId through_product(Graph& graph, const Link& link) {
 }
 
 /// Gathering and scattering by one table are each other's transposes.
-NodeId through_table(Graph& graph, NodeId id, NodeId g) {
+NodeId through_table(PlanBuilder& builder, NodeId id, NodeId g) {
+  Graph& graph = builder.graph;
   const Node& node = graph[id];
   const Shape& shape = graph[node.inputs[0]].shape;
   const bool gathers = node.is(Primitive::Gather);
@@ -126,9 +134,11 @@ NodeId through_table(Graph& graph, NodeId id, NodeId g) {
   }
   const NodeId full = expanded(graph, g, node.shape);
   if (node.pattern == Pattern::Transpose) return transposed(graph, full);
-  Table table(node.task.table.begin(), node.task.table.end());
-  return gathers ? graph.scatter_add(full, std::move(table), shape, node.pattern)
-                 : graph.gather(full, std::move(table), shape, node.pattern);
+  const Table table(node.task.table.begin(), node.task.table.end());
+  if (!gathers) return graph.gather(full, table, shape, node.pattern);
+  return summed_gradient(builder, full, node.pattern, [&](NodeId terms) {
+    return graph.scatter_add(graph.view(terms, node.shape), table, shape, node.pattern);
+  });
 }
 
 /// The gradient of a largest entry goes to the entry that was largest.
@@ -181,11 +191,11 @@ NodeId pull_back(PlanBuilder& builder, NodeId id, std::size_t operand, NodeId up
   if (node.op != Op::Kernel) return upstream;
   switch (node.task.primitive) {
     case Primitive::Elementwise:
-      return collected(graph, through_arithmetic(builder, link), id, node.inputs[operand]);
+      return collected(builder, through_arithmetic(builder, link), id, node.inputs[operand]);
     case Primitive::MatMul: return through_product(graph, link);
     case Primitive::Gather:
     case Primitive::ScatterAdd:
-      return linear(graph, upstream, [&](NodeId rest) { return through_table(graph, id, rest); });
+      return linear(graph, upstream, [&](NodeId rest) { return through_table(builder, id, rest); });
     case Primitive::RowExtreme: return through_extreme(graph, id, upstream);
     case Primitive::Solve: return through_solve(graph, id, operand, upstream);
     case Primitive::Determinant:  // Jacobi's formula.

@@ -100,9 +100,25 @@ NodeId multiply_out(Graph& graph, const Real& coefficient, std::vector<NodeId> f
   return std::accumulate(factors.begin() + 1, factors.end(), factors[0], multiply);
 }
 
+/// v·√v becomes v^(3/2), as in the gradient of a variance.
+void merge_roots(Graph& graph, std::vector<NodeId>& factors) {
+  for (NodeId& factor : factors) {
+    if (graph[factor].op != Op::Call || !graph[graph[factor].inputs[0]].is(Operation::Sqrt))
+      continue;
+    const auto square = std::ranges::find(factors, graph[graph[factor].inputs[0]].inputs[0]);
+    if (square == factors.end() || graph.call_of(factor).function == nullptr) continue;
+    const NodeId exponent =
+        graph.elementwise(Operation::Divide, graph.literal(3), graph.literal(2));
+    factor = graph.elementwise(Operation::Power, *square, exponent);
+    factors.erase(square);
+    return;
+  }
+}
+
 NodeId build(Graph& graph, Product product) {
   if (equals(product.top, 0)) return graph.literal(0);
   reduce(product);
+  merge_roots(graph, product.below);
   const bool negative = is_negative(product.top);
   NodeId result = multiply_out(graph, negative ? -product.top : product.top, product.above);
   if (!product.below.empty() || !equals(product.bottom, 1)) {
@@ -165,6 +181,31 @@ NodeId linear(Graph& graph, NodeId x, const std::function<NodeId(NodeId)>& map) 
       graph,
       {.above = product.above, .below = product.below, .zero_over_zero = product.zero_over_zero});
   return build(graph, {product.top, product.bottom, {map(rest)}});
+}
+
+Factored factored(Graph& graph, NodeId x, const std::function<NodeId(NodeId)>& common_form) {
+  const Product whole = factors_of(graph, x);
+  Product common{whole.top, whole.bottom};
+  Product rest{.zero_over_zero = whole.zero_over_zero};
+  for (const NodeId factor : whole.above) {
+    const NodeId form = common_form(factor);
+    (form != none ? common : rest).above.push_back(form != none ? form : factor);
+  }
+  for (const NodeId factor : whole.below) {
+    // Where 0/0 counts as 0, a divisor has to stay with its numerator.
+    const NodeId form = whole.zero_over_zero ? none : common_form(factor);
+    (form != none ? common : rest).below.push_back(form != none ? form : factor);
+  }
+  const NodeId outside = build(graph, common);
+  return {outside, is_literal(graph, outside, 1) ? x : build(graph, rest)};
+}
+
+NodeId without_divisor(Graph& graph, NodeId x, const std::function<bool(NodeId)>& is_it) {
+  Product product = factors_of(graph, x);
+  const auto divisor = std::ranges::find_if(product.below, is_it);
+  if (divisor == product.below.end()) return none;
+  product.below.erase(divisor);
+  return build(graph, product);
 }
 
 NodeId power(Graph& graph, NodeId base, NodeId exponent) {

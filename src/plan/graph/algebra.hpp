@@ -21,4 +21,15 @@ NodeId power(Graph& graph, NodeId base, NodeId exponent);
 /// A linear map of x, such as a sum, with x's sign and literal factors taken outside it.
 NodeId linear(Graph& graph, NodeId x, const std::function<NodeId(NodeId)>& map);
 
+/// A product as common * rest.
+struct Factored {
+  NodeId common;
+  NodeId rest;
+};
+/// Splits the product x. `common_form` gives what stands for a factor in `common`, or none to
+/// leave it in `rest`. The sign and the literals are common; if nothing is, `rest` is x itself.
+Factored factored(Graph& graph, NodeId x, const std::function<NodeId(NodeId)>& common_form);
+/// The product x without the first of its divisors that `is_it` accepts; none if there is none.
+NodeId without_divisor(Graph& graph, NodeId x, const std::function<bool(NodeId)>& is_it);
+
 }  // namespace gradstep::plan

@@ -325,6 +325,7 @@ NodeId Lowering::name_part(NodeId x, const std::string& symbol) {
   return builder.define({.name = fmt::format("{}{}_{}", symbol, count, dialect.owner),
                          .definition = x,
                          .span = graph.here,
+                         .symbol = symbol,
                          .is_part = true});
 }
 
