@@ -123,8 +123,7 @@ class EntryWalk {
         notation_(notation),
         frame_(frame),
         root_(equation.definition),
-        is_derived_(equation.role == plan::Role::Gradient ||
-                    equation.role == plan::Role::Curvature),
+        is_derived_(is_derived(equation)),
         most_terms_(style.most_terms),
         drops_zeros_(style.drops_zeros) {}
 
@@ -172,7 +171,7 @@ class EntryWalk {
   }
 
   SignedTerm operand(Expr written, NodeId id, std::size_t entry, std::size_t sample) {
-    result_.operands.push_back({id, entry, sample});
+    result_.operands.push_back({id, entry, sample, written});
     return {.written = std::move(written),
             .pattern = plan::placeholder(result_.operands.size() - 1),
             .is_zero = drops_zeros_ && is_exact_zero(frame_.values(id, sample)[entry])};

@@ -13,6 +13,7 @@ struct Operand {
   plan::NodeId node;
   std::size_t entry;
   std::size_t sample;
+  formula::Expr symbol;
 };
 
 struct EntryFormula {
@@ -28,6 +29,11 @@ struct EntryFormula {
   bool has_padding = false;
   bool lacks_zeros = false;  ///< Terms that are 0 are left out.
 };
+
+/// Whether differentiation made an equation's formula, which is then ours to tidy.
+inline bool is_derived(const plan::Equation& equation) {
+  return equation.role == plan::Role::Gradient || equation.role == plan::Role::Curvature;
+}
 
 /// How long sums are written.
 struct SumStyle {

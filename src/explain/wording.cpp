@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "explain/like_terms.hpp"
 #include "explain/tensor_formula.hpp"
 
 namespace gradstep::explain {
@@ -36,11 +37,16 @@ Expr Wordings::formula_of(EquationId id, const Frame& frame, std::optional<Time>
   return TensorWriter{plan_, symbol, is_one}(plan_.graph.equations[id].definition);
 }
 
-Wording Wordings::of_entry(EquationId id, const Frame& frame, Part part) const {
+Wording Wordings::of_entry(EquationId id, const Frame& frame, Part part) {
   Wording wording{.symbol = notation_.symbol(id, frame.time, part),
                   .entry = entry_formula(plan_, notation_, frame, id, part, {most_terms_}),
                   .name = notation_.name(id, part)};
   if (frame.time.after) wording.name += fmt::format(" after {}", frame.time.step);
+  if (is_derived(plan_.graph.equations[id])) {
+    // An entry follows the whole formula that stands above it.
+    const Wording& whole = of(id, frame, {.sample = Part::any_sample});
+    if (!whole.formula || whole.is_gathered) gather_terms(wording.entry);
+  }
   wording.is_particular = wording.entry.is_particular;
   return wording;
 }
@@ -49,6 +55,11 @@ Wording Wordings::of_whole(EquationId id, const Frame& frame, Part part) const {
   const plan::Equation& equation = plan_.graph.equations[id];
   Wording wording{.symbol = notation_.symbol(id, frame.time, part)};
   wording.formula = formula_of(id, frame, frame.time, &wording.is_particular);
+  if (const Expr gathered =
+          is_derived(equation) && wording.formula ? with_terms_gathered(wording.formula) : Expr()) {
+    wording.formula = gathered;
+    wording.is_gathered = true;
+  }
   if (notation_.is_delta(equation)) {
     wording.chain = notation_.symbol(id, std::nullopt, part);
   } else if (!equation.is_share) {
@@ -65,7 +76,8 @@ const Wording& Wordings::of(EquationId id, const Frame& frame, Part part) {
   if (kept_.size() > most_kept) {
     std::erase_if(kept_, [&](const auto& kept) { return std::get<0>(kept.first) != id; });
   }
-  return kept_[key] = part.entry ? of_entry(id, frame, part) : of_whole(id, frame, part);
+  Wording made = part.entry ? of_entry(id, frame, part) : of_whole(id, frame, part);
+  return kept_[key] = std::move(made);
 }
 
 std::optional<EntryFormula> Wordings::without_zeros(EquationId id, const Frame& frame, Part part) {

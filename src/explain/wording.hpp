@@ -17,6 +17,7 @@ struct Wording {
   std::string name;  ///< Of an entry, as an ask.
   /// It depends on the frame's numbers, so it cannot be used for another problem.
   bool is_particular = false;
+  bool is_gathered = false;  ///< Like terms of the whole formula have been gathered.
 };
 
 class Wordings {
@@ -36,7 +37,7 @@ class Wordings {
   std::optional<EntryFormula> without_zeros(plan::EquationId id, const Frame& frame, Part part);
 
  private:
-  Wording of_entry(plan::EquationId id, const Frame& frame, Part part) const;
+  Wording of_entry(plan::EquationId id, const Frame& frame, Part part);
   Wording of_whole(plan::EquationId id, const Frame& frame, Part part) const;
 
   const plan::Plan& plan_;

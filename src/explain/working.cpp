@@ -204,7 +204,8 @@ void Working::write_tensor(EquationId id, std::optional<std::size_t> sample, con
   const Wording whole =
       wordings_.of(id, page.frame, {.sample = is_one_of_many ? Part::any_sample : sample});
   const bool may_substitute = !is_one_of_many && options_.detail != Detail::Brief &&
-                              whole.formula && whole.formula->kind != Kind::Name;
+                              whole.formula && whole.formula->kind != Kind::Name &&
+                              !whole.is_gathered;
   int operands = 0;
   const Matrices way = may_substitute
                            ? matrices_for(graph_, graph_.equations[id].definition, operands)
@@ -270,7 +271,7 @@ void Working::write_stated(EquationId id, const Page& page, const char* how) {
 void Working::write_scalar(EquationId id, std::optional<std::size_t> sample, const Page& page) {
   const Equation& equation = graph_.equations[id];
   const Frame& frame = page.frame;
-  const Wording& whole = wordings_.of(id, frame, {.sample = sample});
+  const Wording whole = wordings_.of(id, frame, {.sample = sample});
   // The loss of a batch of one is its sample's loss, which has just been shown.
   if (equation.role == Role::Loss && graph_[equation.definition].is(Primitive::SumSamples) &&
       whole.formula && whole.formula->kind == Kind::Name) {

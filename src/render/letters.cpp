@@ -113,7 +113,10 @@ void finish_script(std::string& out, std::size_t start, Script script, Notation 
   if (notation == Notation::Unicode && append_small(out, text, script)) return;
   out.resize(start);
   out += script == Script::Index ? '_' : '^';
-  spell(out, is_one_piece(text) ? "#" : "(#)", [&] { out += text; });
+  // In an exponent, letters side by side are a product.
+  const bool is_product = script == Script::Exponent && notation == Notation::Unicode &&
+                          text.size() > 1 && is_letter(text[0]);
+  spell(out, is_one_piece(text) && !is_product ? "#" : "(#)", [&] { out += text; });
 }
 
 }  // namespace gradstep::render

@@ -73,7 +73,7 @@ TEST_CASE("Markdown lines up a stage's calculations and boxes the answers") {
 
 $$
 \begin{aligned}
-z &= \tilde{w} \cdot x + \tilde{b} = 1.78 \times 0.5 + (-0.72) = 0.17 \cr
+z &= \tilde{w} x + \tilde{b} = 1.78 \times 0.5 + (-0.72) = 0.17 \cr
 \hat{y} &= \sigma(z) = \frac{1}{1 + e^{-0.17}} \approx 0.5424
 \end{aligned}
 $$

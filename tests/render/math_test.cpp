@@ -97,7 +97,7 @@ TEST_CASE("a product takes the sign that a textbook gives it") {
   CHECK(drawn("2*(3*x)") == "2·3x");
   CHECK(drawn("(W^T @ d) .* (z > 0)") == "(Wᵀd) ⊙ (z > 0)");
   CHECK(drawn("W @ x", Notation::Latex) == "W x");
-  CHECK(drawn("sum(a)*b") == "(Σ a)·b");
+  CHECK(drawn("sum(a)*b") == "(Σ a)b");
   CHECK(drawn("2*(w - 3)*eta", Notation::Ascii) == "2*(w - 3)*eta");
 }
 
@@ -115,7 +115,7 @@ TEST_CASE("functions have their usual signs") {
   CHECK(drawn("sum(M, per=row)") == "sum(M, per row)");
   CHECK(drawn("conv(X, K, stride=1) + conv(X, K, stride=2)") == "X ∗ K + conv(X, K, stride 2)");
   CHECK(drawn("softmax(S, mask=M) + max([1, 2])") == "softmax(S, masked by M) + max(1, 2)");
-  CHECK(drawn("exp(-0)") == "e⁰");
+  CHECK(drawn(parse("exp(-0)")) == "e⁰");
   CHECK(drawn("3.668e-348") == "3.668 × 10⁻³⁴⁸");
   CHECK(drawn("(1/(1 + exp(-z)))^2", Notation::Latex) ==
         "\\left(\\frac{1}{1 + e^{-z}}\\right)^{2}");

@@ -66,7 +66,7 @@ TEST_CASE("ASCII output is ASCII") {
 
 TEST_CASE("a long calculation lines up on its relation signs") {
   CHECK(holds(written(neuron(), {.width = 40}), R"(
-   ∂L/∂z = (ŷ − y)·ŷ·(1 − ŷ)
+   ∂L/∂z = (ŷ − y)ŷ(1 − ŷ)
          ≈ (0.5424 − 1) × 0.5424
            × (1 − 0.5424)
          ≈ −0.1136
@@ -78,8 +78,8 @@ TEST_CASE("matrices and tables line up on the point, and a Part restarts the num
   CHECK(holds(text, R"(
 1. Update
 
-   Wⁿᵉʷ = W − η·G = ⎡  0.5  −0.25  ⎤ − 0.5 × ⎡  1  0.5  ⎤ = ⎡  0  −0.5 ⎤
-                    ⎣ 12     0.125 ⎦         ⎣ −2  0.25 ⎦   ⎣ 13   0   ⎦
+   Wⁿᵉʷ = W − ηG = ⎡  0.5  −0.25  ⎤ − 0.5 × ⎡  1  0.5  ⎤ = ⎡  0  −0.5 ⎤
+                   ⎣ 12     0.125 ⎦         ⎣ −2  0.25 ⎦   ⎣ 13   0   ⎦
 )"));
   CHECK(holds(text, R"(
    step        w₁      loss   verdict
