@@ -19,7 +19,7 @@ constexpr Loss loss_rows[] = {
      "categorical_cross_entropy"},
     {"hinge", "hinge loss", "sum(max(0, 1 - y*yhat))", PlusOrMinusOne},
     {"multiclass_hinge", "multiclass hinge loss",
-     "yhat_true = dot(y, yhat); sum((1 - y)*max(0, yhat - yhat_true + 1))", Distribution},
+     "s_y = dot(y, yhat); sum((1 - y)*max(0, yhat - s_y + 1))", Distribution},
 };
 
 constexpr LossPair pairs[] = {

@@ -27,6 +27,17 @@ Expr formed(Kind kind, std::string text, std::vector<Expr> args) {
   return {kind, std::move(text), std::move(args)};
 }
 
+/// (AᵀB)ᵀ is written BᵀA.
+Expr transpose_of(const Expr& matrix) {
+  if (!matrix) return matrix;
+  if (matrix->kind == Kind::Transpose) return matrix[0];
+  const bool cancels = matrix->kind == Kind::MatMul &&
+                       (matrix[0]->kind == Kind::Transpose || matrix[1]->kind == Kind::Transpose);
+  return cancels
+             ? formula::combine(Kind::MatMul, {transpose_of(matrix[1]), transpose_of(matrix[0])})
+             : formula::combine(Kind::Transpose, {matrix});
+}
+
 /// w₁ for w[1], as the working writes its entries.
 Expr with_lowered_index(const Expr& expr) {
   if (!expr || expr->kind != Kind::Index) return expr;
@@ -154,7 +165,7 @@ class TensorWalk {
       case Primitive::Elementwise: return elementwise(node);
       case Primitive::MatMul: return product(node);
       case Primitive::Gather:
-        if (node.pattern == Pattern::Transpose) return formed(Kind::Transpose, {}, {of(x)});
+        if (node.pattern == Pattern::Transpose) return transpose_of(of(x));
         return node.pattern == Pattern::Other ? Expr() : of(x);
       case Primitive::ScatterAdd: {
         if (node.pattern == Pattern::Other) return {};

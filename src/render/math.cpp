@@ -53,6 +53,7 @@ class Walk {
       case Kind::Call: return call(expr);
       case Kind::Keyword: return option(expr);
       case Kind::Index:
+        if (book_.is_lowered(expr)) return draw(formula::combine(Kind::Subscript, expr->args));
         left(Kind::Power, expr[0]);
         return items(spelling::square, expr, 1, spelling::tight_comma);
       case Kind::List: return list(expr);
@@ -381,6 +382,7 @@ class Walk {
       case CallForm::Norm: return fenced(spelling::norm, expr[0]);
       case CallForm::Dot:
       case CallForm::Outer: return infix(Kind::MatMul, expr);
+      case CallForm::Identity: return name("I");
       case CallForm::Convolution: return infix(Kind::Hadamard, expr);
       case CallForm::Transpose: return transposed(expr[0]);
       case CallForm::Inverse: return raised(expr[0], [&] { digits("-1"); });
@@ -400,8 +402,14 @@ class Walk {
 
   void function_name(const std::string& function) {
     if (notation_ == Notation::Ascii) return name(function);
-    const std::string_view written =
-        function == "sigmoid" ? "sigma" : formula::written_name(function);
+    if (function.ends_with('\'')) {
+      return solid(spelling::prime,
+                   [&] { function_name(function.substr(0, function.size() - 1)); });
+    }
+    const std::string_view written = function == "sigmoid" ? "sigma"
+                                     : function == "trace" ? "tr"
+                                     : function == "var"   ? "Var"
+                                                           : formula::written_name(function);
     if (written != function) return name(written);
     symbol(Symbol(formula::name(function), false));
   }

@@ -25,7 +25,8 @@ constexpr SpecialCall special_calls[] = {
     {"abs", 1, CallForm::Abs},         {"floor", 1, CallForm::Floor},
     {"norm", 1, CallForm::Norm},       {"dot", 2, CallForm::Dot},
     {"outer", 2, CallForm::Outer},     {"sum", 1, CallForm::Sum},
-    {"inverse", 1, CallForm::Inverse}, {"transpose", 1, CallForm::Transpose}};
+    {"inverse", 1, CallForm::Inverse}, {"transpose", 1, CallForm::Transpose},
+    {"sum", 2, CallForm::Sum},         {"eye", 1, CallForm::Identity}};
 
 bool is_list(const Expr& expr) {
   return expr->kind == Kind::List;
@@ -96,6 +97,17 @@ bool is_idle_option(const Expr& call, const Expr& argument) {
          argument[0]->text == (argument->text == "padding" ? "0" : "1") && argument->text != "bias";
 }
 
+bool Textbook::is_lowered(const Expr& index) const {
+  const auto is_counter = [](const Expr& each) {
+    return each->kind == Kind::Name &&
+           (each->text == "i" || each->text == "j" || each->text == "k");
+  };
+  const Expr& base = shown(index[0]);
+  return notation_ != Notation::Ascii && base->kind == Kind::Name && takes_coefficient(base) &&
+         formula::look_of_name(base->text)->kind != Kind::Subscript &&
+         std::all_of(index->args.begin() + 1, index->args.end(), is_counter);
+}
+
 bool Textbook::fits_a_line(const Expr& expr) const {
   return rough_width(expr) <= room_;
 }
@@ -110,6 +122,7 @@ CallForm Textbook::form_of(const Expr& call) const {
   for (const auto& [function, arguments, form] : special_calls) {
     if (call->args.size() != arguments || call->text != function) continue;
     if (call->args.back()->kind == Kind::Keyword) break;
+    if (form == CallForm::Sum && arguments == 2 && call[1]->text.size() != 1) break;
     if (form == CallForm::Exp && holds_list(call)) break;
     // A line cannot break inside an exponent or under a root, but it can inside name(...).
     return form >= CallForm::Dot || fits_a_line(call) ? form : CallForm::Plain;
@@ -229,10 +242,12 @@ bool Textbook::is_coefficient(const Expr& expr) const {
 bool Textbook::takes_coefficient(const Expr& tree) const {
   const Expr& expr = shown(tree);
   switch (expr->kind) {
-    case Kind::Name:
-      return expr->text != "e" && (expr->text.size() < 2 || !formula::is_letter(expr->text[1]) ||
-                                   formula::look_of_name(expr->text)->kind == Kind::Accent ||
-                                   !formula::greek_letter(expr->text).empty());
+    case Kind::Name: {
+      if (expr->text.size() < 2 || !formula::greek_letter(expr->text).empty())
+        return expr->text != "e";
+      const Expr look = formula::look_of_name(expr->text);
+      return look->kind != Kind::Name && takes_coefficient(look);
+    }
     case Kind::Power:
     case Kind::Transpose:
       return brackets_left(Kind::Power, expr[0]) ? holds_names(expr[0])
@@ -254,7 +269,7 @@ bool Textbook::takes_coefficient(const Expr& tree) const {
     return brackets_left(Kind::Power, expr[0]) ? holds_names(expr[0]) : takes_coefficient(expr[0]);
   }
   if (form == CallForm::Outer) return takes_coefficient(expr[0]);
-  return form == CallForm::Norm || drawn_kind(expr) == Kind::Sum;
+  return form == CallForm::Norm || form == CallForm::Identity || drawn_kind(expr) == Kind::Sum;
 }
 
 /// Whether `tree` ends with a letter, its scripts or a bracket, so that a factor can follow it.
@@ -266,8 +281,8 @@ bool Textbook::ends_in_letter(const Expr& tree) const {
     const Expr& last = expr->args.back();
     return brackets_right(kind, last) ? holds_names(last) : ends_in_letter(last);
   }
-  const bool is_function =
-      kind == Kind::Applied || kind == Kind::Nabla || kind == Kind::Index || kind == Kind::Sum;
+  const bool is_function = kind == Kind::Applied || kind == Kind::Nabla ||
+                           (kind == Kind::Index && !is_lowered(expr)) || kind == Kind::Sum;
   return !is_function && takes_coefficient(expr);
 }
 

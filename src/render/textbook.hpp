@@ -26,6 +26,7 @@ enum class CallForm {
   Dot,
   Outer,
   Convolution,
+  Identity,
   Transpose,
   Inverse,
   Sum
@@ -43,6 +44,8 @@ class Textbook {
   bool in_script = false;
 
   CallForm form_of(const formula::Expr& call) const;
+  /// Whether an Index is drawn as a subscript, as x[i] is.
+  bool is_lowered(const formula::Expr& index) const;
   bool fits_a_line(const formula::Expr& expr) const;
 
   /// Whether a quotient, a fraction or a derivative is drawn with a bar.

@@ -115,6 +115,8 @@ TEST_CASE("functions have their usual signs") {
   CHECK(drawn("sum(M, per=row)") == "sum(M, per row)");
   CHECK(drawn("conv(X, K, stride=1) + conv(X, K, stride=2)") == "X ∗ K + conv(X, K, stride 2)");
   CHECK(drawn("softmax(S, mask=M) + max([1, 2])") == "softmax(S, masked by M) + max(1, 2)");
+  CHECK(drawn("sigmoid'(z) + trace(A + c*eye(2)) + sum(W[i,j]*x[j], j)") ==
+        "σ′(z) + tr(A + cI) + Σⱼ Wᵢⱼxⱼ");
   CHECK(drawn(parse("exp(-0)")) == "e⁰");
   CHECK(drawn("3.668e-348") == "3.668 × 10⁻³⁴⁸");
   CHECK(drawn("(1/(1 + exp(-z)))^2", Notation::Latex) ==
