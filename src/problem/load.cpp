@@ -10,6 +10,7 @@
 #include "formula/search.hpp"
 #include "problem/fields.hpp"
 #include "problem/labels.hpp"
+#include "problem/letters.hpp"
 #include "problem/limits.hpp"
 #include "problem/overrides.hpp"
 #include "problem/sections.hpp"
@@ -296,7 +297,14 @@ Problem read_problem(Json& root, const Folder& folder, const Overrides& override
   apply_overrides(root, overrides);
   require_problem_keys(root);
   Numbers numbers;
-  const auto read = [&](const Json& tree) { return read_structure(tree, folder, numbers); };
+  const auto read = [&](const Json& tree) {
+    if (tree.find("letters") == nullptr) return read_structure(tree, folder, numbers);
+    Json rest = tree;
+    std::vector<Letter> letters = take_letters(rest);
+    Structure structure = read_structure(rest, folder, numbers);
+    add_letters(structure, std::move(letters));
+    return structure;
+  };
   auto structure = std::make_shared<Structure>(read(root));
   read_wording(root, *structure, numbers, read);
   tokens = std::move(numbers.tokens);

@@ -20,6 +20,7 @@ struct Overrides {
   std::optional<int> decimals;
   std::optional<int> significant;
   bool carry = false;
+  std::vector<std::string> letters;  ///< "W[m,n], x[n]"; they replace any values.
 };
 
 /// `folder` is where a data set's path starts from. Throws Error.

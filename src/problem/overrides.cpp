@@ -7,6 +7,8 @@
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "problem/fields.hpp"
+#include "problem/keys.hpp"
+#include "problem/letters.hpp"
 
 namespace gradstep::problem {
 namespace {
@@ -131,6 +133,7 @@ std::vector<Text> option_lines(const Overrides& overrides) {
   };
   for (const std::string& setting : overrides.settings) add("set", setting);
   for (const std::string& ask : overrides.asks) add("ask", ask);
+  for (const std::string& letters : overrides.letters) add("letters", letters);
   return lines;
 }
 
@@ -206,6 +209,8 @@ void apply_overrides(Json& root, const Overrides& overrides) {
       asks.items.push_back(string_from({ask, line++->span}));
     }
   }
+  for (const std::string& letters : overrides.letters)
+    declare_letters(root, {letters, line++->span});
   const auto set_digits = [&root](const char* key, std::optional<int> digits) {
     if (digits) set_at(root, {"round", key}, {Json::Type::Number, std::to_string(*digits)});
   };

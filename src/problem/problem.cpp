@@ -17,6 +17,13 @@ const NamedValue* find(const NamedValues& values, std::string_view name) {
   return by_name(values, name);
 }
 
+const Letter* Structure::letter(std::string_view name) const {
+  for (const Letter& each : letters) {
+    if (each.name.text == name) return &each;
+  }
+  return nullptr;
+}
+
 const UserFunction* Structure::own_function(std::string_view name) const {
   return by_name(functions, name);
 }

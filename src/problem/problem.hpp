@@ -55,6 +55,21 @@ struct Dataset {
   bool standardize = false;
 };
 
+/// A name without a value.
+struct Letter {
+  enum class Use {
+    Value,
+    Size,       ///< Of other letters.
+    Parameter,  ///< It is the starting value of the parameter with its name.
+    Sample,     ///< Its first axis is the sample.
+    Function,
+  };
+
+  Text name;
+  std::vector<formula::Expr> sizes;  ///< Each a name or a whole number.
+  Use use = Use::Value;
+};
+
 struct UserFunction {
   Text name;
   std::vector<std::string> parameters;
@@ -131,6 +146,9 @@ struct Structure {
   std::vector<UserFunction> functions;
   std::optional<Architecture> architecture;
 
+  std::vector<Letter> letters;
+  /// Each letter has been given a value as well, so that the problem can be planned and run.
+  bool is_stand_in = false;
   NamedValues parameters;
   NamedValues given;
   NamedValues assume;
@@ -164,6 +182,10 @@ struct Structure {
   std::vector<Ask> asks;                   ///< With `parts`, those of the parts that set nothing.
   std::shared_ptr<const Wording> wording;  ///< Null without `text` and `parts`.
 
+  /// Whether its answers are formulas. Only a stand-in of such a problem can be planned.
+  bool has_letters() const { return !letters.empty() && !is_stand_in; }
+  /// The one of `letters` with this name, or null.
+  const Letter* letter(std::string_view name) const;
   /// The one of `functions` with this name, or null.
   const UserFunction* own_function(std::string_view name) const;
   /// For `activations[layer]`.

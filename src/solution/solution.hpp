@@ -24,6 +24,8 @@ struct Answer {
   std::string ask;      ///< As typed.
   number::Shape shape;  ///< A column is flat and a single entry is a scalar.
   std::vector<Entry> entries;
+  /// An answer in letters, which has no entries; or the closed form of those that it has.
+  formula::Expr formula;
 };
 
 /// One scalar calculation of the working, for scripts.

@@ -88,6 +88,7 @@ NodeId Lowering::call(const Expr& expr) {
   const problem::UserFunction* own = builder.structure.own_function(expr->text);
   if (own != nullptr && !dialect.internal) return user_function(expr, *own);
   if (const NodeId found = special(expr); found != none) return found;
+  if (is_indexed_sum(expr)) return indexed_sum(expr);
   if (expr->text.ends_with('\'')) return primed(expr);
   if (is_bracket_factor(expr)) {
     return side_by_side({Kind::Multiply, " ", {formula::name(expr->text), expr[0]}, expr->span});

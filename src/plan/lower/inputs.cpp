@@ -10,19 +10,19 @@ namespace gradstep::plan {
 
 Inputs::Inputs(PlanBuilder& builder) : builder_(builder), graph_(builder.graph) {
   const problem::Structure& structure = builder.structure;
-  const Scope constants;
   parameters.parent = &givens;
   for (const auto& [name, typed] : structure.given) {
-    const NodeId node = value(typed, constants);
+    const NodeId node = value(typed, letters_);
     if (typed.labels) {
       given_label = node;
       continue;
     }
     givens.names[name.text] = builder.define({name.text, Role::Given, node, name.span});
+    if (structure.letter(name.text) != nullptr) letters_.names[name.text] = givens.names[name.text];
   }
   for (const auto& [name, typed] : structure.parameters) {
     const NodeId parameter = builder.variable(
-        {.name = name.text, .role = Role::Parameter, .span = name.span}, value(typed, constants));
+        {.name = name.text, .role = Role::Parameter, .span = name.span}, value(typed, letters_));
     parameters.names[name.text] = parameter;
     builder.plan.parameters.push_back(graph_.equation_of(parameter));
   }
@@ -39,9 +39,8 @@ NodeId Inputs::value(const problem::Value& value, const Scope& scope) {
 }
 
 void Inputs::load(const problem::Samples& samples, Scope& columns) {
-  const Scope constants;
   for (const auto& [name, typed] : samples.columns) {
-    const NodeId column = value(typed, constants);
+    const NodeId column = value(typed, letters_);
     if (graph_[column].shape.empty() || graph_[column].shape[0] != samples.count) {
       throw Error(
           fmt::format("{} needs one entry for each of the {} samples", name.text, samples.count),

@@ -40,6 +40,7 @@ class Inputs {
 
   PlanBuilder& builder_;
   Graph& graph_;
+  Scope letters_;  ///< The only names that the formula of a given or a starting value may use.
 };
 
 /// The equation of the parameter with this name. Throws an Error that suggests one.

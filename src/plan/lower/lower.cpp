@@ -56,8 +56,10 @@ const formula::Definition* model_equation(const problem::Structure& structure,
   }
   const bool is_new_name = hint.empty();
   if (is_new_name) {
-    hint = known.empty() ? "a value holds only numbers, pi, e and functions of them"
-                         : "give it a value in \"given\" or \"parameters\"";
+    hint = known.empty()
+               ? "a value holds only numbers, pi, e and functions of them, unless \"letters\" "
+                 "lists the name"
+               : "give it a value in \"given\" or \"parameters\", or list it in \"letters\"";
   }
   Error error(fmt::format("{} is not defined", name), builder.graph.here, hint);
   if (is_new_name) error.kind = Error::Kind::UndefinedName;

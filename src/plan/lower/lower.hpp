@@ -93,6 +93,8 @@ class Lowering {
   NodeId side_by_side(const formula::Expr& expr);
   bool is_bracket_factor(const formula::Expr& expr) const;
   void refuse_bracket_factor(const formula::Expr& operand) const;
+  // In indexed_sum.cpp.
+  NodeId indexed_sum(const formula::Expr& expr);
   // In primes.cpp.
   NodeId primed(const formula::Expr& expr);
 
@@ -100,6 +102,9 @@ class Lowering {
   int depth_;
   int parts_ = 0;
 };
+
+/// Whether a call is sum(term, i), and not sum(M, row).
+bool is_indexed_sum(const formula::Expr& call);
 
 /// A catalog function's arguments in the order of its signature, defaults filled in; an optional
 /// one that is not given is empty. Throws Error where the call does not match the signature.

@@ -21,6 +21,10 @@ std::size_t Schedule::samples_in(std::int64_t step) const {
 }
 
 Schedule schedule_of(const problem::Structure& structure) {
+  if (structure.has_letters()) {
+    throw Error("this needs a problem with numbers, and this one has letters",
+                structure.letters[0].name.span, "give each letter a value");
+  }
   const catalog::Optimizer* optimizer =
       structure.optimizer ? catalog::find_optimizer(structure.optimizer->name.text) : nullptr;
   const bool is_online = optimizer != nullptr && optimizer->is_online;
