@@ -56,6 +56,8 @@ class Host : public Files {
 
   /// Names a file that the request is going to open, so that a clash with an output shows at once.
   virtual void expect_input(const std::string& /*path*/) {}
+  /// A file that an earlier request wrote. It does not count as an input, so it may be replaced.
+  virtual Source read_to_replace(const std::string& path) { return read_source(*this, path); }
   /// Throws Error, or Stopped if the file is one of the request's inputs.
   virtual std::unique_ptr<Output> create(const std::string& path) = 0;
   /// With its parents. A failure shows when a file is created in it.

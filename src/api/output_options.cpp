@@ -84,6 +84,10 @@ Format format_named(std::string_view name) {
   return std::ranges::find(format_names, name, &FormatName::name)->format;
 }
 
+std::string_view extension_of(std::string_view name) {
+  return std::ranges::find(format_names, name, &FormatName::name)->extensions[0];
+}
+
 std::string OutputOptions::format_name() const {
   return format.empty() ? format_of(path, formats) : format;
 }

@@ -13,6 +13,9 @@ std::string format_of(const std::string& path, const std::vector<std::string>& f
 /// `name` is a format that some request offers.
 render::Format format_named(std::string_view name);
 
+/// The same, such as ".tex".
+std::string_view extension_of(std::string_view name);
+
 struct OutputOptions {
   /// The names of those on offer; the first is the default.
   std::vector<std::string> formats;

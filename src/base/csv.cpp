@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
@@ -116,19 +117,24 @@ struct Header {
   }
 };
 
-Header try_header(Scanner scanner, const std::vector<Text>& wanted) {
+Header try_header(Scanner scanner, const std::vector<Text>& wanted,
+                  const CsvTable::IsHeading& is_heading) {
   Header header{scanner};
   if (!header.below.read_row(header.cells) || filled_width(header.cells) == 0) return {};
   for (const CsvCell& cell : header.cells) {
     const std::string& name = header.names.emplace_back(text_of(scanner.text, cell));
-    if (!name.empty()) header.places.emplace(folded(name), header.names.size() - 1);
+    if (name.empty()) continue;
+    header.places.emplace(folded(name), header.names.size() - 1);
+    header.found += is_heading && is_heading(name) ? 1 : 0;
   }
   for (const Text& name : wanted) header.found += header.places_of(name.text).empty() ? 0 : 1;
   return header;
 }
 
-/// The first row that names all the wanted columns, or else the row that comes nearest.
-Header find_header(std::string_view text, const std::vector<Text>& wanted, bool pairs_brackets) {
+/// The first row that names all the wanted columns, or that has several headings and little else;
+/// failing that, the row that comes nearest.
+Header find_header(std::string_view text, const std::vector<Text>& wanted,
+                   const CsvTable::IsHeading& is_heading) {
   std::string separators = ",\t;";
   std::size_t at = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
   Header best;
@@ -138,13 +144,15 @@ Header find_header(std::string_view text, const std::vector<Text>& wanted, bool 
       separators = line.substr(4);
     } else {
       for (const char separator : separators) {
-        Header header = try_header({text, at, separator, pairs_brackets}, wanted);
+        Header header = try_header({text, at, separator, bool(is_heading)}, wanted, is_heading);
         if (std::pair(header.found, header.names.size()) >
             std::pair(best.found, best.names.size())) {
           best = std::move(header);
         }
       }
-      if (best.found == wanted.size() && !best.names.empty()) break;
+      if (is_heading ? best.found > 1 && 2 * best.found > best.places.size()
+                     : best.found == wanted.size() && !best.names.empty())
+        break;
     }
     at = text.find_first_not_of("\r\n", at + line.size());
   }
@@ -201,12 +209,17 @@ CsvTable::CsvTable(std::shared_ptr<const Source> source, const std::vector<Text>
   read(wanted, keep);
 }
 
-void CsvTable::read(const std::vector<Text>& wanted, Keep keep) {
+CsvTable::CsvTable(std::shared_ptr<const Source> source, const IsHeading& is_heading)
+    : source_(std::move(source)) {
+  read({}, Keep::All, is_heading);
+}
+
+void CsvTable::read(const std::vector<Text>& wanted, Keep keep, const IsHeading& is_heading) {
   const std::string_view text = source_->text;
   const Text* lacking = nullptr;
   try {
-    const Header header = find_header(text, wanted, keep == Keep::Typed);
-    if (header.names.empty() || header.found < wanted.size()) require_utf8(text);
+    const Header header = find_header(text, wanted, is_heading);
+    if (header.names.empty() || header.found < (is_heading ? 1 : wanted.size())) require_utf8(text);
     if (header.names.empty()) throw Error("the file has no header row");
     for (const Text& name : wanted) {
       if (!header.places_of(name.text).empty()) continue;
@@ -215,7 +228,12 @@ void CsvTable::read(const std::vector<Text>& wanted, Keep keep) {
                   name.span.known() ? name.span : header.cells[0].span,
                   suggest(name.text, header.names));
     }
-    const std::vector<std::size_t> chosen = choose_columns(header, wanted, keep);
+    std::vector<std::size_t> chosen = choose_columns(header, wanted, keep);
+    if (is_heading) {
+      // Answers may stand under an empty heading too.
+      chosen.resize(header.names.size());
+      std::iota(chosen.begin(), chosen.end(), 0);
+    }
     for (const std::size_t i : chosen) header_.push_back({header.names[i], header.cells[i].span});
 
     std::vector<CsvCell> cells;
@@ -228,7 +246,7 @@ void CsvTable::read(const std::vector<Text>& wanted, Keep keep) {
             cells.back().span, "close the quote, and write \"\" for a quote inside a cell");
       }
       if (filled_width(cells) == 0) continue;
-      if (keep == Keep::Typed) {
+      if (is_heading) {
         if (filled_width(cells) > header.cells.size()) overlong_rows_.push_back(rows());
         cells.resize(header.cells.size(), {part_of(cells.back().span, 0, 0)});
       }
@@ -261,6 +279,10 @@ void CsvTable::note_decimal_marks(char separator) {
 
 bool CsvTable::is_overlong(std::size_t row) const {
   return std::ranges::binary_search(overlong_rows_, row);
+}
+
+std::string_view CsvTable::bytes(std::size_t row, std::size_t column) const {
+  return bytes_of(source_->text, cell(row, column));
 }
 
 std::string CsvTable::text(std::size_t row, std::size_t column) const {

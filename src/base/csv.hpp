@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,25 +26,28 @@ struct CsvCell {
 /// not counted. Rows and columns count from 0 here, and rows from 1 in messages.
 class CsvTable {
  public:
-  enum class Keep {
-    Wanted,
-    All,
-    /// All, from a sheet of answers: a separator inside brackets parts nothing, a short row ends in
-    /// empty cells, and an overlong one is only noted.
-    Typed,
-  };
+  enum class Keep { Wanted, All };
+  using IsHeading = std::function<bool(const std::string&)>;
 
   /// The columns are `wanted` in order, then with Keep::All the other named ones. Throws Error; one
   /// about a wanted name that the file lacks is at that name's span if it has one.
   CsvTable(std::shared_ptr<const Source> source, const std::vector<Text>& wanted,
            Keep keep = Keep::Wanted);
+  /// A sheet of answers, with every column. Its header is the first row that is mostly headings. A
+  /// separator inside brackets parts nothing, a short row ends in empty cells, and an overlong one
+  /// is only noted.
+  CsvTable(std::shared_ptr<const Source> source, const IsHeading& is_heading);
 
+  const std::shared_ptr<const Source>& source() const { return source_; }
+  bool has_decimal_commas() const { return has_decimal_commas_; }
   /// The columns' names as the file spells them.
   const std::vector<Text>& header() const { return header_; }
   std::size_t rows() const { return cells_.size() / header_.size(); }
 
   bool is_overlong(std::size_t row) const;
   Span span(std::size_t row, std::size_t column) const { return cell(row, column).span; }
+  /// As the file has them, in any encoding.
+  std::string_view bytes(std::size_t row, std::size_t column) const;
   /// Throws an Error if the cell is not UTF-8.
   std::string text(std::size_t row, std::size_t column) const;
   /// Whether the cell is empty or holds a mark such as NA.
@@ -60,7 +64,7 @@ class CsvTable {
   const CsvCell& cell(std::size_t row, std::size_t column) const {
     return cells_[row * header_.size() + column];
   }
-  void read(const std::vector<Text>& wanted, Keep keep);
+  void read(const std::vector<Text>& wanted, Keep keep, const IsHeading& is_heading = {});
   void note_decimal_marks(char separator);
 
   std::shared_ptr<const Source> source_;

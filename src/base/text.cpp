@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -39,20 +41,44 @@ std::string capitalized(std::string text) {
   return text;
 }
 
+Character first_character(std::string_view text) {
+  if (text.empty()) return {};
+  if (const auto lead = static_cast<unsigned char>(text[0]); lead < 0x80) return {lead, 1};
+  utf8proc_int32_t code = 0;
+  const auto bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                      std::ssize(text), &code);
+  if (bytes < 0) return {0xFFFD, 1};
+  return {static_cast<char32_t>(code), static_cast<std::size_t>(bytes)};
+}
+
 std::size_t character_size(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto byte = [text](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  const std::size_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < size) return 0;
-  for (std::size_t i = 1; i < size; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
+  const auto [code, bytes] = first_character(text);
+  return code == 0xFFFD && bytes == 1 ? 0 : bytes;
+}
+
+void append_utf8(std::string& out, char32_t code) {
+  utf8proc_uint8_t bytes[4];
+  out.append(bytes, bytes + utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes));
+}
+
+std::size_t columns_taken(char32_t code) {
+  return static_cast<std::size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)));
+}
+
+bool is_letter_or_digit(char32_t code) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code));
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND;
+}
+
+std::string case_folded(std::string_view text) {
+  std::string lowered;
+  while (!text.empty()) {
+    const auto [code, bytes] = first_character(text);
+    append_utf8(lowered,
+                static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(code))));
+    text.remove_prefix(bytes);
   }
-  // The second byte's range shuts out overlong forms, surrogates and values above U+10FFFF.
-  const unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  const unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  return byte(1) >= low && byte(1) <= high ? size : 0;
+  return lowered;
 }
 
 void require_utf8(std::string_view text, std::size_t start) {

@@ -25,8 +25,23 @@ std::string to_lower(std::string_view text);
 /// With a capital for its first letter, if that is an ASCII one.
 std::string capitalized(std::string text);
 
+struct Character {
+  char32_t code = 0;
+  std::size_t bytes = 0;
+};
+
+/// The first character of UTF-8 text: none if it is empty, and U+FFFD for a stray byte.
+Character first_character(std::string_view text);
 /// The bytes in the character that `text` starts with, or 0 if it does not start with valid UTF-8.
 std::size_t character_size(std::string_view text);
+void append_utf8(std::string& out, char32_t code);
+
+/// The columns that it takes in a terminal: 0 for an accent, 2 for a Chinese character.
+std::size_t columns_taken(char32_t code);
+/// In any script, with the accents that go on a letter.
+bool is_letter_or_digit(char32_t code);
+/// With its letters of every script in lower case.
+std::string case_folded(std::string_view text);
 
 /// Throws an Error at the first byte, from `start` on, that is not part of UTF-8 text.
 void require_utf8(std::string_view text, std::size_t start = 0);

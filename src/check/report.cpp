@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/json.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "check/contrast.hpp"
@@ -23,19 +22,6 @@ using solution::nested;
 
 constexpr std::size_t widest_answer_cell = 28;
 constexpr std::size_t most_entries_named = 6;
-
-/// The answer's shape, if the student's has as many entries.
-number::Shape given_shape(const Finding& finding) {
-  const std::size_t count = finding.entries.size();
-  if (count == finding.expected.entries.size()) return finding.expected.shape;
-  return count == 1 ? number::Shape{} : number::Shape{count};
-}
-
-std::string as_json(std::string_view text) {
-  std::string out;
-  append_json_string(out, text);
-  return out;
-}
 
 /// The right answer's entries, with enough digits to see where the student's differ.
 std::vector<number::Printed> right_entries(const Checker& checker, const Finding& finding) {
@@ -159,26 +145,13 @@ Section account_with(const Checker& checker, const Finding& finding, const Contr
   return section;
 }
 
-void append_result(std::string& out, const Finding& finding, bool hint) {
-  const auto given = [&](std::size_t i) { return as_json(finding.entries[i].text); };
-  const auto right = [&](std::size_t i) {
-    return as_json(finding.expected.entries[i].printed.text);
-  };
-  std::vector<std::string> names;
-  for (const Mistake* mistake : finding.mistakes) names.push_back(as_json(mistake->slip->name));
-  std::vector<std::string> earlier;
-  for (const std::string& ask : finding.built_on) earlier.push_back(as_json(ask));
-  out += fmt::format(
-      R"({{"ask": {}, "given": {}, )", as_json(finding.expected.ask),
-      finding.entries.empty() ? as_json(finding.given) : nested(given_shape(finding), given));
-  if (!hint) out += fmt::format(R"("expected": {}, )", nested(finding.expected.shape, right));
-  out += fmt::format(
-      R"("verdict": "{}", "mistakes": [{}], "together": {}, "built_on": [{}], "feedback": {}}})",
-      name_of(finding.verdict), fmt::join(names, ", "), finding.is_pair, fmt::join(earlier, ", "),
-      as_json(feedback(finding, hint)));
-}
-
 }  // namespace
+
+number::Shape given_shape(const Finding& finding) {
+  const std::size_t count = finding.entries.size();
+  if (count == finding.expected.entries.size()) return finding.expected.shape;
+  return count == 1 ? number::Shape{} : number::Shape{count};
+}
 
 std::string verdict_in_words(const Finding& finding) {
   if (finding.is_too_short) return "too few digits";
@@ -208,16 +181,6 @@ document::Document report(const Checker& checker, const problem::Problem& proble
     document.sections.push_back(account_with(checker, findings[i], shown[i], hint));
   }
   return document;
-}
-
-void append_results(std::string& out, const Findings& findings, bool hint) {
-  out += "\"results\": [";
-  for (const Finding& finding : findings) {
-    if (&finding != findings.data()) out += ", ";
-    append_result(out, finding, hint);
-  }
-  const Finding* first = first_wrong(findings);
-  out += "], \"first_wrong\": " + (first != nullptr ? as_json(first->expected.ask) : "null");
 }
 
 document::Document slips_listing() {

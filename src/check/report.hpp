@@ -16,8 +16,8 @@ document::Section account_of(const Checker& checker, const problem::Problem& pro
 /// "correct", "follows through", "mistake: no-lookahead".
 std::string verdict_in_words(const Finding& finding);
 
-/// Appends the members "results" and "first_wrong" of a JSON object.
-void append_results(std::string& out, const Findings& findings, bool hint);
+/// The answer's shape, if the student's has as many entries.
+number::Shape given_shape(const Finding& finding);
 
 /// The slips, for `gradstep list`.
 document::Document slips_listing();

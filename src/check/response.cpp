@@ -41,7 +41,7 @@ constexpr std::string_view unit_words =
 std::string with_carets(std::string_view text) {
   std::string out;
   for (bool is_raised = false; !text.empty() || is_raised;) {
-    const auto [code, bytes] = formula::first_character(text);
+    const auto [code, bytes] = first_character(text);
     const char plain = code == U'⁻' ? '-' : formula::from_superscript(code);
     const bool raises = plain == '-' || is_digit(plain);
     if (raises != is_raised) out += raises ? "^(" : ")";

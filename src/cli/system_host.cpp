@@ -68,6 +68,15 @@ std::unique_ptr<InputStream> SystemHost::open(const std::string& path) {
   return std::make_unique<InputFile>(path);
 }
 
+Source SystemHost::read_to_replace(const std::string& path) {
+  struct PlainFiles final : Files {
+    std::unique_ptr<InputStream> open(const std::string& name) override {
+      return std::make_unique<InputFile>(name);
+    }
+  } files;
+  return read_source(files, path);
+}
+
 std::unique_ptr<api::Output> SystemHost::create(const std::string& path) {
   auto output = std::make_unique<OutputFile>(path, console);
   if (const auto& old = output->old_file()) add_use(*old, &Uses::output, output->name());

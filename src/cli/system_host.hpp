@@ -20,6 +20,7 @@ class SystemHost final : public api::Host {
   std::vector<std::string> files_in(const std::string& folder) override;
   std::string path_from(const std::string& output, const std::string& file) override;
   void expect_input(const std::string& path) override;
+  Source read_to_replace(const std::string& path) override;
   std::unique_ptr<api::Output> create(const std::string& path) override;
   void create_folder(const std::string& path) override;
 

@@ -30,6 +30,14 @@ document::Prose value_of(const generate::Option& option, const number::Shape& sh
   return {labels};
 }
 
+document::Prose value_of(const solution::Answer& answer) {
+  return answer.entries.empty() ? document::Prose{} : value_of({answer.entries}, answer.shape);
+}
+
+std::string question_title(const std::string& title, std::size_t number) {
+  return "Question " + std::to_string(number) + (title.empty() ? "" : ": ") + title;
+}
+
 std::string statement_html(const generate::Item& item) {
   std::string html;
   render::write_html_with_latex(

@@ -14,6 +14,10 @@ std::string letter_of_right(std::span<const generate::Option> options);
 
 /// An option's labels as text, or its numbers as mathematics.
 document::Prose value_of(const generate::Option& option, const number::Shape& shape);
+document::Prose value_of(const solution::Answer& answer);
+
+/// "Question 2: A neuron"
+std::string question_title(const std::string& title, std::size_t number);
 
 /// HTML for a quiz site: the question without its list of what to find.
 std::string statement_html(const generate::Item& item);

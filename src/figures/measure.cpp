@@ -32,7 +32,7 @@ double character_width(char32_t code) {
 double text_width(std::string_view text) {
   double width = 0;
   while (!text.empty()) {
-    const auto [code, bytes] = formula::first_character(text);
+    const auto [code, bytes] = first_character(text);
     width += character_width(code);
     text.remove_prefix(bytes);
   }
@@ -115,7 +115,7 @@ std::string shortened(std::string_view text) {
   constexpr std::size_t most_characters = 28;
   std::size_t end = 0;
   for (std::size_t count = 0; count < most_characters && end < text.size(); ++count) {
-    end += formula::first_character(text.substr(end)).bytes;
+    end += first_character(text.substr(end)).bytes;
   }
   return std::string(text.substr(0, end)) + (end < text.size() ? "..." : "");
 }

@@ -57,17 +57,6 @@ char32_t without_font(char32_t code) {
 
 }  // namespace
 
-Character first_character(std::string_view text) {
-  if (text.empty()) return {};
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t bytes = character_size(text);
-  if (bytes == 0) return {0xFFFD, 1};
-  char32_t code = lead & (0x7FU >> bytes);
-  for (const char byte : text.substr(1, bytes - 1)) code = code << 6 | (byte & 0x3F);
-  return {code, bytes};
-}
-
 char32_t plain_form(char32_t code) {
   if (code >= 0x2000 && code <= 0x200F) return ' ';
   if (code >= U'！' && code <= U'～') return code - U'！' + '!';  // The full-width copy of ASCII.

@@ -4,15 +4,9 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/text.hpp"
+
 namespace gradstep::formula {
-
-struct Character {
-  char32_t code = 0;
-  std::size_t bytes = 0;
-};
-
-/// The first character of UTF-8 text: none if it is empty, and U+FFFD for a stray byte.
-Character first_character(std::string_view text);
 
 /// What a look-alike stands for: '-' for a true minus, 'w' for a mathematical italic w.
 char32_t plain_form(char32_t code);

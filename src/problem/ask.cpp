@@ -30,7 +30,7 @@ bool ends_formula(std::string_view before) {
 /// The comma of W₁,₂ or of LaTeX's thin space.
 bool is_inside_name(std::string_view text, std::size_t comma) {
   return text.substr(0, comma).ends_with('\\') ||
-         formula::from_subscript(formula::first_character(text.substr(comma + 1)).code) != '\0';
+         formula::from_subscript(first_character(text.substr(comma + 1)).code) != '\0';
 }
 
 /// What follows "in" or "after".

@@ -132,7 +132,7 @@ class TextMathReader {
     const std::size_t start = at_;
     const bool is_command = take({"\\"}) && !take_while(formula::is_letter).empty();
     const std::size_t length =
-        is_command ? at_ - start : formula::first_character(text_.substr(start)).bytes;
+        is_command ? at_ - start : first_character(text_.substr(start)).bytes;
     return Error(fmt::format(fmt::runtime(is_command ? "the command {} is not known here"
                                                      : "a formula cannot go on with {} here"),
                              text_.substr(start, length)),
@@ -258,7 +258,7 @@ class TextMathReader {
     for (const auto plain : {formula::from_subscript, formula::from_superscript}) {
       std::string digits;
       while (at_ < text_.size()) {
-        const auto [code, bytes] = formula::first_character(text_.substr(at_));
+        const auto [code, bytes] = first_character(text_.substr(at_));
         if (!is_digit(plain(code))) break;
         digits += plain(code);
         at_ += bytes;
@@ -405,7 +405,7 @@ class TextMathReader {
 
   Expr letter_or_function() {
     const std::size_t start = at_;
-    const auto [code, bytes] = formula::first_character(text_.substr(at_));
+    const auto [code, bytes] = first_character(text_.substr(at_));
     at_ += bytes;
     std::string name(code == '\\' ? take_while(formula::is_letter)
                                   : std::string(formula::greek_name(formula::plain_form(code))));

@@ -2,42 +2,14 @@
 
 #include <algorithm>
 
-#include "formula/characters.hpp"
+#include "base/text.hpp"
 
 namespace gradstep::render {
 namespace {
 
-struct Range {
-  char32_t first, last;
-  std::size_t width;
-};
-
-// The main blocks of combining, invisible and wide characters, in order (Unicode annex 11).
-constexpr Range unusual_widths[] = {
-    {0x300, 0x36F, 0},   {0x1100, 0x115F, 2},   {0x1AB0, 0x1AFF, 0},  {0x1DC0, 0x1DFF, 0},
-    {0x200B, 0x200F, 0}, {0x20D0, 0x20FF, 0},   {0x2E80, 0xA4CF, 2},  {0xAC00, 0xD7A3, 2},
-    {0xF900, 0xFAFF, 2}, {0xFE00, 0xFE0F, 0},   {0xFE30, 0xFE6F, 2},  {0xFF00, 0xFF60, 2},
-    {0xFFE0, 0xFFE6, 2}, {0x1F300, 0x1FAFF, 2}, {0x20000, 0x3FFFD, 2}};
-
-std::size_t width_of(char32_t code) {
-  for (const Range& range : unusual_widths) {
-    if (code < range.first) break;
-    if (code <= range.last) return range.width;
-  }
-  return 1;
-}
-
-/// As first_glyph from `at` on, but quick for most of a solution: ASCII, Latin and Greek letters,
-/// and the scripts, signs and lines that start at U+2040 and U+2100.
+/// As first_glyph from `at` on, but quick for ASCII.
 inline Glyph glyph_at(std::string_view text, std::size_t at) {
-  const auto lead = static_cast<unsigned char>(text[at]);
-  if (lead >= ' ' && lead < 0x80) return {1, 1};
-  if (at + 2 < text.size()) {
-    const auto next = static_cast<unsigned char>(text[at + 1]);
-    if (lead >= 0xC2 && lead <= 0xCF && lead != 0xCC && lead != 0xCD) return {2, 1};
-    if (lead == 0xE2 && next > 0x80 && next != 0x83 && next < 0xBA) return {3, 1};
-  }
-  return first_glyph(text.substr(at));
+  return text[at] >= ' ' && text[at] <= '~' ? Glyph{1, 1} : first_glyph(text.substr(at));
 }
 
 }  // namespace
@@ -48,8 +20,8 @@ Glyph first_glyph(std::string_view text) {
     return {text.find(mark::matrix_end) + 1,
             display_width(text.substr(1, text.find(mark::next_row) - 1))};
   }
-  const auto [code, bytes] = formula::first_character(text);
-  return {bytes, width_of(code)};
+  const auto [code, bytes] = first_character(text);
+  return {bytes, code < 0x80 ? 1 : columns_taken(code)};
 }
 
 std::size_t display_width(std::string_view text) {

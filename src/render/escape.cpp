@@ -7,7 +7,6 @@
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "formula/characters.hpp"
-#include "render/letters.hpp"
 
 namespace gradstep::render {
 namespace {
@@ -28,7 +27,7 @@ template <class Visit>
 void for_each_character(std::string_view text, Visit visit) {
   const std::string safe = harmless(text);
   for (std::string_view rest = safe; !rest.empty();) {
-    const auto [code, bytes] = formula::first_character(rest);
+    const auto [code, bytes] = first_character(rest);
     visit(code, rest.substr(0, bytes));
     rest.remove_prefix(bytes);
   }

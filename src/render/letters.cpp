@@ -20,7 +20,7 @@ bool is_alphanumeric(std::string_view text) {
 bool append_small(std::string& out, std::string_view text, Script script) {
   char previous = 0;
   while (!text.empty()) {
-    const auto [code, bytes] = formula::first_character(text);
+    const auto [code, bytes] = first_character(text);
     text.remove_prefix(bytes);
     const char plain = code == U'−' ? '-' : code < 0x80 ? static_cast<char>(code) : '?';
     const bool may_lead =
@@ -46,21 +46,13 @@ bool append_small(std::string& out, std::string_view text, Script script) {
 
 /// Whether text is one name or number, or stands in one pair of brackets.
 bool is_one_piece(std::string_view text) {
-  if (formula::first_character(text).bytes == text.size()) return true;
+  if (first_character(text).bytes == text.size()) return true;
   if (is_digit(text[0])) return std::ranges::all_of(text, is_digit);
   if (text[0] != '(' && text[0] != '[') return is_alphanumeric(text);
   return text.find_first_of(")]") == text.size() - 1;
 }
 
 }  // namespace
-
-void append_utf8(std::string& out, char32_t code) {
-  if (code < 0x80) return out.push_back(static_cast<char>(code));
-  if (code >= 0x10000) code = 0xFFFD;
-  if (code >= 0x800) out += static_cast<char>(0xE0 | code >> 12);
-  out += static_cast<char>(code >= 0x800 ? 0x80 | (code >> 6 & 0x3F) : 0xC0 | code >> 6);
-  out += static_cast<char>(0x80 | (code & 0x3F));
-}
 
 void append_name(std::string& out, std::string_view name, Notation notation) {
   const auto greek = formula::greek_letter(name);

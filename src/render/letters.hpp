@@ -9,9 +9,6 @@
 
 namespace gradstep::render {
 
-/// Appends a character of at most three bytes.
-void append_utf8(std::string& out, char32_t code);
-
 /// A name taken whole: a letter in italics, a Greek letter, or a longer name upright.
 void append_name(std::string& out, std::string_view name, Notation notation);
 

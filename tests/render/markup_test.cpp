@@ -41,7 +41,7 @@ TEST_CASE("markup in users' text is disarmed") {
   CHECK(escaped(append_latex, markup) ==
         R"(50\% of \textless{}b\textgreater{} \& \$5\_000 \textbackslash{}input\{x\} \#1)");
   CHECK(escaped(append_latex, "é e\u0301 θ") == R"(é \'{e} \ensuremath{\theta})");
-  CHECK(holds(escaped(append_latex, "中"), "U+4E2D"));
+  CHECK(holds(escaped(append_latex, "中"), R"(\gschar{4E2D}{中})"));
   CHECK(escaped(append_web_latex, "5% a") == R"(\text{5}\%\text{ a})");
   CHECK(escaped(append_markdown, "1. *a* [b](c)") == R"(1\. \*a\* &#91;b&#93;(c))");
   CHECK(escaped(append_markdown, "    - a") == R"(\- a)");

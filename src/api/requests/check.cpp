@@ -10,6 +10,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "check/report.hpp"
+#include "export/findings.hpp"
 #include "plan/planner.hpp"
 
 namespace gradstep::api {
@@ -101,8 +102,9 @@ Status mark_answers(const CheckJob& job, const problem::Problem& problem,
   }
   std::string out;
   if (job.style.format == render::Format::Json) {
-    check::append_results(out += '{', findings, job.hint);
-    out += "}\n";
+    JsonWriter json(out);
+    json.object([&] { exporting::write_results(json, findings, job.hint); });
+    out += '\n';
   } else {
     out = render_page(check::report(checker, problem, findings, job.hint), job.style);
   }
@@ -111,26 +113,22 @@ Status mark_answers(const CheckJob& job, const problem::Problem& problem,
   return check::first_wrong(findings) != nullptr ? WrongAnswer : Done;
 }
 
-double read_credit(const std::string& text) {
-  const std::optional<std::string> decimal = as_decimal(text);
-  const double credit = decimal ? check::WideFloat::parse(*decimal).to_double() : -1;
-  if (credit < 0 || credit > 1)
-    throw Error("`follow-through` takes a mark from 0 to 1, such as 0.5");
-  return credit;
-}
-
 }  // namespace
 
 OptionList CheckRequest::options() {
   OptionList options = {
-      {"PROBLEM", "", "A problem file, a .jsonl file of variants, or - for standard input", &path},
+      {"PROBLEM", "",
+       "A problem file, a .jsonl file of variants, an exam's folder, or - for standard input",
+       &path},
       {"ANSWERS", "", R"(A JSON file such as {"z": 0.17, "w": 2.43})", &answers_path},
       {"--answer", "ASK=VALUE", "One of your values, final or intermediate; may be repeated",
        &answers},
       {"--hint", "", "Name the step and the slip, but give no answer away", &hint},
       {"--tolerance", "MARGIN", "Also accept answers this near, such as 0.01 or 2%", &tolerance},
       {"--variant", "N", "Which of the file's problems was answered", WholeNumber{&variant, 1}},
-      {"--class", "FILE", "Mark a CSV file with a row a student and a column an ask", &class_path},
+      {"--class", "FILE", "Mark a CSV file of responses, with a row for each student", &class_path},
+      {"--column", "HEADER=PART",
+       "With --class, what a column holds, such as 2b, version or ignore", &columns},
       {"--follow-through", "MARK",
        "With --class, the mark for an answer that follows from a wrong one (default: 0.5)",
        &follow_through}};
@@ -142,6 +140,7 @@ OptionList CheckRequest::options() {
 
 Status CheckRequest::carry_out(Host& host) const {
   refuse_clashes(host);
+  if (!class_path.empty()) return mark_class(host);
   const std::unique_ptr<Output> file = host.create(output.path);
   const CheckJob job{host,
                      formula.one_input(host, path),
@@ -151,9 +150,6 @@ Status CheckRequest::carry_out(Host& host) const {
                      hint,
                      output.style(host, *file),
                      *file};
-  if (!class_path.empty()) {
-    return mark_class(job, class_path, follow_through.empty() ? 0.5 : read_credit(follow_through));
-  }
   const auto source = std::make_shared<const Source>(chosen_variant(host, job.input));
   std::vector<Given> given;
   if (!answers_path.empty()) given = answers_in_file(host, answers_path);
@@ -176,6 +172,7 @@ void CheckRequest::refuse_clashes(Host& host) const {
       throw Error("with `class`, answers and variants come from its file");
     return;
   }
+  if (!columns.empty()) throw Error("`column` goes with `class`");
   if (!follow_through.empty()) throw Error("`follow-through` goes with `class`");
   if (output.format_name() == "csv")
     throw Error("csv is for the marks of `class`", {}, "use `format` json");

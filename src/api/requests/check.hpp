@@ -20,6 +20,7 @@ class CheckRequest final : public Request {
   std::string tolerance;
   std::optional<std::int64_t> variant;
   std::string class_path;
+  std::vector<std::string> columns;  ///< "HEADER=PART"
   std::string follow_through;
 
   OptionList options() override;
@@ -27,6 +28,7 @@ class CheckRequest final : public Request {
  private:
   Status carry_out(Host& host) const override;
   problem::Overrides overrides() const override { return changes.overrides(); }
+  Status mark_class(Host& host) const;  ///< In check_class.cpp.
   void refuse_clashes(Host& host) const;
   Source chosen_variant(Host& host, const Input& input) const;
 };

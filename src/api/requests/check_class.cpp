@@ -1,129 +1,155 @@
-// Marking a class: every student's row against that student's variant.
+// Marking a class: every student's row against that student's version.
 #include <fmt/core.h>
 
-#include <list>
+#include <algorithm>
 
 #include "api/batch/problem_reader.hpp"
-#include "api/requests/check_job.hpp"
-#include "base/diagnostic.hpp"
+#include "api/requests/check.hpp"
+#include "api/requests/exam_folder.hpp"
 #include "base/text.hpp"
-#include "check/marks.hpp"
-#include "problem/problem_template.hpp"
-#include "render/escape.hpp"
+#include "export/marks.hpp"
 
 namespace gradstep::api {
 namespace {
 
-/// Variants that differ only in their numbers share one checker, and so its plans.
-class Examiner {
- public:
-  Examiner(const CheckJob& job, const std::vector<Source>& variants, const check::ClassSheet& sheet)
-      : job_(job), variants_(variants), sheet_(sheet) {}
+namespace fs = std::filesystem;
 
-  check::Paper mark(const check::Student& student) {
-    if (!student.fault.empty()) return {&student, {}, student.fault};
-    try {
-      problem::Problem problem;
-      check::Checker& checker = checker_for(variant_of(student), problem);
-      return {&student, checker.mark(problem, student.answers)};
-    } catch (const Error& error) {
-      return {&student, {}, error.what()};
-    }
+double read_credit(const std::string& text) {
+  const std::optional<std::string> decimal = as_decimal(text);
+  const double credit = decimal ? check::WideFloat::parse(*decimal).to_double() : -1;
+  if (credit < 0 || credit > 1)
+    throw Error("`follow-through` takes a mark from 0 to 1, such as 0.5");
+  return credit;
+}
+
+/// The problems of a .jsonl file are the versions of one problem.
+generate::Record record_of_lines(Host& host, const Input& input) {
+  generate::Record record{.is_exam = false};
+  for (Source& source : read_problems(host, input))
+    record.versions.push_back({{std::move(source)}});
+  return record;
+}
+
+marking::Scheme scheme_of(const generate::Record& record, const marking::CheckSettings& settings) {
+  std::vector<problem::Problem> problems;
+  for (const generate::RecordedProblem& recorded : record.versions[0]) {
+    in_source(std::make_shared<const Source>(recorded.source), [&] {
+      problems.push_back(problem::load(recorded.source, settings.folder, settings.overrides));
+      const plan::Planner planned(*problems.back().structure);
+    });
+  }
+  return {problems, record.is_exam};
+}
+
+bool is_all_right(const marking::Marks& marks) {
+  return std::ranges::all_of(marks.papers, [](const marking::Paper& paper) {
+    return paper.fault.empty() && !paper.order.empty() &&
+           std::ranges::all_of(paper.order, [&](const auto& place) {
+             return is_accepted(paper.parts[place.first].answers[place.second].finding.verdict);
+           });
+  });
+}
+
+/// Reads the overrides that the folder holds, and writes it anew.
+void write_marks_folder(Host& host, const CheckRequest& request, marking::Marks& marks) {
+  const fs::path folder = request.output.path;
+  const std::string review_path = (folder / "review.csv").string();
+  const std::string gradebook_path = (folder / "gradebook.csv").string();
+  const std::string unedited_path = (folder / ".gradebook-as-written.csv").string();
+  const std::string format = request.output.format.empty() ? "html" : request.output.format;
+  const render::Style style{.format = format_named(format), .ascii = request.output.ascii};
+  if (!is_for_readers(style.format))
+    throw Error("in a folder, the report and the feedback are text, markdown, latex or html");
+
+  std::vector<marking::Override> overrides;
+  if (const auto review = read_own_output(host, review_path))
+    overrides = marking::overrides_in_review(review);
+  const auto edited = read_own_output(host, gradebook_path);
+  if (const auto unedited = read_own_output(host, unedited_path); edited && unedited)
+    std::ranges::move(marking::overrides_in_gradebook(edited, unedited),
+                      std::back_inserter(overrides));
+  const std::vector<marking::Override> unmatched = marking::apply_overrides(overrides, marks);
+  for (const marking::Override& each : unmatched) {
+    host.notify(fmt::format("the override of {} for {} fits no one student and part", each.part,
+                            in_quotes(each.student)));
   }
 
- private:
-  struct Family {
-    Family(problem::ProblemTemplate loaded, const CheckJob& job, const check::ClassSheet& sheet)
-        : pattern(std::move(loaded)),
-          checker(pattern.problem(), sheet.asks, job.solving, job.tolerance) {}
-
-    problem::ProblemTemplate pattern;
-    check::Checker checker;
-  };
-
-  const Source& variant_of(const check::Student& student) const {
-    const std::string& text = student.variant;
-    if (text.empty() && variants_.size() == 1) return variants_[0];
-    const std::int64_t number =
-        as_whole(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text).value_or(0);
-    if (number < 1 || number > std::ssize(variants_)) {
-      throw Error(fmt::format("the variant is {}, but the problem file has {}",
-                              text.empty() ? "blank" : in_quotes(text),
-                              count_of(variants_.size(), "variant")));
-    }
-    return variants_[number - 1];
+  // The review list goes first, since it keeps the edits that the new gradebook replaces.
+  host.create_folder((folder / "feedback").string());
+  const exporting::ReviewList review = exporting::review_list(marks, unmatched);
+  host.write_whole(review_path, review.csv);
+  const std::string gradebook = exporting::gradebook(marks);
+  host.write_whole(gradebook_path, gradebook);
+  host.write_whole(unedited_path, gradebook);
+  host.write_whole((folder / "canvas.csv").string(), exporting::canvas_gradebook(marks));
+  const std::string extension(extension_of(format));
+  host.write_whole((folder / ("report" + extension)).string(),
+                   render_page(exporting::class_report(marks), style));
+  const std::vector<std::string> names = exporting::feedback_names(marks);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    host.write_whole(
+        (folder / "feedback" / (names[i] + extension)).string(),
+        render_page(exporting::feedback_sheet(marks, marks.papers[i], request.hint), style));
   }
-
-  check::Checker& checker_for(const Source& source, problem::Problem& problem) {
-    for (Family& family : families_) {
-      if (family.pattern.match(source.text, problem)) return family.checker;
-    }
-    constexpr std::size_t most_at_work = 8;
-    if (families_.size() >= most_at_work) {
-      for (Family& family : families_) family.checker.rest();
-    }
-    Family& family = families_.emplace_front(
-        problem::ProblemTemplate::load(source, job_.input.folder(job_.host), job_.overrides), job_,
-        sheet_);
-    problem = family.pattern.problem();
-    return family.checker;
+  host.notify(
+      fmt::format("the marks of {} are in {}", count_of(names.size(), "student"), gradebook_path));
+  if (review.open > 0) {
+    host.notify(fmt::format("{} in {} {} a person's eye", count_of(review.open, "row"), review_path,
+                            review.open == 1 ? "needs" : "need"));
   }
+}
 
-  const CheckJob& job_;
-  const std::vector<Source>& variants_;
-  const check::ClassSheet& sheet_;
-  std::list<Family> families_;
-};
-
-std::string as_csv(const check::Marks& marks) {
-  std::string out;
-  for (const std::vector<std::string>& row : check::class_rows(marks)) {
-    for (const std::string& cell : row) {
-      render::append_csv(out, cell);
-      out += &cell == &row.back() ? '\n' : ',';
-    }
+void write_marks_file(Host& host, const CheckRequest& request, const marking::Marks& marks) {
+  const std::unique_ptr<Output> output = host.create(request.output.path);
+  const render::Style style = request.output.style(host, *output);
+  if (style.format == render::Format::Json) {
+    output->write(exporting::class_json(marks, request.hint));
+  } else if (style.format == render::Format::Csv) {
+    output->write(exporting::class_csv(marks, request.hint));
+  } else {
+    document::Document report = exporting::class_report(marks);
+    exporting::add_feedback(report, marks, request.hint);
+    output->write(render_page(report, style));
   }
-  return out;
+  output->commit();
 }
 
 }  // namespace
 
-Status mark_class(const CheckJob& job, const std::string& path, double follow_through) {
-  const std::vector<Source> variants = read_problems(job.host, job.input);
-  const auto answers = std::make_shared<const Source>(read_source(job.host, path));
-  problem::Problem first;
-  check::ClassSheet sheet;
-  in_source(std::make_shared<const Source>(variants[0]), [&] {
-    first = problem::load(variants[0], job.input.folder(job.host), job.overrides);
-    sheet = check::read_class_sheet(answers, *first.structure);
-  });
-  if (variants.size() > 1 && !sheet.has_variants) {
-    throw Error(
-        fmt::format("there are {} variants, but no column says who had which", variants.size()), {},
-        "add a column \"variant\" with each student's number, from 1");
+Status CheckRequest::mark_class(Host& host) const {
+  marking::CheckSettings settings{{}, overrides(), changes.solving(host)};
+  if (!tolerance.empty()) settings.tolerance = check::read_tolerance(tolerance);
+  generate::Record record;
+  if (const std::optional<fs::path> folder = exam_folder_at(host, path)) {
+    record = read_exam_record(host, *folder);
+    settings.folder = {&host, *folder};
+  } else {
+    const Input input = formula.one_input(host, path);
+    record = record_of_lines(host, input);
+    settings.folder = input.folder(host);
   }
-  for (const std::string& column : sheet.ignored_columns) {
-    job.host.notify(fmt::format("the column {} is no ask, and is left out", in_quotes(column)));
-  }
+  if (!follow_through.empty()) record.credits.follow_through = read_credit(follow_through);
 
-  Examiner examiner(job, variants, sheet);
-  check::Marks marks{sheet, {}, follow_through, job.hint};
-  bool is_all_right = true;
-  for (const check::Student& student : sheet.students) {
-    const check::Paper& paper = marks.papers.emplace_back(examiner.mark(student));
-    is_all_right = is_all_right && paper.fault.empty();
-    for (const check::Finding& finding : paper.findings) {
-      is_all_right = is_all_right && check::is_accepted(finding.verdict);
-    }
-    job.host.progress({.problems = marks.papers.size()});
+  marking::Scheme scheme = scheme_of(record, settings);
+  const marking::ClassSheet sheet =
+      marking::read_class_sheet(std::make_shared<const Source>(read_source(host, class_path)),
+                                columns, record.versions.size(), scheme);
+  for (const std::string& notice : sheet.notices) host.notify(notice);
+  for (const Error& error : sheet.errors) host.report(in_host_words(error, host));
+  if (!sheet.errors.empty()) return BadInput;
+
+  marking::Marks marks(record, scheme, sheet, settings,
+                       [&](std::size_t done) { host.progress({.problems = done}); });
+  for (const marking::Paper& paper : marks.papers) {
+    if (!paper.fault.empty())
+      host.notify(fmt::format("{} is not marked: {}", paper.student->name, paper.fault));
   }
-  switch (job.style.format) {
-    case render::Format::Json: job.output.write(check::class_json(marks)); break;
-    case render::Format::Csv: job.output.write(as_csv(marks)); break;
-    default: job.output.write(render_page(check::class_report(marks, first.title), job.style));
+  if (names_folder(host, output.path, record.is_exam)) {
+    write_marks_folder(host, *this, marks);
+  } else {
+    write_marks_file(host, *this, marks);
   }
-  job.output.commit();
-  return is_all_right ? Done : WrongAnswer;
+  return is_all_right(marks) ? Done : WrongAnswer;
 }
 
 }  // namespace gradstep::api

@@ -21,9 +21,6 @@ struct CheckJob {
   Output& output;
 };
 
-/// check_class.cpp: marks the class whose answers are in the CSV file at `path`.
-Status mark_class(const CheckJob& job, const std::string& path, double follow_through);
-
 /// check_tutor.cpp: asks for each answer in turn.
 Status tutor(const CheckJob& job, const problem::Problem& problem);
 
