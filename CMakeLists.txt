@@ -32,6 +32,11 @@ add_compile_options(-ffp-contract=off)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^i[3-6]86$")
   add_compile_options(-msse2 -mfpmath=sse)
 endif()
+if(EMSCRIPTEN)
+  # fmt 9's checks of format strings at compile time do not pass a Clang as new as this one.
+  add_compile_options(-fwasm-exceptions -msimd128 -DFMT_CONSTEVAL=)
+  add_link_options(-fwasm-exceptions -msimd128)
+endif()
 if(GRADSTEP_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -46,7 +51,6 @@ if(GRADSTEP_FUZZ)
 endif()
 
 include(GNUInstallDirs)
-find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -64,7 +68,7 @@ endforeach()
 # Loading shared libraries would take longer than solving a small problem does, so the release is
 # static where it can be. Other builds link the compiled fmt, which is quicker to compile against.
 set(fmt_library fmt::fmt)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT EMSCRIPTEN)
   # Clang spells one of fmt's symbols differently from the GCC that built the system's library.
   set(fmt_library fmt::fmt-header-only)
 endif()

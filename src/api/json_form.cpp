@@ -3,12 +3,22 @@
 #include <fmt/core.h>
 
 #include "api/commands.hpp"
+#include "api/page/requests.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "export/data.hpp"
 
 namespace gradstep::api {
 namespace {
+
+/// The command line's, and those that only a front end has a use for.
+std::vector<Command> all_commands() {
+  std::vector<Command> all(commands().begin(), commands().end());
+  all.insert(all.end(), {{"catalog", "", make_request<CatalogRequest>},
+                         {"typeset", "", make_request<TypesetRequest>},
+                         {"tutor", "", make_request<TutorRequest>}});
+  return all;
+}
 
 void store_member(const Option& option, const Json& value) {
   const auto refuse_unless = [&](bool holds, std::string_view wanted) {
@@ -36,7 +46,7 @@ void add_files(const Json& files, MemoryHost& host) {
 std::unique_ptr<Request> read_request(const Json& root, MemoryHost& host) {
   const Json* name = root.find("command");
   if (name == nullptr) throw Error(R"(a request is an object with a "command")", root.span);
-  std::unique_ptr<Request> request = command_named(name->text, commands()).make();
+  std::unique_ptr<Request> request = command_named(name->text, all_commands()).make();
   const OptionList options = request->options();
   std::vector<std::string> keys;
   keys.reserve(options.size());

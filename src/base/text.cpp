@@ -162,8 +162,9 @@ std::optional<std::string> as_decimal(std::string_view text, char point) {
 
 std::optional<std::int64_t> as_whole(std::string_view text) {
   std::int64_t number = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
-  return failure == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return failure == std::errc{} && end == text.data() + text.size() ? std::optional(number)
+                                                                    : std::nullopt;
 }
 
 }  // namespace gradstep

@@ -1,11 +1,13 @@
+find_package(CLI11 REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gradstep ${sources})
 set_target_properties(gradstep PROPERTIES UNITY_BUILD ON
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(gradstep PRIVATE GRADSTEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11)
+target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11 edit)
 if(link_statically)
   target_link_options(gradstep PRIVATE -static)
+  target_link_libraries(gradstep PRIVATE tinfo bsd md)  # What libedit uses.
 endif()
 # CLI11 is slow to compile, so the one file that includes it is compiled apart.
 set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

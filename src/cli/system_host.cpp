@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <thread>
 
 #include "base/diagnostic.hpp"
@@ -125,12 +124,8 @@ bool SystemHost::is_interactive() {
 }
 
 std::optional<std::string> SystemHost::read_line() {
-  std::string line;
-  for (int c = std::getchar(); c != '\n'; c = std::getchar()) {
-    if (c == EOF) return line.empty() ? std::nullopt : std::optional(line);
-    line += static_cast<char>(c);
-  }
-  return line;
+  if (!editor_) editor_.emplace();
+  return editor_->read();
 }
 
 std::size_t SystemHost::threads() {

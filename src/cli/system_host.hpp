@@ -8,6 +8,7 @@
 
 #include "api/host.hpp"
 #include "cli/console.hpp"
+#include "cli/line_editor.hpp"
 
 namespace gradstep::cli {
 
@@ -42,6 +43,7 @@ class SystemHost final : public api::Host {
 
   void add_use(const struct stat& file, std::string Uses::*role, const std::string& name);
 
+  std::optional<LineEditor> editor_;
   std::mutex mutex_;
   std::map<std::pair<dev_t, ino_t>, Uses> uses_;
 };

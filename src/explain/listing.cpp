@@ -91,16 +91,7 @@ Document losses() {
   Section section{
       .why = {"Each is for one sample; \"reduction\" combines the samples of a batch."}};
   for (const catalog::Loss& loss : catalog::losses()) {
-    Facts facts{std::string(loss.name)};
-    for (const auto& [name, formula] : catalog::definitions_of(loss.definition)) {
-      facts.items.push_back(
-          {formula::name(name.text.empty() ? "L" : name.text), {{without_internals(formula)}}});
-    }
-    if (const Function* own = catalog::find_function(loss.name)) {
-      facts.items.push_back(
-          {catalog::formula_of(own->signature), {{catalog::formula_of(own->definition)}}});
-    }
-    section.blocks.emplace_back(std::move(facts));
+    section.blocks.emplace_back(loss_facts(std::string(loss.name), loss));
   }
   return {"Losses", {section}};
 }
@@ -124,6 +115,19 @@ Facts rule_facts(std::string label, const catalog::Rule& rule) {
     facts.items.push_back(
         {as_symbol(plan::sets(rule, usual.name.text) ? marked(look, formula::numeral("0")) : look),
          {{usual.formula}}});
+  }
+  return facts;
+}
+
+Facts loss_facts(std::string label, const catalog::Loss& loss) {
+  Facts facts{std::move(label)};
+  for (const auto& [name, formula] : catalog::definitions_of(loss.definition)) {
+    facts.items.push_back(
+        {formula::name(name.text.empty() ? "L" : name.text), {{without_internals(formula)}}});
+  }
+  if (const Function* own = catalog::find_function(loss.name)) {
+    facts.items.push_back(
+        {catalog::formula_of(own->signature), {{catalog::formula_of(own->definition)}}});
   }
   return facts;
 }

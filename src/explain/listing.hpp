@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "catalog/losses.hpp"
 #include "catalog/optimizers.hpp"
 #include "document/document.hpp"
 
@@ -16,5 +17,7 @@ document::Document listing(std::string_view topic);
 
 /// A rule's equations in the usual letters, followed by its defaults.
 document::Facts rule_facts(std::string label, const catalog::Rule& rule);
+/// A named loss's equations.
+document::Facts loss_facts(std::string label, const catalog::Loss& loss);
 
 }  // namespace gradstep::explain

@@ -1,9 +1,12 @@
 """Verdicts and reports for one student. Circulated keys supply some of the wrong numbers."""
 import os
 import pty
+import subprocess
+import termios
+import time
 
 from check_support import NESTEROV, CheckTest, descent
-from support import main, parabola
+from support import BINARY, main, parabola
 
 KEY = {"b": "-0.06631", "w": "2.43369", "velocity(w)": "0.6631", "grad(w)": "-0.0569"}
 
@@ -292,14 +295,33 @@ class Reports(CheckTest):
         self.assertIn("absent.json", run.stderr)
         self.assertNotIn("p.json", run.stderr)
 
-    def test_the_tutor_hints_and_then_tells(self):
+    def test_the_tutor_leads_through_the_working(self):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)
-        os.write(ours, b"1.25\n0.17\nhm\n-0.0568\n9.9\n9.8\nq\n")
+        os.write(ours, "hm\n1.78\n−0.72\n1.25\nshow\nquit\n".encode())
         text = self.gradstep("check", self.write("p.json", NESTEROV), stdin=theirs, status=1).stdout
-        for words in ["At which point", "not a number", "Go on from w = 2.4337", "2 of 4"]:
-            self.assertIn(words, text)
+        for words in ["not a number", "At which point", "Go on from z = 0.17", "You got 2 of"]:
+            self.assertIn(words, " ".join(text.split()))
+
+    def test_the_tutor_lets_a_line_be_edited(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        command = [BINARY, "check", self.write("p.json", NESTEROV)]
+        with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs,
+                              cwd=self.folder, env={**os.environ, "TERM": "xterm"}):
+            os.close(theirs)
+            seen = b""
+            # The second line, −0.72, is typed out of order, with the left arrow and Ctrl-A.
+            for count, keys in enumerate(["1.78\n", "0.2\x1b[D7\x01−\n", "quit\n"], 1):
+                while seen.count(b"\n> ") < count:
+                    seen += os.read(ours, 4096)
+                while termios.tcgetattr(ours)[3] & termios.ICANON:
+                    time.sleep(0.01)
+                os.write(ours, keys.encode())
+            while b"You got" not in seen:
+                seen += os.read(ours, 4096)
+        self.assertEqual(seen.count(b"Right."), 2)
 
 
 if __name__ == "__main__":

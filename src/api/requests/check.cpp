@@ -158,7 +158,7 @@ Status CheckRequest::carry_out(Host& host) const {
     place = ++given.insert(place, answer_in_option(host, text));
   return in_source(source, [&] {
     const problem::Problem problem = problem::load(*source, job.input.folder(host), job.overrides);
-    return given.empty() ? tutor(job, problem) : mark_answers(job, problem, given);
+    return given.empty() ? tutor_on_terminal(job, problem) : mark_answers(job, problem, given);
   });
 }
 

@@ -21,7 +21,7 @@ struct CheckJob {
   Output& output;
 };
 
-/// check_tutor.cpp: asks for each answer in turn.
-Status tutor(const CheckJob& job, const problem::Problem& problem);
+/// check_tutor.cpp: leads through the working, asking for each value.
+Status tutor_on_terminal(const CheckJob& job, const problem::Problem& problem);
 
 }  // namespace gradstep::api
