@@ -26,6 +26,11 @@ const Section& Document::at(Section::Id id) const {
   return sections.at(place_of_section(sections, id));
 }
 
+void Document::insert_after(Section::Id id, Section section) {
+  const auto found = std::ranges::find(sections, id, &Section::id);
+  sections.insert(found == sections.end() ? sections.begin() : found + 1, std::move(section));
+}
+
 void Document::insert_before(Section::Id id, Section section) {
   sections.insert(std::ranges::find(sections, id, &Section::id), std::move(section));
 }

@@ -61,6 +61,7 @@ struct Section {
     Statement,  ///< Of a question: all but what to find.
     Asks,       ///< Of a question: what to find.
     Givens,
+    FirstForwardPass,
     Answers,
   };
 
@@ -82,6 +83,8 @@ struct Document {
   const Section& at(Section::Id id) const;
   /// Adds a section before the one with this id, or at the end if there is none.
   void insert_before(Section::Id id, Section section);
+  /// Adds a section after the one with this id, or at the start if there is none.
+  void insert_after(Section::Id id, Section section);
 };
 
 }  // namespace gradstep::document

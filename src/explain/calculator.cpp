@@ -1,3 +1,4 @@
+// Working out a substitution from its printed digits alone.
 #include "explain/calculator.hpp"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Grouping an optimizer's conventions by the equations that they come to.
 #include "explain/forms.hpp"
 
 #include <fmt/format.h>

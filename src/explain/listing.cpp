@@ -1,3 +1,4 @@
+// The catalog's rows, each as a section of a document.
 #include "explain/listing.hpp"
 
 #include <fmt/format.h>

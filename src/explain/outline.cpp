@@ -1,3 +1,4 @@
+// Following the asks back through the equations, to find what each scene must work and record.
 #include "explain/outline.hpp"
 
 #include <algorithm>
@@ -62,6 +63,7 @@ class Outliner {
     }
     if (extras_) add_extra_questions();
     if (extras_ && plan_.rule && (schedule_.steps() > 1 || asks_for_new_loss())) add_history();
+    if (options_.document) outline_.cells = cells_of(graph_);
     add_step_scenes();
     add_after_scenes();
     if (extras_) watch_kinks();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "explain/frame.hpp"
+#include "explain/recurrence.hpp"
 #include "plan/planner.hpp"
 #include "solution/options.hpp"
 
@@ -42,6 +43,7 @@ struct Outline {
   std::vector<Scene> scenes;
   std::optional<History> history;
   std::vector<KinkWatch> kinks;
+  std::vector<Cell> cells;  ///< Whose gates the working names.
 
   /// Returns its place.
   std::size_t add_watch(plan::Moment moment, std::vector<plan::NodeId> nodes) {

@@ -61,6 +61,16 @@ bool is_tabled(const Equation& equation) {
   return equation.role == Role::Classification && equation.name != "accuracy";
 }
 
+/// Says after an equation's first line what it is in an LSTM or a GRU: "forget gate".
+void name_gate(const Context& context, EquationId id, document::Block& block) {
+  auto* line = std::get_if<document::Calculation>(&block);
+  for (const Cell& cell : context.outline.cells) {
+    const std::string_view role = cell.role_of(id);
+    if (line != nullptr && line->remark.empty() && !role.empty())
+      line->remark = {std::string(role)};
+  }
+}
+
 }  // namespace
 
 void write_scene(const Context& context, const Scene& scene) {
@@ -82,9 +92,14 @@ void write_scene(const Context& context, const Scene& scene) {
     if (first.phase == Phase::Setup) section.kind = Section::Kind::Part;
     // The why of each stage is told once.
     if (!frame.time.after && &scene != context.outline.scenes.data()) section.why.clear();
+    const bool is_first_scene = &scene == context.outline.scenes.data();
+    if (is_first_scene && first.role == Role::Forward && first.phase == Phase::Step)
+      section.id = Section::Id::FirstForwardPass;
     for (const EquationId id : run) {
-      if (!is_tabled(equations[id]))
-        context.working.write(id, frame, section, context.solution.lines);
+      if (is_tabled(equations[id])) continue;
+      const std::size_t place = section.blocks.size();
+      context.working.write(id, frame, section, context.solution.lines);
+      if (place < section.blocks.size()) name_gate(context, id, section.blocks[place]);
     }
     if (!context.options.document) continue;
     if (first.role == Role::Forward) write_outputs(context, frame, first.phase, section);

@@ -1,3 +1,4 @@
+// Placing labels by trying centres until one is free, and cropping the finished figure.
 #include "figures/canvas.hpp"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Axes with round ticks, marks and a key.
 #include "figures/chart.hpp"
 
 #include <algorithm>

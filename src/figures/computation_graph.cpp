@@ -9,7 +9,6 @@
 #include "figures/measure.hpp"
 #include "figures/pictures.hpp"
 #include "figures/readout.hpp"
-#include "plan/graph/tensors.hpp"
 
 namespace gradstep::figures {
 namespace {
@@ -17,23 +16,19 @@ namespace {
 using document::Figure;
 using document::Ink;
 using document::Prose;
-using explain::Context;
-using explain::Frame;
+
 using formula::Expr;
 using plan::Equation;
 using plan::EquationId;
 using plan::Role;
 
-constexpr std::size_t most_nodes = 18, most_entries = 3;
+constexpr std::size_t most_nodes = 18;
 constexpr double widest_formula = 125;
 
 class ComputationGraph {
  public:
-  ComputationGraph(const Context& context, const Frame& frame)
-      : context_(context),
-        frame_(frame),
-        equations_(context.plan.graph.equations),
-        values_(context, frame) {}
+  explicit ComputationGraph(const Readout& values)
+      : equations_(values.context.plan.graph.equations), values_(values) {}
 
   /// The fullest graph that fits: with all inputs, with the parameters alone, or with none.
   std::optional<Figure> draw() {
@@ -56,8 +51,10 @@ class ComputationGraph {
 
   std::set<EquationId> values_from(Role first_role) const {
     std::set<EquationId> shown;
-    for (const EquationId id : frame_.scene.equations) {
-      if (!is_computed(id) || equations_[id].phase != plan::Phase::Step) continue;
+    for (EquationId id = 0; id < std::ssize(equations_); ++id) {
+      if (!is_computed(id) || equations_[id].phase != plan::Phase::Step ||
+          equations_[id].symbol == "one_hot" || !values_.shows(id))
+        continue;
       shown.insert(id);
       for (const EquationId used : equations_[id].uses) {
         const Role role = equations_[used].role;
@@ -67,38 +64,21 @@ class ComputationGraph {
     return shown;
   }
 
-  /// A short vector's entries in brackets; empty for a larger tensor.
-  Prose entries_of(EquationId id) const {
-    const number::Shape shape = plan::squeezed(values_.shape(id));
-    if (shape.size() != 1 || shape[0] > most_entries || !values_.number(id, 0)) return {};
-    Prose text;
-    for (std::size_t i = 0; i < shape[0]; ++i) {
-      text.insert(text.end(), {i == 0 ? "[" : ", ", values_.number(id, i)});
-    }
-    text.emplace_back("]");
-    return text;
-  }
-
-  Prose value_of(EquationId id) const {
-    if (id != plan::none && values_.size(id) > 1) return entries_of(id);
-    const Expr number = values_.number(id, 0);
-    return number ? Prose{number} : Prose{};
-  }
-
   TextLines lines_of(EquationId id) {
-    Prose name = {context_.notation.symbol(id, {}, {.sample = explain::Part::any_sample})};
-    const Expr formula =
-        is_computed(id) ? context_.working.formula_of(id, frame_, std::nullopt) : Expr();
-    if (formula && is_flat(formula) && width_of({formula}) <= widest_formula) {
+    Prose name = {values_.symbol(id)};
+    const Expr formula = is_computed(id) ? values_.written(equations_[id].definition) : Expr();
+    if (formula && is_flat(formula) && !explain::look_alike(values_.symbol(id)[0], formula) &&
+        width_of({formula}) <= widest_formula) {
       name.insert(name.end(), {" = ", formula});
     }
     TextLines lines = {{name}};
-    if (Prose value = value_of(id); !value.empty()) {
+    if (Prose value = values_.value(id); !value.empty()) {
       lines.push_back({std::move(value), Ink::Forward});
     } else if (values_.size(id) > 1) {
       lines.push_back({{fmt::format("size {}", fmt::join(values_.shape(id), " × "))}, Ink::Faint});
     }
-    if (Prose gradient = value_of(values_.gradient_of(id)); !gradient.empty() && lines.size() > 1) {
+    if (Prose gradient = values_.value(values_.gradient_of(id));
+        !gradient.empty() && lines.size() > 1) {
       lines.push_back({std::move(gradient), Ink::Backward});
       has_gradients_ = true;
     }
@@ -131,17 +111,15 @@ class ComputationGraph {
     return words;
   }
 
-  const Context& context_;
-  const Frame& frame_;
   const std::deque<Equation>& equations_;
-  const Readout values_;
+  const Readout& values_;
   bool has_gradients_ = false;
 };
 
 }  // namespace
 
-std::optional<Figure> draw_computation_graph(const Context& context, const Frame& frame) {
-  return ComputationGraph(context, frame).draw();
+std::optional<Figure> draw_computation_graph(const Readout& values) {
+  return ComputationGraph(values).draw();
 }
 
 }  // namespace gradstep::figures

@@ -1,3 +1,4 @@
+// Which pictures a solution gets, where they stand, and what the run must record for them.
 #include "figures/illustrator.hpp"
 
 #include <algorithm>
@@ -85,6 +86,45 @@ void add_figure(const Context& context, std::optional<Figure> figure) {
     context.add_section(document::Section::Kind::Plain).blocks.emplace_back(std::move(*figure));
 }
 
+/// The diagrams that suit the model, the one that says most first.
+std::vector<Figure> diagrams_of(const Readout& values) {
+  const problem::Structure& structure = values.context.structure;
+  const plan::Graph& graph = values.context.plan.graph;
+  std::vector<Figure> diagrams;
+  const auto add = [&](std::optional<Figure> figure) {
+    if (figure) diagrams.push_back(std::move(*figure));
+  };
+  if (structure.architecture) add(draw_architecture(*structure.architecture));
+  if (!structure.activations.empty()) add(draw_network(values));
+  if (structure.equations.empty()) return diagrams;
+  if (const auto cells = explain::cells_of(graph); !cells.empty()) add(draw_cell(values, cells[0]));
+  if (const auto states = explain::recurrent_states(graph); !states.empty())
+    add(draw_unrolled(values, states));
+  if (diagrams.empty()) add(draw_computation_graph(values));
+  return diagrams;
+}
+
+std::vector<GridCall> watched_grids(plan::Graph& graph, Outline& outline) {
+  std::vector<GridCall> calls = grid_calls(graph, outline.scenes[0]);
+  for (GridCall& call : calls) {
+    std::vector<NodeId> nodes = call.nodes;
+    for (NodeId& node : nodes) {
+      if (graph[node].samples != plan::Samples::None)
+        node = graph.stack_samples(node, 1, graph[node].shape);
+    }
+    call.watch = outline.add_watch(outline.scenes[0].moment, std::move(nodes));
+  }
+  return calls;
+}
+
+std::vector<double> numbers_watched(const engine::Recording& recording, std::size_t watch) {
+  std::vector<double> numbers;
+  for (const number::Real& value : recording.values_of(recording.readings[watch].back())) {
+    numbers.push_back(value.approximate());
+  }
+  return numbers;
+}
+
 }  // namespace
 
 Illustrator::Illustrator(plan::Planner& planner, const solution::Options& options,
@@ -99,9 +139,13 @@ Illustrator::Illustrator(plan::Planner& planner, const solution::Options& option
                         {outline.history->columns.back().node});
   }
   if (!options.figures) return;
-  if (options.working && is_plane_classifier(plan, structure)) {
+  draws_regions_ = options.working && is_plane_classifier(plan, structure);
+  draws_function_ = options.working && has_one_input(plan, structure);
+  if (draws_regions_ || draws_function_)
     final_parameters_ = outline.add_watch({.after = true}, parameter_nodes(plan));
-  }
+  if (draws_function_ && plan.rule)
+    first_parameters_ = outline.add_watch({true, plan.schedule.start}, parameter_nodes(plan));
+  if (!outline.scenes.empty()) grids_ = watched_grids(planner.plan.graph, outline);
   if (!plan.rule || plan.parameter_entries() > 2 || !structure.gradients.empty()) return;
   loss_ = planner.final_node("loss");
   if (!loss_) return;
@@ -115,11 +159,25 @@ void Illustrator::draw_model(const Context& context) const {
   if (!context.options.figures ||
       context.recording.readings[context.outline.scenes[0].watch].empty())
     return;
-  const problem::Structure& structure = context.structure;
   const explain::Frame frame(context.plan, context.outline.scenes[0], context.recording);
-  if (structure.architecture) add_figure(context, draw_architecture(*structure.architecture));
-  if (!structure.activations.empty()) add_figure(context, draw_network(context, frame));
-  if (!structure.equations.empty()) add_figure(context, draw_computation_graph(context, frame));
+  const Readout values(context, frame);
+  document::Section diagrams;
+  std::ranges::move(diagrams_of(values), std::back_inserter(diagrams.blocks));
+  document::Document& document = context.solution.document;
+  if (!diagrams.blocks.empty())
+    document.insert_after(document::Section::Id::Givens, std::move(diagrams));
+  document::Section* forward = document.find(document::Section::Id::FirstForwardPass);
+  for (const GridCall& call : grids_) {
+    const auto numbers = context.recording.values_of(context.recording.readings[call.watch].back());
+    std::optional<Figure> figure = draw_grids(values, call, numbers);
+    if (figure && forward != nullptr) forward->blocks.emplace_back(std::move(*figure));
+  }
+}
+
+std::optional<Figure> draw_stated_model(const Context& context, const problem::Problem& problem) {
+  std::vector<Figure> diagrams = diagrams_of(Readout(context, problem));
+  if (diagrams.empty()) return std::nullopt;
+  return std::move(diagrams[0]);
 }
 
 void Illustrator::read_trail(const Context& context) const {
@@ -151,14 +209,12 @@ void Illustrator::draw_run(const Context& context, const problem::Problem& probl
     add_figure(context,
                draw_descent(context.plan, context.notation, loss, {{"", context.solution.trail}}));
   }
-  if (final_parameters_) {
-    std::vector<double> parameters;
-    for (const number::Real& value :
-         recording.values_of(recording.readings[*final_parameters_].back())) {
-      parameters.push_back(value.approximate());
-    }
-    add_figure(context, draw_regions(problem, context.notation, parameters));
-  }
+  if (!final_parameters_) return;
+  std::vector<std::vector<double>> parameters = {numbers_watched(recording, *final_parameters_)};
+  if (draws_regions_) add_figure(context, draw_regions(problem, context.notation, parameters[0]));
+  if (first_parameters_)
+    parameters.insert(parameters.begin(), numbers_watched(recording, *first_parameters_));
+  if (draws_function_) add_figure(context, draw_function(context, problem, parameters));
 }
 
 std::optional<Figure> draw_conventions(const problem::Problem& problem,

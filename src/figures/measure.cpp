@@ -1,3 +1,4 @@
+// Estimating widths from groups of characters, since the fonts are not at hand.
 #include "figures/measure.hpp"
 
 #include <fmt/format.h>
@@ -64,6 +65,7 @@ double formula_width(const Expr& expr, bool in_look) {
     case Kind::Transpose: return sum(0, in_look) + 0.6;
     case Kind::Negate: return sum(0, in_look) + 0.8;
     case Kind::Call:
+      if (expr->text == "conv" && expr->args.size() == 2) return sum(0, in_look) + operator_width;
       return (expr->text == "sigmoid" ? 0.7 : 1.25 * text_width(expr->text)) + bracket_pair +
              sum(0, in_look) + commas + (expr->args.size() > 1 ? 0.5 : 0);
     case Kind::Index:

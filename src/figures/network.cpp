@@ -18,7 +18,7 @@ using document::Figure;
 using document::Ink;
 using document::Prose;
 using explain::Context;
-using explain::Frame;
+
 using formula::Expr;
 using plan::EquationId;
 using plan::none;
@@ -36,10 +36,9 @@ struct Layer {
 
 class Network {
  public:
-  Network(const Context& context, const Frame& frame)
-      : context_(context), values_(context, frame), input_(values_.find("x")) {
-    const problem::Structure& structure = context.structure;
-
+  explicit Network(const Readout& values)
+      : context_(values.context), values_(values), input_(values_.find("x")) {
+    const problem::Structure& structure = context_.structure;
     for (const Text& activation : structure.activations) {
       const problem::LayerNames names = structure.names_in(layers_.size());
       layers_.push_back({shortened(question::activation_in_words(activation)),
@@ -227,7 +226,7 @@ class Network {
   }
 
   const Context& context_;
-  const Readout values_;
+  const Readout& values_;
   const EquationId input_;
   std::vector<Layer> layers_;
   bool has_deltas_ = false;
@@ -237,8 +236,8 @@ class Network {
 
 }  // namespace
 
-std::optional<Figure> draw_network(const Context& context, const Frame& frame) {
-  return Network(context, frame).draw();
+std::optional<Figure> draw_network(const Readout& values) {
+  return Network(values).draw();
 }
 
 std::optional<Figure> draw_architecture(const problem::Architecture& network) {

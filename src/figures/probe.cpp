@@ -1,3 +1,4 @@
+// Running one node's program with the parameters written straight into the machine's memory.
 #include "figures/probe.hpp"
 
 #include "engine/work.hpp"

@@ -1,3 +1,4 @@
+// The sentences and displays from which a question is put together.
 #include "question/question.hpp"
 
 #include <algorithm>

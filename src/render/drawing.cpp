@@ -1,3 +1,4 @@
+// Arrows as a shaft and a head, and lengths as text.
 #include "render/drawing.hpp"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Names, words and scripts in each notation's own characters.
 #include "render/letters.hpp"
 
 #include <algorithm>

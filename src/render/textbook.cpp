@@ -40,6 +40,7 @@ bool holds_list(const Expr& expr) {
 bool holds_names(const Expr& expr) {
   if (expr->kind == Kind::Name) return expr->text != "e";
   if (expr->kind == Kind::Keyword) return false;
+  if (expr->kind == Kind::Call && expr->text == "eye") return true;
   const int function_symbols = expr->kind == Kind::Applied ? 1 : 0;
   return expr->kind == Kind::Word ||
          std::any_of(expr->args.begin() + function_symbols, expr->args.end(), holds_names);

@@ -1,3 +1,4 @@
+// From the place of an entry to its indices.
 #include "solution/entries.hpp"
 
 #include <fmt/format.h>

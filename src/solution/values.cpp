@@ -1,3 +1,4 @@
+// Printing the entries of a tensor, with the middle of a long axis left out.
 #include "solution/values.hpp"
 
 #include <fmt/format.h>

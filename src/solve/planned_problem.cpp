@@ -90,7 +90,10 @@ Solution PlannedProblem::written(const problem::Problem& problem,
   if (options_.document) refuse_long_lists(planner_.plan, solution.answers);
   // A tie that only the working meets later leaves the answers proved.
   solution.certified = certified && !number::has_assumed_tie();
-  if (options_.question) question::write_question(context, problem);
+  if (options_.question) {
+    question::write_question(context, problem,
+                             [&] { return figures::draw_stated_model(context, problem); });
+  }
   illustrator_.read_trail(context);
   if (options_.working) {
     if (options_.document && !options_.question) {

@@ -9,6 +9,7 @@
 
 #include "figures/canvas.hpp"
 #include "figures/contour.hpp"
+#include "figures/rates.hpp"
 #include "solve/compare.hpp"
 #include "support/solving.hpp"
 
@@ -126,8 +127,8 @@ TEST_CASE("no label overlaps another, in the examples or in random networks") {
     const std::string problem = random_network(random);
     CAPTURE(problem);
     const std::vector<Figure> figures = figures_of(problem);
-    REQUIRE(figures.size() == 1);
-    check_is_tidy(figures[0]);
+    REQUIRE_FALSE(figures.empty());
+    std::ranges::for_each(figures, check_is_tidy);
   }
 }
 
@@ -237,4 +238,97 @@ TEST_CASE("compare draws each different path once") {
   CHECK(comparison.groups.size() > 2);
   CHECK(std::ranges::count_if(figure.labels, is_key) == 2);
   CHECK(figures_in(compare_conventions(problem, {}).document).empty());
+}
+
+TEST_CASE("a network's diagram comes before its algebra") {
+  const Document document =
+      testing::solve(R"({"neuron": "tanh", "given": {"x": [1, 2]}, "parameters": {"w": [3, 4]}})",
+                     {.figures = true})
+          .document;
+  REQUIRE(document.sections.size() > 2);
+  CHECK(std::holds_alternative<Figure>(document.sections[1].blocks.at(0)));
+  CHECK(document.sections[2].id == Section::Id::FirstForwardPass);
+}
+
+TEST_CASE("the second window lies a stride from the first, on the padded input") {
+  // With one 0 on each side, the windows are (0, 11), (12, 13) and (14, 0).
+  const Figure figure = figures_of(R"j({"given": {"x": [11, 12, 13, 14], "k": [2, 3]},
+      "equations": ["z = conv(x, k, stride=2, padding=1)"]})j")
+                            .back();
+  const auto is_in_dashed = [&](const char* text) {
+    const Label* label = find_label(figure, text, Ink::Text);
+    REQUIRE(label != nullptr);
+    return std::ranges::any_of(figure.shapes, [&](const Shape& shape) {
+      return shape.dashed && shape.paths[0][0].x < label->box.centre.x &&
+             label->box.centre.x < shape.paths[0][1].x;
+    });
+  };
+  for (const char* inside : {"12", "13", "63"}) CHECK(is_in_dashed(inside));
+  for (const char* outside : {"11", "14", "33", "28"}) CHECK_FALSE(is_in_dashed(outside));
+}
+
+TEST_CASE("attention is shaded by its weights, and a classifier's softmax is not drawn so") {
+  const auto last_figure = [](const char* use) {
+    return figures_of(
+               fmt::format(R"j({{"given": {{"S": [[0, 0], [0, "ln(4)"]], "V": [[1, 2], [3, 4]]}},
+        "equations": ["A = softmax(S)", "Y = {}"]}})j",
+                           use))
+        .back();
+  };
+  std::vector<double> shades;
+  const Figure heat_map = last_figure("A @ V");
+  for (const Shape& shape : heat_map.shapes) {
+    if (shape.fill > 0) shades.push_back(shape.fill);
+  }
+  CHECK(shades == std::vector{0.25, 0.25, 0.1, 0.4});
+  CHECK(find_label(last_figure("A .* V"), "key", Ink::Faint) == nullptr);
+}
+
+TEST_CASE("gates are known by what they do, not by their names") {
+  // The gate on the old state is sigmoid(1) = 0.7311, and the others are 1/2.
+  const Figure figure =
+      figures_of(
+          R"j({"given": {"z": 0, "old": 2}, "equations": ["a = sigmoid(z)", "b = sigmoid(z + 1)",
+      "c = sigmoid(z)", "d = tanh(z)", "s = d*a + old*b", "r = tanh(s)*c"]})j")
+          .at(0);
+  const Label* name = find_label(figure, "forget gate", Ink::Faint);
+  const Label* value = find_label(figure, "0.7311", Ink::Forward);
+  REQUIRE((name != nullptr && value != nullptr));
+  CHECK(name->box.centre.x == value->box.centre.x);
+}
+
+TEST_CASE("a recurrence is unrolled, and a stack of layers is not") {
+  const auto description = [](const char* second) {
+    return figures_of(
+               fmt::format(
+                   R"j({{"given": {{"x1": 1, "x2": 2, "u": 3}}, "equations": ["h1 = u*x1", "h2 = {}"]}})j",
+                   second))
+        .at(0)
+        .description;
+  };
+  CHECK(description("u*h1 + x2").find("recurrent") != std::string::npos);
+  CHECK(description("u*h1").find("recurrent") == std::string::npos);
+}
+
+TEST_CASE("a one-input network's function bends at its joints") {
+  // relu(x - 1) - 2 relu(x - 3) is 0 up to 1, rises to 2 at 3, and then falls.
+  const Figure figure = figures_of(R"({"layers": ["relu", "identity"], "given": {"x": 2},
+      "parameters": {"W1": [[1], [1]], "b1": [-1, -3], "W2": [[1, -2]]}, "ask": ["yhat"]})")
+                            .back();
+  const Path& curve = std::ranges::find(figure.shapes, Ink::Forward, &Shape::ink)->paths[0];
+  const Point peak = std::ranges::min(curve, {}, &Point::y);
+  CHECK(peak.x == doctest::Approx(find_label(figure, "3", Ink::Faint)->box.centre.x).epsilon(0.01));
+}
+
+TEST_CASE("the rates that converge end at the limit, with the best one in proportion") {
+  const Figure figure = draw_rates({formula::name("eta"), 0.2, 0.05, 0.21}).value();
+  check_is_tidy(figure);
+  const auto place = [&](const char* text, Ink ink) {
+    return find_label(figure, text, ink)->box.centre.x;
+  };
+  const double zero = place("0", Ink::Faint);
+  CHECK(figure.shapes[0].paths[0][1].x == doctest::Approx(place("limit 0.2", Ink::Text)));
+  CHECK((place("fastest 0.05", Ink::Third) - zero) / (place("limit 0.2", Ink::Text) - zero) ==
+        doctest::Approx(0.25));
+  CHECK(place("this problem's 0.21", Ink::Forward) > place("limit 0.2", Ink::Text));
 }
