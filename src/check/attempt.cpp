@@ -34,19 +34,6 @@ Fit fit_to(const WideFloat& typed, const WideFloat& unit, const WideFloat& value
   return is_shorter && typed * value >= 0 && gap < unit - slack ? Fit::CutOff : Fit::OneUnit;
 }
 
-Values scaled(Values values, const WideFloat& factor) {
-  for (WideFloat& value : values) value = value * factor;
-  return values;
-}
-
-Values transposed(const Values& values, const number::Shape& shape) {
-  Values turned;
-  turned.reserve(values.size());
-  for (const std::int32_t place : number::transposing(shape[0], shape[1]))
-    turned.push_back(values[place]);
-  return turned;
-}
-
 /// Of two digits, the last is too large a part of the number to be called "only" the last.
 bool differs_in_last_digit(const Typed& typed, const WideFloat& value) {
   if (fit_to(typed.value, typed.unit, value) <= Fit::CutOff) return true;
@@ -86,6 +73,19 @@ bool are_same(const WideFloat& a, const WideFloat& b) {
 
 bool are_same(const Values& a, const Values& b) {
   return std::ranges::equal(a, b, [](auto& x, auto& y) { return are_same(x, y); });
+}
+
+Values scaled(Values values, const WideFloat& factor) {
+  for (WideFloat& value : values) value = value * factor;
+  return values;
+}
+
+Values transposed(const Values& values, const number::Shape& shape) {
+  Values turned;
+  turned.reserve(values.size());
+  for (const std::int32_t place : number::transposing(shape[0], shape[1]))
+    turned.push_back(values[place]);
+  return turned;
 }
 
 WideFloat largest_size(const Values& values) {

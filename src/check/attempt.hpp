@@ -85,5 +85,8 @@ bool are_same(const WideFloat& a, const WideFloat& b);
 bool are_same(const Values& a, const Values& b);
 
 WideFloat largest_size(const Values& values);
+Values scaled(Values values, const WideFloat& factor);
+/// `shape` is that of `values`, a matrix.
+Values transposed(const Values& values, const number::Shape& shape);
 
 }  // namespace gradstep::check

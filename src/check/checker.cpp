@@ -3,32 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <map>
+#include <variant>
 
 #include "base/text.hpp"
+#include "check/formula_marker.hpp"
 #include "check/marker.hpp"
 #include "formula/search.hpp"
+#include "letters/stand_in.hpp"
 
 namespace gradstep::check {
 namespace {
 
 std::shared_ptr<const problem::Structure> asking(problem::Structure structure,
                                                  std::vector<problem::Ask> asks) {
-  if (asks.empty()) return with_settled_asks(structure);
   // Without an optimizer, the problem's asks may be all that uses some parameter.
-  if (!structure.optimizer) asks.insert(asks.end(), structure.asks.begin(), structure.asks.end());
+  if (!structure.optimizer || asks.empty())
+    asks.insert(asks.end(), structure.asks.begin(), structure.asks.end());
   structure.asks = std::move(asks);
-  return with_settled_asks(structure);
+  return std::make_shared<const problem::Structure>(std::move(structure));
 }
 
-Values values_of(const solution::Answer& answer) {
-  Values values;
-  for (const solution::Entry& entry : answer.entries) {
-    const double nearest = entry.number.approximate();
-    const bool is_best = entry.is_label || (entry.number.is_exact() && std::isnormal(nearest));
-    values.push_back(is_best ? nearest : WideFloat::parse(entry.in_full));
-  }
-  return values;
+Reruns reruns_of(const problem::Problem& problem, std::size_t threads) {
+  const problem::Problem numeric = in_numbers(problem);
+  return {with_settled_asks(*numeric.structure), numeric.numbers.size(), threads};
 }
 
 AnswerForm::Kind kind_of(const problem::Structure& structure, const Finding& finding) {
@@ -46,20 +44,66 @@ AnswerForm::Kind kind_of(const problem::Structure& structure, const Finding& fin
   return counts && std::ranges::all_of(entries, is_whole) ? Count : Number;
 }
 
-/// Throws Error if the finding's text cannot be read.
-Attempt attempt_at(const problem::Problem& problem, const problem::Structure& structure,
-                   const Finding& finding) {
+/// `entries` are those of the finding's answer.
+Attempt attempt_with(std::vector<Typed> entries, const problem::Structure& structure,
+                     const Finding& finding) {
   const std::vector<solution::Entry>& right = finding.expected.entries;
-  const AnswerForm form{kind_of(structure, finding), right.size(), structure.classes,
-                        problem.numbers};
-  std::vector<Typed> entries = read_response(finding.given, form);
   // A calculation with rounded numbers need be no nearer than its finished result would have to be.
   for (std::size_t i = 0; i < entries.size() && i < right.size(); ++i) {
     if (entries[i].is_calculation && entries[i].unit > 0 && !right[i].printed.exact) {
       entries[i].unit = std::max(entries[i].unit, last_unit(right[i].printed));
     }
   }
-  return {std::move(entries), structure.rounding, form.kind == AnswerForm::Kind::Count};
+  return {std::move(entries), structure.rounding,
+          kind_of(structure, finding) == AnswerForm::Kind::Count};
+}
+
+/// Whether a formula has a number such as 0.6632, and so is a calculation at the problem's own
+/// numbers, whatever it names.
+bool has_rounded_number(const formula::Expr& formula, std::span<const number::Real> stated) {
+  return (looks_rounded(formula, stated) && number::places_of(formula->text).significant >= 3) ||
+         std::ranges::any_of(formula->args,
+                             [&](auto& arg) { return has_rounded_number(arg, stated); });
+}
+
+bool has_names(const formula::Expr& formula) {
+  return formula::holds(formula, formula::Kind::Name);
+}
+
+/// Reads an answer as numbers, or else as a formula. Throws Error if it is neither.
+std::variant<Attempt, FormulaAsk> read_answer(const problem::Problem& problem, const Reruns& reruns,
+                                              const Finding& finding) {
+  const problem::Structure& structure = *reruns.structure();
+  const std::string_view text = last_side(finding.given);
+  if (structure.is_stand_in) return read_formula(reruns, finding.ask, text);
+  const AnswerForm form{kind_of(structure, finding), finding.expected.entries.size(),
+                        structure.classes, problem.numbers};
+  try {
+    return attempt_with(read_response(finding.given, form), structure, finding);
+  } catch (const Error& not_numbers) {
+    if (form.kind == AnswerForm::Kind::Label) throw;
+    FormulaAsk given;
+    try {
+      given = read_formula(reruns, finding.ask, text);
+    } catch (const Error& error) {
+      const bool has_letter = std::ranges::any_of(
+          text, [](char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; });
+      if (!has_letter) throw Error(not_numbers);
+      throw Error(fmt::format("{} is not a number or a formula: {}", in_quotes(text), error.what()),
+                  {}, error.kind == Error::Kind::UndefinedName ? not_numbers.hint : error.hint);
+    }
+    const bool is_constant = given.inputs.empty() && !given.names_computed_values;
+    if (given.flaw == FormulaAsk::Flaw::Invalid && !has_names(given.ask.formula)) throw;
+    const bool is_rounded = has_rounded_number(given.ask.formula, problem.numbers);
+    if (given.flaw != FormulaAsk::Flaw::None || !(is_constant || is_rounded)) return given;
+    const TestPoint own{problem};
+    const std::optional<solution::Answer> value = values_at({&own, 1}, given.ask)[0];
+    if (!value) throw;
+    std::vector<Typed> entries = as_typed(*value);
+    // Its rounding is taken to be too fine to matter, and is then widened to the printed digits.
+    for (Typed& entry : entries) entry.unit = is_rounded ? 1e-12 * abs(entry.value) : 0;
+    return attempt_with(std::move(entries), structure, finding);
+  }
 }
 
 }  // namespace
@@ -68,13 +112,15 @@ Checker::Checker(const problem::Problem& problem, const std::vector<problem::Ask
                  solution::Options options, Tolerance tolerance)
     : options_(solution::without_working(std::move(options))),
       tolerance_(tolerance),
-      reruns_(asking(*problem.structure, asks), problem.numbers.size(), options_.threads),
+      asked_(asking(*problem.structure, asks)),
+      reruns_(reruns_of({asked_, problem.numbers}, options_.threads)),
       asks_(asks.empty() ? reruns_.order().size() : asks.size()),
-      solver_(reruns_.structure(), options_) {}
+      solver_(asked_->has_letters() ? asked_ : reruns_.structure(), options_) {}
 
 Findings Checker::mark(const problem::Problem& problem, const std::vector<std::string>& answers) {
   std::vector<solution::Answer> expected = solver_.solve(problem).answers;
   std::vector<Submission::Item> items(expected.size());
+  std::map<AskId, FormulaAsk> formulas;
   Findings findings;
   for (const AskId ask : reruns_.order()) {
     if (ask >= asks_) continue;
@@ -83,17 +129,37 @@ Findings Checker::mark(const problem::Problem& problem, const std::vector<std::s
         Finding{ask, std::move(expected[ask]), std::string(trim(answers.at(ask)))});
     if (finding.given.empty()) continue;
     try {
-      finding.entries =
-          items[ask].attempt.emplace(attempt_at(problem, *reruns_.structure(), finding)).entries();
+      std::variant<Attempt, FormulaAsk> read = read_answer(problem, reruns_, finding);
+      if (auto* attempt = std::get_if<Attempt>(&read)) {
+        finding.entries = items[ask].attempt.emplace(std::move(*attempt)).entries();
+      } else {
+        formulas.emplace(ask, std::get<FormulaAsk>(std::move(read)));
+      }
     } catch (const Error& error) {
       finding.verdict = Verdict::Unreadable;
-      finding.remark =
-          fmt::format("{}{}{}", error.what(), error.hint.empty() ? "" : "; ", error.hint);
+      // Only the problem's author can follow the hint on how to define a name.
+      const bool has_hint = !error.hint.empty() && error.kind != Error::Kind::UndefinedName;
+      finding.remark = has_hint ? fmt::format("{}; {}", error.what(), error.hint) : error.what();
     }
   }
-  Submission submission(reruns_, problem, std::move(items));
-  for (Finding& finding : findings) mark_number(submission, tolerance_, finding);
+  std::vector<TestPoint> points;
+  if (!formulas.empty()) {
+    points = asked_->has_letters() ? points_for_letters({asked_, problem.numbers})
+                                   : points_near({reruns_.structure(), problem.numbers});
+  }
+  Submission submission(reruns_, points.empty() ? problem : points[0].problem, std::move(items));
+  for (Finding& finding : findings) {
+    if (const auto given = formulas.find(finding.ask); given != formulas.end()) {
+      mark_formula(submission, points, given->second, finding);
+    } else {
+      mark_number(submission, tolerance_, finding);
+    }
+  }
   return findings;
+}
+
+problem::Problem in_numbers(const problem::Problem& problem) {
+  return problem.structure->has_letters() ? letters::StandIn(problem, 0).numeric : problem;
 }
 
 }  // namespace gradstep::check

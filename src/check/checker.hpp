@@ -30,9 +30,13 @@ class Checker {
  private:
   solution::Options options_;
   Tolerance tolerance_;
+  std::shared_ptr<const problem::Structure> asked_;  ///< With the asks that are answered.
   Reruns reruns_;
   std::size_t asks_;
   solve::Solver solver_;
 };
+
+/// The problem itself, or if it is in letters its stand-in. Asks can be planned on this.
+problem::Problem in_numbers(const problem::Problem& problem);
 
 }  // namespace gradstep::check

@@ -161,7 +161,8 @@ number::Rounding rounding_to_show(const problem::Structure& structure, const Fin
 
 std::vector<Contrast> contrasts(const Checker& checker, const problem::Problem& problem,
                                 std::span<const Finding> findings) {
-  if (!checker.reruns().affords_repeats()) return std::vector<Contrast>(findings.size());
+  if (!checker.reruns().affords_repeats() || problem.structure->has_letters())
+    return std::vector<Contrast>(findings.size());
   return ContrastBuilder(checker, problem, findings).contrasts();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/spelling.hpp"
+#include "formula/print.hpp"
 #include "solution/entries.hpp"
 
 namespace gradstep::check {
@@ -22,6 +23,7 @@ WideFloat last_unit(const number::Printed& printed) {
 
 std::string right_answer_text(const Finding& finding) {
   const solution::Answer& right = finding.expected;
+  if (right.entries.empty() && right.formula) return formula::print(right.formula);
   return solution::nested(right.shape,
                           [&](std::size_t i) { return right.entries[i].printed.text; });
 }
@@ -54,13 +56,12 @@ std::string feedback(const Finding& finding, bool hint) {
       others.emplace_back(mistake->slip->name);
     }
   }
-  if (!others.empty()) add(fmt::format("The same number comes from {}.", list_words(others, "or")));
+  if (!others.empty()) add(fmt::format("The same answer comes from {}.", list_words(others, "or")));
   if (finding.verdict == Verdict::Mistake && !earlier.empty()) {
     add(fmt::format("This is on top of your wrong {}.", earlier));
   }
   // That the sign alone is wrong would give the answer away.
-  if (!hint || finding.verdict != Verdict::Wrong || finding.is_too_short ||
-      finding.entries.size() != finding.expected.entries.size()) {
+  if (!hint || finding.verdict != Verdict::Wrong || finding.remark_is_hint) {
     add(finding.remark);
   }
   if (text.empty() && finding.verdict == Verdict::Wrong) {

@@ -35,20 +35,22 @@ struct Reconstruction {
 struct Finding {
   AskId ask = 0;  ///< Its place among the checker's.
   solution::Answer expected;
-  std::string given;  ///< As typed.
-  std::vector<Typed> entries;
+  std::string given;           ///< As typed.
+  std::vector<Typed> entries;  ///< None for a formula.
   Verdict verdict = Verdict::Blank;
   /// One way of each slip that gives this number, likeliest first; or two that give it together.
   std::vector<const Mistake*> mistakes;
   bool is_pair = false;
   std::vector<std::string> built_on;  ///< The asks whose wrong answers went into this one.
   std::vector<std::size_t> wrong_entries;
-  std::string remark;  ///< A sentence that gives no number away.
+  std::string remark;  ///< A sentence on how it differs, or on why it is accepted.
   std::optional<Reconstruction> reconstruction;
   /// It follows through because it has the same slip as the answer in `built_on`.
   bool repeats_slip = false;
   /// It is Wrong, but for all that its few digits show, the work may have been right.
   bool is_too_short = false;
+  /// The remark on a wrong answer does not give the right one away.
+  bool remark_is_hint = false;
 };
 
 /// In calculation order.

@@ -102,7 +102,7 @@ class NumberMarker {
   }
 
   bool call_too_short(std::string remark, std::vector<std::size_t> entries = {}) {
-    finding_.is_too_short = true;
+    finding_.is_too_short = finding_.remark_is_hint = true;
     finding_.wrong_entries = std::move(entries);
     return conclude(Verdict::Wrong, std::move(remark));
   }
@@ -111,6 +111,7 @@ class NumberMarker {
     ++submission_.unexplained;
     difference_ = attempt_.difference(item_.right, finding_.expected.shape);
     finding_.is_too_short = difference_ == Difference::TooFewDigits;
+    finding_.remark_is_hint = finding_.is_too_short || difference_ == Difference::EntryCount;
     const bool is_unsearched = difference_ == Difference::Other && !reruns_.affords_repeats();
     conclude(Verdict::Wrong, is_unsearched ? "The run is too long to search for a slip."
                                            : in_words(difference_, finding_));
@@ -253,12 +254,13 @@ class NumberMarker {
 
   bool follows_through() {
     if (!shows_work()) return false;
-    using enum ValueSource;
+    constexpr ValueSource typed = ValueSource::Typed;
+    constexpr ValueSource computed = ValueSource::Computed;
     for (const auto& [accepted, wrong] :
-         {std::pair(Typed, Typed), {Computed, Typed}, {Computed, Unrounded}}) {
+         {std::pair(typed, typed), {computed, typed}, {computed, ValueSource::Unrounded}}) {
       const Scenario scenario{submission_.sources(ask_, accepted, wrong)};
       const Values& value = value_in(scenario);
-      const Values& without = value_in({submission_.sources(ask_, accepted, Computed)});
+      const Values& without = value_in({submission_.sources(ask_, accepted, computed)});
       const bool fits =
           attempt_.fit(value) < attempt_.fit(without) || attempt_.is_within(tolerance_, value);
       if (!fits || are_same(value, without)) continue;

@@ -20,7 +20,7 @@ using document::Section;
 using document::Tone;
 using solution::nested;
 
-constexpr std::size_t widest_answer_cell = 28;
+constexpr std::size_t widest_answer_cell = 44;
 constexpr std::size_t most_entries_named = 6;
 
 /// The right answer's entries, with enough digits to see where the student's differ.
@@ -43,14 +43,15 @@ std::string given_text(const Finding& finding) {
 }
 
 std::string right_text(const Checker& checker, const Finding& finding) {
+  if (finding.expected.entries.empty()) return right_answer_text(finding);
   const std::vector<number::Printed> right = right_entries(checker, finding);
   return nested(finding.expected.shape, [&](std::size_t i) { return right[i].text; });
 }
 
 /// A long list is cut after an entry. If it is wrong, its own section has it whole.
 Prose cell(std::string text) {
-  const std::size_t comma = text.rfind(", ", widest_answer_cell);
-  if (text.size() > widest_answer_cell + 8 && text.starts_with('[') && comma != std::string::npos) {
+  const std::size_t comma = text.rfind(", ", widest_answer_cell / 2);
+  if (text.size() > widest_answer_cell && text.starts_with('[') && comma != std::string::npos) {
     text.resize(comma);
     const auto open = std::ranges::count(text, '[') - std::ranges::count(text, ']');
     text.append(", ...").append(static_cast<std::size_t>(std::max<std::ptrdiff_t>(open, 0)), ']');
@@ -141,6 +142,11 @@ Section account_with(const Checker& checker, const Finding& finding, const Contr
     text = fmt::format("Look at the step \"{}\". {}", shown.stage, text);
   section.blocks.emplace_back(Paragraph{{std::move(text)}});
   if (!hint) std::ranges::copy(shown.lines, std::back_inserter(section.blocks));
+  if (const solution::Answer& right = finding.expected;
+      !hint && !is_accepted(finding.verdict) && right.entries.empty() && right.formula) {
+    section.blocks.emplace_back(
+        document::Facts{"Right", {{formula::word(right.ask), {{right.formula}}}}});
+  }
   if (is_own_fault(finding.verdict)) add_wrong_entries(checker, finding, hint, section);
   return section;
 }

@@ -167,17 +167,6 @@ Typed calculated(const Expr& formula) {
   return typed;
 }
 
-/// 0.6632 and 0.54 look like rounded values; 2, 0.1 and what the problem states do not.
-bool looks_rounded(const Expr& part, std::span<const number::Real> stated) {
-  if (part->kind != Kind::Number) return false;
-  const number::Places places = number::places_of(part->text);
-  const double size = WideFloat::parse(part->text).to_double();
-  const auto is_this = [&](const number::Real& known) {
-    return std::abs(std::abs(known.approximate()) - size) <= 1e-14 * size;
-  };
-  return places.last <= -2 && places.significant >= 2 && std::ranges::none_of(stated, is_this);
-}
-
 /// How far `value` moves in all, as each rounded number in `part` of `whole` moves by one unit.
 WideFloat leeway(const Expr& whole, const Expr& part, const WideFloat& value,
                  std::span<const number::Real> stated) {
@@ -259,6 +248,16 @@ std::string_view bare_list(std::string_view text) {
 }
 
 }  // namespace
+
+bool looks_rounded(const Expr& part, std::span<const number::Real> stated) {
+  if (part->kind != Kind::Number) return false;
+  const number::Places places = number::places_of(part->text);
+  const double size = WideFloat::parse(part->text).to_double();
+  const auto is_this = [&](const number::Real& known) {
+    return std::abs(std::abs(known.approximate()) - size) <= 1e-14 * size;
+  };
+  return places.last <= -2 && places.significant >= 2 && std::ranges::none_of(stated, is_this);
+}
 
 std::size_t end_of_ask(std::string_view text) {
   int depth = 0;

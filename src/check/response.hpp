@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "check/wide_float.hpp"
+#include "formula/expr.hpp"
 #include "number/real.hpp"
 
 namespace gradstep::check {
@@ -41,6 +42,9 @@ struct AnswerForm {
 
 /// The entries of `text`, row by row. Throws an Error that says why it cannot be read.
 std::vector<Typed> read_response(std::string_view text, const AnswerForm& form);
+
+/// 0.6632 and 0.54 look like rounded values; 2, 0.1 and what the problem states do not.
+bool looks_rounded(const formula::Expr& part, std::span<const number::Real> stated);
 
 /// Where the = of "ASK=VALUE" stands, or npos. Either side may hold more of them.
 std::size_t end_of_ask(std::string_view text);

@@ -9,12 +9,13 @@
 #include "check/finding.hpp"
 #include "check/reruns.hpp"
 #include "check/scenario.hpp"
+#include "check/test_points.hpp"
 
 namespace gradstep::check {
 
 class Submission {
  public:
-  /// One ask, and the student's answer to it if that is in numbers.
+  /// One ask, and the student's answer to it.
   struct Item {
     Values right;
     std::optional<Attempt> attempt;
@@ -23,6 +24,7 @@ class Submission {
     Values unrounded;  ///< Of the run that reproduces a wrong answer.
     /// The scenarios of the slips with which it is charged.
     std::vector<Scenario> slips;
+    PointValues formula_values;  ///< Of an answer that is a formula.
   };
 
   Submission(Reruns& ways, const problem::Problem& problem, std::vector<Item> answers)

@@ -90,7 +90,8 @@ std::vector<problem::Ask> asks_of(const std::vector<Given>& answers,
 
 Status mark_answers(const CheckJob& job, const problem::Problem& problem,
                     const std::vector<Given>& answers) {
-  check::Checker checker(problem, asks_of(answers, *problem.structure), job.solving, job.tolerance);
+  check::Checker checker(problem, asks_of(answers, *check::in_numbers(problem).structure),
+                         job.solving, job.tolerance);
   std::vector<std::string> texts;
   texts.reserve(answers.size());
   for (const Given& given : answers) texts.push_back(given.answer.text);
