@@ -38,7 +38,7 @@ AnswerForm::Kind kind_of(const problem::Structure& structure, const Finding& fin
     return Share;
   }
   const auto is_whole = [](const solution::Entry& entry) {
-    return entry.number.is_exact() && entry.number.whole();
+    return entry.printed.exact && entry.number.margin() == 0 && entry.number.whole();
   };
   const bool counts = structure.architecture || formula::mentions(asked, "step_count");
   return counts && std::ranges::all_of(entries, is_whole) ? Count : Number;
@@ -52,6 +52,10 @@ Attempt attempt_with(std::vector<Typed> entries, const problem::Structure& struc
   for (std::size_t i = 0; i < entries.size() && i < right.size(); ++i) {
     if (entries[i].is_calculation && entries[i].unit > 0 && !right[i].printed.exact) {
       entries[i].unit = std::max(entries[i].unit, last_unit(right[i].printed));
+    }
+    // Digits that a run in doubles leaves in doubt do not count against an answer.
+    if (const double margin = right[i].number.margin(); margin > 0) {
+      entries[i].unit = std::max(entries[i].unit, WideFloat(2 * margin));
     }
   }
   return {std::move(entries), structure.rounding,
@@ -110,7 +114,7 @@ std::variant<Attempt, FormulaAsk> read_answer(const problem::Problem& problem, c
 
 Checker::Checker(const problem::Problem& problem, const std::vector<problem::Ask>& asks,
                  solution::Options options, Tolerance tolerance)
-    : options_(solution::without_working(std::move(options))),
+    : options_(solution::with_all_digits(solution::without_working(std::move(options)))),
       tolerance_(tolerance),
       asked_(asking(*problem.structure, asks)),
       reruns_(reruns_of({asked_, problem.numbers}, options_.threads)),

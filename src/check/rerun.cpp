@@ -1,5 +1,8 @@
 #include "check/rerun.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "engine/program.hpp"
 #include "number/certify.hpp"
 
@@ -8,12 +11,24 @@ namespace {
 
 /// Enough for a value that cancels to 0 to be taken as 0.
 constexpr int most_bits = 512;
+/// In so few steps, rounding stays far below the digits that a student writes.
+constexpr std::int64_t most_unguarded_steps = 20;
+
+/// Whether a run's values have more digits than an answer is matched by, or are all but 0.
+bool has_enough_digits(const engine::Recording& recording) {
+  return std::ranges::all_of(recording.values, [](const number::Real& value) {
+    const number::Real rough = value.in_doubles();
+    return rough.margin() <= std::max(1e-7 * std::abs(rough.approximate()), 1e-11);
+  });
+}
 
 }  // namespace
 
 Rerun::Planned::Planned(const Rerun& rerun)
     : structure(plan::edited(rerun.stated_, rerun.edits_)), planner(*structure, rerun.edits_) {
-  if (rerun.options_.exactly) {
+  if (planner.plan.schedule.steps() > most_unguarded_steps) {
+    guarded.emplace(planner.plan, engine::watches_for_asks(planner.plan), Span{}, guarding);
+  } else if (rerun.options_.exactly) {
     exact.emplace(planner.plan, engine::watches_for_asks(planner.plan));
   } else {
     floating.emplace(planner.plan, engine::watches_for_asks(planner.plan));
@@ -38,6 +53,18 @@ std::vector<Values> Rerun::run(std::span<const number::Real> numbers) {
     if (auto& runner = planned_->floating) read(runner->run(numbers));
     if (auto& runner = planned_->exact)
       number::certify([&] { read(runner->run(numbers)); }, most_bits);
+    if (auto& evaluator = planned_->guarded) {
+      const auto read_proved = [&](const engine::Recording& recording) {
+        if (!has_enough_digits(recording)) throw number::Undecided();
+        read(recording);
+      };
+      const auto judge = [](const engine::Recording& recording) {
+        return has_enough_digits(recording) ? solve::Held::All : solve::Held::TooFew;
+      };
+      if (evaluator->evaluate(numbers, read_proved, judge) >= solve::Basis::Guard) {
+        read(evaluator->doubles());
+      }
+    }
   } catch (const Error&) {
     makes_sense_ = planned_ != nullptr;
   }

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "check/wide_float.hpp"
-#include "engine/runner.hpp"
 #include "plan/planner.hpp"
+#include "solve/evaluator.hpp"
 
 namespace gradstep::check {
 
@@ -23,7 +23,8 @@ class Rerun {
   Rerun(std::shared_ptr<const problem::Structure> structure, plan::Edits edits, Options options)
       : stated_(std::move(structure)), edits_(std::move(edits)), options_(options) {}
 
-  /// Each ask's entries. All are empty where the edits make no sense, or fail on these numbers.
+  /// Each ask's entries. All are empty where the edits make no sense or fail on these numbers,
+  /// and where rounding decides the run.
   std::vector<Values> run(std::span<const number::Real> numbers);
 
   struct Job {
@@ -40,6 +41,8 @@ class Rerun {
     plan::Planner planner;
     std::optional<engine::Runner<double>> floating;
     std::optional<engine::Runner<number::Real>> exact;
+    solution::Options guarding{.proof_budget = solve::budget_for_slip, .proves_short_runs = false};
+    std::optional<solve::Evaluator> guarded;
   };
 
   std::shared_ptr<const problem::Structure> stated_;

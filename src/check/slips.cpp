@@ -4,6 +4,7 @@
 
 #include "check/slip.hpp"
 #include "plan/planner.hpp"
+#include "solve/evaluator.hpp"
 #include "solve/solver.hpp"
 
 namespace gradstep::check {
@@ -34,13 +35,14 @@ struct SlipTrials::State {
 
 SlipTrials::SlipTrials(std::shared_ptr<const problem::Structure> structure,
                        solution::Options options, std::span<const std::string_view> only) {
-  options = solution::without_working(std::move(options));
+  options = solution::with_all_digits(solution::without_working(std::move(options)));
   structure = with_settled_asks(*structure);
   state_ = std::make_unique<State>(State{{structure, options}});
   const plan::Planner planner(*structure);
   for (const Mistake& mistake : mistakes_for({*structure, planner.plan})) {
     if (!only.empty() && std::ranges::count(only, mistake.slip->name) == 0) continue;
     options.edits = {mistake.way.edit};
+    options.proof_budget = solve::budget_for_slip;
     try {
       state_->trials.push_back(
           {std::string(mistake.slip->name), mistake.explanation(), {structure, options}});

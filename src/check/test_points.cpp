@@ -108,7 +108,8 @@ Values values_of(const solution::Answer& answer) {
   Values values;
   for (const solution::Entry& entry : answer.entries) {
     const double nearest = entry.number.approximate();
-    const bool is_best = entry.is_label || (entry.number.is_exact() && std::isnormal(nearest));
+    const bool is_best = entry.is_label || entry.number.margin() > 0 ||
+                         (entry.number.is_exact() && std::isnormal(nearest));
     values.push_back(is_best ? nearest : WideFloat::parse(entry.in_full));
   }
   return values;

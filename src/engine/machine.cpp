@@ -1,11 +1,13 @@
 #include "engine/machine.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <type_traits>
 
 #include "engine/failure.hpp"
 #include "engine/thread_pool.hpp"
+#include "number/certify.hpp"
 
 namespace gradstep::engine {
 namespace {
@@ -16,13 +18,18 @@ using plan::Samples;
 template <class Number>
 constexpr bool is_floating = std::is_same_v<Number, double>;
 
-template <class Number>
-Number from_real(const Real& value) {
-  if constexpr (is_floating<Number>) {
-    return value.approximate();
-  } else {
-    return value;
-  }
+/// An input as a double, with noise unless that is exact. Numbers that were typed alike get the
+/// same noise, so that they stay equal. Past 15 digits the double cannot show that, and `place`
+/// decides.
+double perturbed_input(const Real& value, const kernels::Noise& noise, std::uint64_t place) {
+  const double nearest = value.approximate(), size = std::abs(nearest);
+  if (!value.is_exact()) return kernels::perturbed(nearest, noise.size, noise.key + place);
+  if (size < noise.least && value.whole() != 0) return std::copysign(noise.least, nearest);
+  const bool fits = size < 1e6 ? (value * Real(1'000'000'000)).whole().has_value()
+                               : size < 1e15 && value.whole().has_value();
+  const auto bits = std::bit_cast<std::uint64_t>(nearest);
+  if (fits && (bits & kernels::last_bits) == 0) return nearest;
+  return kernels::perturbed(nearest, noise.size, noise.key + (fits ? bits : place));
 }
 
 /// A finite sum shows it, and the vector kernel finds a long one sooner than a look at each would.
@@ -58,9 +65,11 @@ void grow(Memory<Number>& memory, std::size_t size) {
 }  // namespace
 
 template <class Number>
-Machine<Number>::Machine(const plan::Plan& plan)
+Machine<Number>::Machine(const plan::Plan& plan, bool perturbed)
     : plan_(plan),
-      compiler_(plan, is_floating<Number>),
+      compiler_(plan, !is_floating<Number> ? Numbers::Certified
+                      : perturbed          ? Numbers::PerturbedDoubles
+                                           : Numbers::Doubles),
       blocks_(1),
       computed_in_(plan.graph.size()) {}
 
@@ -80,35 +89,54 @@ std::size_t Machine<Number>::prepare(const std::vector<plan::NodeId>& targets) {
 }
 
 template <class Number>
-void Machine<Number>::reset(std::span<const Real> numbers, std::size_t threads) {
+void Machine<Number>::reset(std::span<const Real> numbers, const RunSettings& settings) {
   numbers_ = numbers;
   ++run_;
-  if (std::exchange(threads_, threads) != threads) pool_.reset();
+  if (settings.threads != settings_.threads) pool_.reset();
+  settings_ = settings;
+  decisions_ = 0;
 }
 
 template <class Number>
 void Machine<Number>::load_input(plan::NodeId id) {
   const plan::Node& node = plan_.graph[id];
   const bool is_literal = node.op == plan::Op::Literal;
-  if (computed_in_[id] == run_ || (is_literal && computed_in_[id] != 0)) return;
+  const bool is_perturbed = compiler_.is_perturbed();
+  if (computed_in_[id] == run_ || (is_literal && computed_in_[id] != 0 && !is_perturbed)) return;
   computed_in_[id] = run_;
-  Number* out = memory_.data() + compiler_.place_of(id);
-  if (node.op == plan::Op::Pi) {
-    *out = from_real<Number>(Real::pi());
-    return;
-  }
+  const std::size_t place = compiler_.place_of(id);
+  const auto load = [&](std::size_t entry, const Real& value) {
+    if constexpr (is_floating<Number>) {
+      memory_[place + entry] = is_perturbed ? perturbed_input(value, settings_.noise, place + entry)
+                                            : value.approximate();
+    } else {
+      memory_[place + entry] = value;
+    }
+  };
+  if (node.op == plan::Op::Pi) return load(0, Real::pi());
   const Real* first = (is_literal ? plan_.graph.literals.data() : numbers_.data()) + node.index;
-  std::transform(first, first + node.size(), out, from_real<Number>);
+  for (std::size_t entry = 0; entry < node.size(); ++entry) load(entry, first[entry]);
 }
 
 template <class Number>
 template <bool Careful>
-void Machine<Number>::perform(std::span<const Instruction> instructions, const Regions& regions,
-                              const kernels::Block& block, Time time) const {
+std::uint64_t Machine<Number>::perform(std::span<const Instruction> instructions,
+                                       const Regions& regions, kernels::Block block,
+                                       Time time) const {
   const auto at = [&](Place place) {
     return regions[static_cast<std::size_t>(place.region)] + place.offset;
   };
+  kernels::Noise noise = settings_.noise;
+  block.noise = &noise;
+  const std::uint64_t key =
+      is_floating<Number>
+          ? kernels::scrambled(noise.key + (static_cast<std::uint64_t>(time.step) << 32) +
+                               block.first)
+          : 0;
   for (const Instruction& instruction : instructions) {
+    noise.key = key * instruction.key;
+    noise.by_place = instruction.by_place;
+    noise.moves_all = instruction.moves_all;
     try {
       std::get<kernels::Kernel<Number>>(instruction.loops)(
           instruction.task, block, at(instruction.out), at(instruction.a), at(instruction.b));
@@ -119,6 +147,7 @@ void Machine<Number>::perform(std::span<const Instruction> instructions, const R
       throw located_failure(plan_, instruction.node, time, failure.what());
     }
   }
+  return noise.decisions;
 }
 
 template <class Number>
@@ -128,7 +157,7 @@ void Machine<Number>::compute_constants(Loaded& loaded, Time time) {
   const std::vector<Instruction>& constants = loaded.program.constants;
   for (const Instruction& constant : constants) {
     if (computed_in_[constant.node] == run_) continue;
-    perform<false>({&constant, 1}, {memory_.data()}, {}, time);
+    decisions_ += perform<false>({&constant, 1}, {memory_.data()}, {}, time);
   }
   for (const Instruction& constant : constants) computed_in_[constant.node] = run_;
   loaded.run = run_;
@@ -136,8 +165,8 @@ void Machine<Number>::compute_constants(Loaded& loaded, Time time) {
 
 template <class Number>
 template <bool Careful>
-void Machine<Number>::run_part(const Stage& stage, Time time, std::size_t part,
-                               std::size_t worker) {
+std::uint64_t Machine<Number>::run_part(const Stage& stage, Time time, std::size_t part,
+                                        std::size_t worker) {
   const plan::Schedule& schedule = plan_.schedule;
   const bool is_batch = stage.samples == Samples::Batch && schedule.batch_size < schedule.samples;
   const std::size_t first = is_batch ? schedule.first_sample(time.step) : 0;
@@ -152,10 +181,13 @@ void Machine<Number>::run_part(const Stage& stage, Time time, std::size_t part,
   grow(blocks_[worker], stage.block_memory);
   Number* sums = sums_.data() + part * stage.sums_memory;
   std::fill_n(sums, stage.sums_memory, Number());
+  std::uint64_t decisions = 0;
   for (std::size_t done = is_split ? start_of(part) : 0; done < end; done += size) {
-    perform<Careful>(stage.instructions, {memory_.data(), blocks_[worker].data(), sums},
-                     {std::min(size, end - done), first + done, done}, time);
+    decisions +=
+        perform<Careful>(stage.instructions, {memory_.data(), blocks_[worker].data(), sums},
+                         {std::min(size, end - done), first + done, done}, time);
   }
+  return decisions;
 }
 
 /// The parts lie one after another, so a row of ones times them is their sum.
@@ -175,17 +207,25 @@ template <class Number>
 template <bool Careful>
 void Machine<Number>::run_stage(const Stage& stage, Time time) {
   if (stage.samples == Samples::None) {
-    return perform<Careful>(stage.instructions, {memory_.data()}, {}, time);
+    decisions_ += perform<Careful>(stage.instructions, {memory_.data()}, {}, time);
+    return;
   }
-  if (stage.parts == 1) return run_part<Careful>(stage, time, 0, 0);
+  if (stage.parts == 1) {
+    decisions_ += run_part<Careful>(stage, time, 0, 0);
+    return;
+  }
   if (!pool_) {
-    blocks_.resize(std::min(threads_, stage.parts));
+    blocks_.resize(std::min(settings_.threads, stage.parts));
     pool_ = std::make_unique<ThreadPool>(blocks_.size());
   }
   grow(sums_, (stage.parts + 1) * stage.sums_memory);
+  std::atomic<std::uint64_t> decisions = 0;
+  number::SharedTry shared;
   pool_->run(stage.parts, [&](std::size_t part, std::size_t worker) {
-    run_part<Careful>(stage, time, part, worker);
+    const auto work = [&] { decisions += run_part<Careful>(stage, time, part, worker); };
+    shared.run(std::ref(work));
   });
+  decisions_ += decisions;
   if (!stage.totals.empty()) add_up_parts(stage);
 }
 
@@ -201,7 +241,7 @@ void Machine<Number>::execute(std::size_t program, Time time) {
       if (all_finite(memory_.data() + place, size)) continue;
       perform<true>(loaded.program.constants, {memory_.data()}, {}, time);
       for (const Stage& stage : loaded.program.stages) run_stage<true>(stage, time);
-      throw Error("a number is too large for floating-point arithmetic", {}, "add --certify");
+      throw Error("a number is too large for floating-point arithmetic");
     }
   }
 }

@@ -20,19 +20,28 @@ struct Time {
 
 class ThreadPool;
 
+/// How to make one run.
+struct RunSettings {
+  std::size_t threads = 1;
+  kernels::Noise noise;  ///< For a perturbed machine. Its key is the seed.
+};
+
 template <class Number>
 class Machine {
  public:
-  explicit Machine(const plan::Plan& plan);
+  explicit Machine(const plan::Plan& plan, bool perturbed = false);
   Machine(Machine&&) noexcept;
   ~Machine();
 
   /// Compiles the targets, and returns the number by which to execute them.
   std::size_t prepare(const std::vector<plan::NodeId>& targets);
   /// Starts a run on a problem's numbers, which must outlive it.
-  void reset(std::span<const number::Real> numbers, std::size_t threads = 1);
+  void reset(std::span<const number::Real> numbers, const RunSettings& settings = {});
   /// Throws an Error that names the step and the quantity where the mathematics fails.
   void execute(std::size_t program, Time time);
+
+  /// kernels::Noise::decisions, over the whole run so far.
+  std::uint64_t decisions() const { return decisions_; }
 
   /// Where a shared node's entries start in `memory()`, which `execute` may move.
   std::size_t place_of(plan::NodeId node) { return compiler_.place_of(node); }
@@ -50,14 +59,16 @@ class Machine {
 
   void load_input(plan::NodeId id);
   void compute_constants(Loaded& loaded, Time time);
+  /// `Careful`: look for an infinity or a NaN after each instruction. The last two return what
+  /// their decisions add to `decisions()`.
   template <bool Careful>
   void run_stage(const Stage& stage, Time time);
   template <bool Careful>
-  void run_part(const Stage& stage, Time time, std::size_t part, std::size_t worker);
+  std::uint64_t run_part(const Stage& stage, Time time, std::size_t part, std::size_t worker);
   void add_up_parts(const Stage& stage);
   template <bool Careful>
-  void perform(std::span<const Instruction> instructions, const Regions& regions,
-               const kernels::Block& block, Time time) const;
+  std::uint64_t perform(std::span<const Instruction> instructions, const Regions& regions,
+                        kernels::Block block, Time time) const;
 
   const plan::Plan& plan_;
   Compiler compiler_;
@@ -65,7 +76,8 @@ class Machine {
   Memory<Number> sums_;
   std::vector<Memory<Number>> blocks_;  ///< One for each thread.
   std::unique_ptr<ThreadPool> pool_;    ///< Null until a stage is split.
-  std::size_t threads_ = 1;
+  RunSettings settings_;
+  std::uint64_t decisions_ = 0;
   std::vector<Loaded> programs_;
   std::span<const number::Real> numbers_;
   std::uint64_t run_ = 0;

@@ -23,8 +23,10 @@ constexpr std::size_t entries_in_cache = 1 << 16;
 
 // A step is split if that pays for the threads' meeting, and as far as its sums' copies stay small.
 constexpr double least_work_to_split = 2e5;
+constexpr double least_certified_work_to_split = 4e3;
 constexpr std::size_t largest_split = 16;
 constexpr std::size_t most_sums_memory = 1 << 22;
+constexpr std::size_t most_certified_sums = 1 << 14;
 
 /// Matrix products take samples 32 at a time. An odd multiple of that spreads the rows of a block
 /// over all the sets of the cache.
@@ -87,13 +89,39 @@ class Slots {
 
 }  // namespace
 
-Compiler::Compiler(const plan::Plan& plan, bool floating)
-    : plan_(plan), graph_(plan.graph), floating_(floating), entries_(plan.graph.size()) {
+Compiler::Compiler(const plan::Plan& plan, Numbers numbers)
+    : plan_(plan),
+      graph_(plan.graph),
+      floating_(numbers != Numbers::Certified),
+      perturbed_(numbers == Numbers::PerturbedDoubles),
+      entries_(plan.graph.size()) {
+  if (perturbed_) place_noise();
   if (std::max(plan.schedule.samples, plan.schedule.test_samples) > doubles_in_line) {
     choose_blocks();
   } else {
     block_size_ = doubles_in_line;
   }
+}
+
+void Compiler::place_noise() {
+  std::vector<NodeId> searches;
+  follows_parameters_.resize(graph_.size());
+  for (const plan::EquationId parameter : plan_.parameters) {
+    follows_parameters_[graph_.holder_of(graph_.equations[parameter].reference)] = true;
+  }
+  for (NodeId id = 0; id < static_cast<NodeId>(graph_.size()); ++id) {
+    const Node& node = graph_[id];
+    if (node.is(Primitive::RowWinners)) {
+      searches.push_back(id);
+    } else if (!node.is(Primitive::OneHot) &&
+               !(node.is(Primitive::Elementwise) &&
+                 kernels::hazard_of(node.task.operation) >= kernels::Hazard::Comparison)) {
+      for (const NodeId input : node.inputs) {
+        if (follows_parameters_[input]) follows_parameters_[id] = true;
+      }
+    }
+  }
+  keeps_ties_ = graph_.needed_for(searches);
 }
 
 /// Only the update counts, so that the order of a sum does not depend on what is printed.
@@ -110,9 +138,11 @@ void Compiler::choose_blocks() {
       if (graph_[instruction.node].is(Primitive::SumSamples)) sums += graph_.size(instruction.node);
     }
   }
-  block_size_ = block_size_for(per_sample);
-  if (floating_ && work_of(plan_, update, false) >= least_work_to_split) {
-    most_parts_ = std::clamp<std::size_t>(most_sums_memory / sums, 1, largest_split);
+  block_size_ = floating_ ? block_size_for(per_sample) : doubles_in_line;
+  if (work_of(plan_, update, false) >=
+      (floating_ ? least_work_to_split : least_certified_work_to_split)) {
+    most_parts_ = std::clamp<std::size_t>(
+        (floating_ ? most_sums_memory : most_certified_sums) / sums, 1, largest_split);
   }
 }
 
@@ -162,7 +192,12 @@ void Compiler::emit(NodeId id, std::vector<Instruction>& instructions) {
   const auto add = [&](const number::Task& task, NodeId a, NodeId b) {
     instructions.push_back({id, task, {}, locate(id), locate(a), locate(b)});
     auto& [on_doubles, on_reals] = instructions.back().loops;
-    if (floating_) {
+    if (perturbed_) {
+      on_doubles = kernels::perturbed_kernel_for(task);
+      instructions.back().key = kernels::scrambled(id) | 1;
+      instructions.back().by_place = !keeps_ties_[id];
+      instructions.back().moves_all = follows_parameters_[id];
+    } else if (floating_) {
       on_doubles = kernels::kernel_for<double>(task);
     } else {
       on_reals = kernels::kernel_for<number::Real>(task);

@@ -11,6 +11,9 @@
 
 namespace gradstep::engine {
 
+/// What a program computes with.
+enum class Numbers : std::uint8_t { Certified, Doubles, PerturbedDoubles };
+
 enum class Region : std::uint8_t {
   Shared,  ///< What all samples share. Each such node keeps one place for the whole run.
   Block,   ///< The values of the samples in hand. Each thread has its own.
@@ -30,6 +33,9 @@ struct Instruction {
   Place out;
   Place a;
   Place b;
+  std::uint64_t key = 0;  ///< Odd, and different for each node: it varies the noise.
+  bool by_place = true;   ///< This and the next are as in kernels::Noise.
+  bool moves_all = false;
 };
 
 /// Adds the parts' sums at `offset` in their region into the shared `place`.
@@ -63,12 +69,12 @@ struct Program {
 /// Gives each shared node one place in memory, which all the programs of a plan use.
 class Compiler {
  public:
-  /// `floating`: for doubles, not for certified reals.
-  Compiler(const plan::Plan& plan, bool floating);
+  Compiler(const plan::Plan& plan, Numbers numbers);
 
   /// Only what the targets need.
   Program compile(const std::vector<plan::NodeId>& targets);
 
+  bool is_perturbed() const { return perturbed_; }
   /// A shared node's offset.
   std::size_t place_of(plan::NodeId node);
   std::size_t memory_size() const { return memory_size_; }
@@ -76,6 +82,7 @@ class Compiler {
   std::size_t block_size() const { return block_size_; }
 
  private:
+  void place_noise();
   void choose_blocks();
   std::vector<plan::NodeId> ancestors(std::vector<plan::NodeId> nodes, bool by_sample_only);
   Stage sample_stage(plan::Samples samples, const std::vector<plan::NodeId>& results);
@@ -97,6 +104,11 @@ class Compiler {
   const plan::Plan& plan_;
   const plan::Graph& graph_;
   bool floating_;
+  bool perturbed_;
+  /// The nodes that lead to a search for a row's largest entry. Their noise leaves equal entries
+  /// equal, since pooling meets many such ties, and doubles get them right.
+  std::vector<bool> keeps_ties_;
+  std::vector<bool> follows_parameters_;  ///< Smoothly, and not only through a decision.
   std::vector<Entry> entries_;
   std::size_t searches_ = 0;
   std::size_t block_size_ = 1;

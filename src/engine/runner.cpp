@@ -1,6 +1,7 @@
 #include "engine/runner.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <type_traits>
 
 namespace gradstep::engine {
@@ -9,7 +10,8 @@ namespace {
 using number::Real;
 using plan::NodeId;
 
-constexpr std::int64_t steps_between_reports = 64;
+/// A trace takes at most about this many entries of each parameter, evenly spread.
+constexpr std::size_t most_traced = 8;
 
 Real to_real(double value) {
   return Real::uncertified(value);
@@ -43,11 +45,12 @@ std::vector<const plan::Variable*> variables_behind(const plan::Plan& plan,
 }  // namespace
 
 template <class Number>
-Runner<Number>::Runner(const plan::Plan& plan, std::vector<Watch> watches, std::int64_t most_steps)
+Runner<Number>::Runner(const plan::Plan& plan, std::vector<Watch> watches, Manner manner)
     : plan_(plan),
-      last_(plan.schedule.start + std::min(plan.schedule.steps(), most_steps)),
+      last_(plan.schedule.start + std::min(plan.schedule.steps(), manner.most_steps)),
       watches_(std::move(watches)),
-      machine_(plan) {
+      machine_(plan, manner.perturbed),
+      perturbed_(manner.perturbed) {
   std::vector<NodeId> read = plan.step_checks;
   if (plan.until) append(read, watch_for(plan, *plan.until).nodes);
   reads_after_ = plan.until.has_value();
@@ -60,6 +63,13 @@ Runner<Number>::Runner(const plan::Plan& plan, std::vector<Watch> watches, std::
     const Range current{machine_.place_of(variable->current), plan.graph.size(variable->current)};
     setup.push_back(variable->start);
     starts_.push_back({machine_.place_of(variable->start), current});
+    if (perturbed_ && std::ranges::count(plan.parameters, variable->equation) > 0) {
+      parameters_.push_back(current);
+      const std::size_t stride = current.size / most_traced | 1;
+      for (std::size_t i = 0; i < current.size; i += stride) {
+        traced_.emplace_back(current.place + i, kernels::perturbed(1, 1, traced_.size()));
+      }
+    }
     if (variable->next == plan::none) continue;
     nexts_.push_back(variable->next);
     advances_.push_back({machine_.place_of(variable->next), current});
@@ -123,7 +133,7 @@ auto Runner<Number>::visit_for(Time time, bool may_be_last, bool checks_until, b
 /// Returns whether `until` holds.
 template <class Number>
 bool Runner<Number>::visit(const Visit& visit, Time time) {
-  machine_.execute(visit.program, time);
+  execute(visit.program, time);
   const Number* memory = machine_.memory();
   std::vector<Real>& values = recording_.values;
   for (const auto& [watch, ranges] : visit.readings) {
@@ -156,29 +166,77 @@ void Runner<Number>::move(const std::vector<Move>& moves) {
 }
 
 template <class Number>
-const Recording& Runner<Number>::run(std::span<const Real> numbers, const Progress& progress,
-                                     std::size_t threads) {
-  const plan::Schedule& schedule = plan_.schedule;
+void Runner<Number>::execute(std::size_t program, Time time) {
+  machine_.execute(program, time);
+  if constexpr (std::is_same_v<Number, double>) {
+    if (!perturbed_) return;
+    Trace trace{time.step, machine_.decisions()};
+    for (const auto& [place, weight] : traced_) {
+      trace.position += weight * machine_.memory()[place];
+      trace.size += std::abs(machine_.memory()[place]);
+    }
+    traces_.push_back(trace);
+  }
+}
+
+/// Every parameter gets noise of its own, even an exact one: sums have none but that of their
+/// terms.
+template <class Number>
+void Runner<Number>::perturb_start(const kernels::Noise& noise, const Checkpoint* from) {
+  if constexpr (std::is_same_v<Number, double>) {
+    double* memory = machine_.memory();
+    std::uint64_t key = ~noise.key;
+    for (std::size_t next = 0; const Move& start : starts_) {
+      for (std::size_t i = 0; from != nullptr && i < start.to.size; ++i) {
+        const Real& value = from->variables[next++];
+        const double draw = kernels::perturbed(1, std::copysign(2, noise.size), ++key) - 1;
+        memory[start.to.place + i] = value.approximate() + draw * value.margin();
+        if (value.margin() == 0) continue;
+        memory[start.to.place + i] =
+            kernels::perturbed(memory[start.to.place + i], noise.size, key);
+      }
+    }
+    for (const auto& [place, size] : parameters_) {
+      for (double& entry : std::span(memory + place, size)) {
+        entry = kernels::perturbed(entry, noise.size, ++key);
+      }
+    }
+  }
+}
+
+template <class Number>
+void Runner<Number>::start(std::span<const Real> numbers, const RunSettings& settings,
+                           const Checkpoint* from) {
+  const Time time{plan_.schedule.start, true};
   for (std::vector<Reading>& readings : recording_.readings) readings.clear();
   recording_.values.clear();
-  machine_.reset(numbers, threads);
-  std::int64_t step = schedule.start;
-  machine_.execute(setup_, {step, true});
+  recording_.last_step = time.step;
+  recording_.met_until = false;
+  traces_.clear();
+  machine_.reset(numbers, settings);
+  machine_.execute(setup_, time);
   move(starts_);
-  if (reads_after_) visit(visit_for({step, true}, false, false, false), {step, true});
+  if (perturbed_) perturb_start(settings.noise, from);
+  if (from != nullptr) {
+    recording_ = from->recording;
+  } else if (reads_after_) {
+    visit(visit_for(time, false, false, false), time);
+  }
+}
 
+template <class Number>
+void Runner<Number>::advance(std::int64_t steps) {
   const bool until_after = plan_.until && plan_.until->moment.after;
   const bool until_during = plan_.until && !until_after;
-  bool stops = false;
+  std::int64_t& step = recording_.last_step;
+  bool& stops = recording_.met_until;
+  const std::int64_t end = step + std::min(steps, last_ - step);
   const Visit* plain = nullptr;
-  for (std::int64_t due = next_due(step); !stops && step < last_;) {
+  for (std::int64_t due = next_due(step); !stops && step < end;) {
     ++step;
-    if (progress && step % steps_between_reports == 0) {
-      progress(step - schedule.start, schedule.steps());
-    }
     if (step < due) {
       if (plain == nullptr) plain = &visit_for({step}, false, false, true);
-      machine_.execute(plain->program, {step});
+      execute(plain->program, {step});
       move(advances_);
       continue;
     }
@@ -196,9 +254,25 @@ const Recording& Runner<Number>::run(std::span<const Real> numbers, const Progre
     }
     due = next_due(step);
   }
-  recording_.last_step = step;
-  recording_.met_until = stops;
+}
+
+template <class Number>
+const Recording& Runner<Number>::run(std::span<const Real> numbers, const RunSettings& settings) {
+  start(numbers, settings);
+  advance(INT64_MAX);
   return recording_;
+}
+
+template <class Number>
+Checkpoint Runner<Number>::checkpoint() {
+  Checkpoint checkpoint{recording_};
+  for (Real& value : checkpoint.recording.values) value = value.in_doubles();
+  for (const Move& start : starts_) {
+    for (const Number& entry : std::span(machine_.memory() + start.to.place, start.to.size)) {
+      checkpoint.variables.push_back(to_real(entry).in_doubles());
+    }
+  }
+  return checkpoint;
 }
 
 /// Reads what is wanted after the last step, when only `until` has shown this to be the last.

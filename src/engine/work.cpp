@@ -24,8 +24,12 @@ double work_of(const plan::Plan& plan, const std::vector<NodeId>& targets, bool 
   return work;
 }
 
-double work_of_run(const plan::Plan& plan) {
-  const auto steps = static_cast<double>(plan.schedule.steps());
+std::int64_t RunWork::steps_in(double work, std::int64_t most) const {
+  const double steps = std::min(work / std::max(each_step, 1.0), static_cast<double>(most));
+  return static_cast<std::int64_t>(std::max(steps, 1.0));
+}
+
+RunWork work_by_step(const plan::Plan& plan) {
   std::vector<NodeId> each_step = plan.next_values();
   each_step.insert(each_step.end(), plan.step_checks.begin(), plan.step_checks.end());
   if (plan.until) each_step.push_back(plan.graph.equations[plan.until->equation].reference);
@@ -35,9 +39,13 @@ double work_of_run(const plan::Plan& plan) {
     const NodeId value = plan.graph.equations[question.equation].reference;
     once.push_back(value);
     if (question.moment.every == 0) continue;
-    work += work_of(plan, {value}, false) * steps / static_cast<double>(question.moment.every);
+    work += work_of(plan, {value}, false) / static_cast<double>(question.moment.every);
   }
-  return work + work_of(plan, each_step, false) * steps + work_of(plan, once, true);
+  return {work_of(plan, once, true), work + work_of(plan, each_step, false)};
+}
+
+double work_of_run(const plan::Plan& plan) {
+  return work_by_step(plan).of(plan.schedule.steps());
 }
 
 }  // namespace gradstep::engine

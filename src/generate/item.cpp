@@ -121,6 +121,7 @@ solution::Solution solve_with(std::optional<solve::Solver>& solver, const Varian
                               const ItemStyle& style, solution::Options options) {
   options.fractions = style.printing.fractions;
   options.certify = style.printing.certify;
+  options.all_digits = true;
   if (!solver) solver.emplace(variant.plans->structure, std::move(options));
   return solver->solve(variant.problem);
 }

@@ -6,8 +6,6 @@
 #include <cmath>
 
 #include "explain/kinks.hpp"
-#include "number/certify.hpp"
-#include "solve/arithmetic.hpp"
 
 namespace gradstep::generate {
 namespace {
@@ -16,9 +14,8 @@ using explain::steps_watched;
 using number::Real;
 using plan::Phase;
 
-constexpr int most_bits = 4096;
-
 bool is_zero(const Real& value) {
+  if (value.margin() > std::abs(value.approximate())) throw number::Doubted();
   return compare(value, Real()) == 0;
 }
 
@@ -56,9 +53,7 @@ Screen::Screen(const problem::Structure& structure, std::span<const problem::Ask
   first_requirement_ = watches.size();
   for (const problem::Ask& ask : requirements)
     watches.push_back(engine::watch_for(plan, planner_.ask(ask)));
-  if (solve::arithmetic_for(plan, structure, false) <= solve::Arithmetic::CertifiedIfEasy)
-    certified_.emplace(plan, watches);
-  floating_.emplace(plan, std::move(watches));
+  evaluator_.emplace(plan, std::move(watches), structure.steps_span, options_);
 }
 
 void Screen::watch_gradients(std::vector<engine::Watch>& watches) {
@@ -99,16 +94,19 @@ Findings Screen::read(const engine::Recording& recording) const {
 }
 
 Findings Screen::examine(const problem::Problem& problem) {
-  if (certified_) {
-    Findings findings;
-    const auto attempt = [&] {
-      findings = read(certified_->run(problem.numbers));
-      findings.is_proved = true;
-    };
-    if (number::certify(std::ref(attempt), most_bits) != number::Certainty::Unsettled)
-      return findings;
-  }
-  return read(floating_->run(problem.numbers));
+  Findings findings;
+  const auto take = [&](const engine::Recording& recording) { findings = read(recording); };
+  const auto judge = [&](const engine::Recording& recording) {
+    try {
+      take(recording);
+      return solve::Held::All;
+    } catch (const number::Doubted&) {
+      return solve::Held::TooFew;
+    }
+  };
+  const solve::Basis basis = evaluator_->evaluate(problem.numbers, take, judge);
+  findings.is_proved = evaluator_->is_short() && basis <= solve::Basis::ProofButForTie;
+  return findings;
 }
 
 }  // namespace gradstep::generate

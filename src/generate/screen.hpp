@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/runner.hpp"
 #include "plan/planner.hpp"
+#include "solve/evaluator.hpp"
 
 namespace gradstep::generate {
 
@@ -14,7 +14,7 @@ struct Findings {
   const problem::Ask* unmet = nullptr;  ///< The first requirement that fails.
   bool on_kink = false;          ///< Of a function whose value or slope there is a convention.
   bool has_no_gradient = false;  ///< Every parameter's gradient is 0 in every step.
-  bool is_proved = false;        ///< The run was certified, so it is the same on every platform.
+  bool is_proved = false;        ///< The run is short and certified, so alike on every platform.
 };
 
 class Screen {
@@ -35,8 +35,8 @@ class Screen {
   /// The watches read the kinks, then the gradients, then the requirements.
   std::size_t first_gradient_ = 0;
   std::size_t first_requirement_ = 0;
-  std::optional<engine::Runner<number::Real>> certified_;
-  std::optional<engine::Runner<double>> floating_;
+  solution::Options options_;
+  std::optional<solve::Evaluator> evaluator_;
 };
 
 }  // namespace gradstep::generate

@@ -130,8 +130,9 @@ class Selector {
     if (findings.is_proved && !allowed_.ties && has_tie(solved, variant.plans->structure->rounding))
       return on_tie;
     // Ranking different methods would only favour the one that has the most ways to go wrong.
-    const std::size_t score = solved.certified && !space_.varies_method() ? unnoticed_slips(variant)
-                                                                          : std::size(common_slips);
+    const std::size_t score = findings.is_proved && solved.certified && !space_.varies_method()
+                                  ? unnoticed_slips(variant)
+                                  : std::size(common_slips);
     least_score_ = std::min(least_score_, score);
     waiting_.emplace(score, &draw);
     return {};

@@ -20,8 +20,9 @@ namespace {
 struct Certified : loops::OneAtATime<Certified, Real> {
   static Real max(const Real& a, const Real& b) { return apply(Operation::Max, a, b); }
   static Real min(const Real& a, const Real& b) { return apply(Operation::Min, a, b); }
+  /// Any number will do, so it need not bring an error bound into all that it is subtracted from.
   static Real peak(const Real& a, const Real& b) {
-    return b.approximate() > a.approximate() ? b : a;
+    return (b.approximate() > a.approximate() ? b : a).centre();
   }
 
   /// Intervals cannot tell equal values apart, so entries are compared with the likely winner only:
@@ -83,18 +84,22 @@ InstructionSet widest_instruction_set() {
   return widest;
 }
 
-Kernel<double> kernel_in([[maybe_unused]] InstructionSet set, const Task& task) {
+Kernel<double> kernel_in([[maybe_unused]] InstructionSet set, const Task& task, bool is_perturbed) {
   if (const auto kernel = sample_kernel<double>(task.primitive)) return kernel;
 #if defined(__x86_64__)
-  if (set == InstructionSet::Avx512) return avx512::vector_kernel(task);
-  if (set == InstructionSet::Avx2) return avx2::vector_kernel(task);
+  if (set == InstructionSet::Avx512) return avx512::vector_kernel(task, is_perturbed);
+  if (set == InstructionSet::Avx2) return avx2::vector_kernel(task, is_perturbed);
 #endif
-  return baseline::vector_kernel(task);
+  return baseline::vector_kernel(task, is_perturbed);
 }
 
 template <>
 Kernel<double> kernel_for<double>(const Task& task) {
   return kernel_in(widest_instruction_set(), task);
+}
+
+Kernel<double> perturbed_kernel_for(const Task& task) {
+  return kernel_in(widest_instruction_set(), task, true);
 }
 
 template <>

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "kernels/noise.hpp"
 #include "number/task.hpp"
 
 namespace gradstep::number {
@@ -25,8 +26,9 @@ using number::Ties;
 /// The samples that one call works on. Shared tensors are computed with one lane.
 struct Block {
   std::size_t lanes = 1;
-  std::size_t first = 0;  ///< The place of lane 0 in the data set.
-  std::size_t done = 0;   ///< Samples of this batch in earlier blocks.
+  std::size_t first = 0;   ///< The place of lane 0 in the data set.
+  std::size_t done = 0;    ///< Samples of this batch in earlier blocks.
+  Noise* noise = nullptr;  ///< For perturbed kernels.
 };
 
 /// Only an Elementwise `out` may be an operand. A failure on doubles leaves an infinity or a NaN.
@@ -42,5 +44,9 @@ template <>
 Kernel<Real> kernel_for<Real>(const Task& task);
 template <>
 Kernel<double> kernel_for<double>(const Task& task);
+
+/// As kernel_for<double>, with `Block::noise` in what it rounds. Sums and matrix products are left
+/// as they are: the noise in their terms is far larger than their own rounding.
+Kernel<double> perturbed_kernel_for(const Task& task);
 
 }  // namespace gradstep::kernels

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -89,12 +90,21 @@ class Elimination {
     }
   }
 
+  /// Elimination can lose many digits even of exact entries, so these get the noise too.
+  void perturb(const Noise* noise) {
+    if constexpr (std::is_same_v<Number, double>) {
+      if (noise == nullptr || noise->size == 0) return;
+      std::uint64_t key = noise->key;
+      for (double& entry : entries_) entry = perturbed(entry, noise->size, ++key);
+    }
+  }
+
   /// Makes A upper triangular, keeping its determinant. False if A is singular.
   bool triangulate() {
     measure();
     for (std::size_t k = 0; k < size_; ++k) {
       raise_pivot(k);
-      if (vanishes(at(k, k), noise(k))) return false;
+      if (vanishes(at(k, k), rounding_in(k))) return false;
       for (std::size_t i = k + 1; i < size_; ++i) {
         const Number factor = at(i, k) / at(k, k);
         for (std::size_t j = k + 1; j < width_; ++j) at(i, j) = at(i, j) - factor * at(k, j);
@@ -141,7 +151,7 @@ class Elimination {
   /// What rounding may leave of a zero pivot k. It goes by the pivot's own row and column, so that
   /// unknowns in very different units do not look like a singular matrix.
   /// A matrix that holds a failure is never called singular, so the failure reaches the result.
-  double noise(std::size_t k) const {
+  double rounding_in(std::size_t k) const {
     if (!finite_) return -1;
     return 16 * static_cast<double>(size_) * std::numeric_limits<double>::epsilon() *
            std::min(row_scales_[k], column_scales_[k]);
@@ -172,6 +182,7 @@ void solve(const Task& task, const Block& block, Number* out, const Number* a, c
   for (std::size_t lane = 0; lane < block.lanes; ++lane) {
     system.fill(0, task.rows, a, task.a, lane, block.lanes);
     system.fill(task.rows, task.columns, b, task.b, lane, block.lanes);
+    system.perturb(block.noise);
     if (!system.triangulate()) throw MathError("the matrix is singular, so it has no inverse");
     system.solve(out + lane, block.lanes);
   }
@@ -183,6 +194,7 @@ void determinant(const Task& task, const Block& block, Number* out, const Number
   Elimination<Number> matrix(task.rows, 0);
   for (std::size_t lane = 0; lane < block.lanes; ++lane) {
     matrix.fill(0, task.rows, a, task.a, lane, block.lanes);
+    matrix.perturb(block.noise);
     out[lane] = matrix.triangulate() ? matrix.determinant() : Number(0);
   }
 }

@@ -41,7 +41,8 @@ bool settles(const std::function<void()>& attempt, const Precision& chosen) {
 }
 
 struct RestorePrecision {
-  ~RestorePrecision() { precision = {}; }
+  Precision earlier = precision;
+  ~RestorePrecision() { precision = earlier; }
 };
 
 }  // namespace
@@ -53,6 +54,23 @@ void detail::undecided() {
 void detail::assume_tie() {
   if (!precision.ties_allowed) undecided();
   precision.tie_assumed = true;
+}
+
+SharedTry::~SharedTry() {
+  if (tie_assumed_) precision.tie_assumed = true;
+}
+
+void SharedTry::run(const std::function<void()>& work) {
+  const RestorePrecision restore;
+  precision = precision_;
+  // Also where `work` throws: an error that rests on a tie may be none at a higher precision.
+  struct Report {
+    std::atomic<bool>& tie_assumed;
+    ~Report() {
+      if (precision.tie_assumed) tie_assumed = true;
+    }
+  } const report{tie_assumed_};
+  work();
 }
 
 int interval_bits() {

@@ -1,8 +1,11 @@
 // The one retry loop: repeat a calculation at a higher precision until every decision is settled.
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <functional>
+
+#include "number/precision.hpp"
 
 namespace gradstep::number {
 
@@ -21,6 +24,20 @@ inline constexpr int default_precision_limit = 1 << 16;
 /// The precision belongs to the calling thread. Outside this loop exact fractions stay exact.
 /// A call from inside another one just runs `attempt`, and leaves the verdict to the outer call.
 Certainty certify(const std::function<void()>& attempt, int most_bits = default_precision_limit);
+
+/// Lets other threads do parts of the try that is running on the thread that makes this.
+class SharedTry {
+ public:
+  SharedTry() : precision_(detail::precision) {}
+  ~SharedTry();
+
+  /// Any thread may call this. What `work` throws, Undecided too, must be passed to the first one.
+  void run(const std::function<void()>& work);
+
+ private:
+  const detail::Precision precision_;
+  std::atomic<bool> tie_assumed_ = false;
+};
 
 /// The bits of the try that is running, if it uses intervals; else 0.
 int interval_bits();

@@ -58,6 +58,15 @@ Real Real::uncertified(double value, double margin) {
   return {{.ball = {value, margin}}, Form::Uncertified};
 }
 
+Real Real::centre() const {
+  if (form_ == Form::Ball || form_ == Form::WideBall) {
+    const double middle = approximate();
+    return form_ == Form::Ball ? Access::make(detail::exactly(middle))
+                               : Access::make(detail::widely(middle));
+  }
+  return *this;
+}
+
 Real Real::in_doubles() const {
   if (form_ == Form::Uncertified) return *this;
   if (form_ == Form::Fraction && whole() && fits_doubles(value_.fraction)) {

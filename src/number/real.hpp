@@ -82,6 +82,8 @@ class Real {
   std::optional<std::int64_t> whole() const;
   /// The nearest double to the fraction, or to the middle of the interval.
   double approximate() const;
+  /// The middle of a ball, as a number without error; any other value as it is.
+  Real centre() const;
   /// Of an uncertified value; 0 for any other.
   double margin() const { return form_ == detail::Form::Uncertified ? value_.ball.radius : 0; }
   /// As an uncertified value whose margin covers this one. Call it under `certify`.

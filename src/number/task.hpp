@@ -20,7 +20,7 @@ enum class Primitive : std::uint8_t {
   ScatterAdd,
   /// out[r] = the Max or Min (`operation`) of row r of a (rows x columns).
   RowExtreme,
-  /// As RowExtreme with Max, but any entry near the largest will do, so it is never undecided.
+  /// As RowExtreme with Max, but any number near the largest will do, so it is never undecided.
   RowPeak,
   /// out (rows x columns) = each entry's share of its row's Max or Min, ties going by `ties`.
   RowWinners,

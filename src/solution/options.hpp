@@ -33,6 +33,9 @@ struct Options {
   bool fractions = false;
   bool certify = false;    ///< Certify a long run too.
   std::int64_t every = 0;  ///< Steps between the rows of the table; 0 chooses.
+  /// The work that proving a run may take otherwise; see solve/prover.hpp.
+  double proof_budget = 5e9;
+  bool proves_short_runs = true;  ///< False: they too are proved only on doubt.
   /// Refuse a run of which fewer digits hold than the rounding asks for, rather than print those.
   bool all_digits = false;
   std::size_t threads = 1;  ///< The most that a run may use. No result depends on it.
@@ -45,6 +48,12 @@ struct Options {
 /// The same choices for a run of which only `Solution::answers` is wanted.
 inline Options without_working(Options options) {
   options.working = options.document = options.lines = options.question = false;
+  return options;
+}
+
+/// The same choices for a run by which other answers are judged.
+inline Options with_all_digits(Options options) {
+  options.all_digits = true;
   return options;
 }
 

@@ -10,7 +10,6 @@
 #include "explain/forms.hpp"
 #include "explain/listing.hpp"
 #include "figures/illustrator.hpp"
-#include "solve/doubts.hpp"
 #include "solve/other_conventions.hpp"
 
 namespace gradstep::solve {

@@ -5,9 +5,23 @@
 #include <algorithm>
 
 #include "explain/forms.hpp"
-#include "solve/doubts.hpp"
 
 namespace gradstep::solve {
+
+using solution::Answer;
+
+bool print_alike(const std::vector<Answer>& ours, const std::vector<Answer>& theirs) {
+  // 0.5000 and 0.5 are alike: they differ only in whether the value is known to be exact.
+  const auto digits = [](const solution::Entry& entry) {
+    std::string_view text = entry.printed.text;
+    if (entry.is_label || text.find('.') == text.npos || text.find('e') != text.npos) return text;
+    text = text.substr(0, text.find_last_not_of('0') + 1);
+    return text.ends_with('.') ? text.substr(0, text.size() - 1) : text;
+  };
+  return std::ranges::equal(ours, theirs, [&](const Answer& a, const Answer& b) {
+    return std::ranges::equal(a.entries, b.entries, {}, digits, digits);
+  });
+}
 
 std::shared_ptr<const problem::Structure> under(const problem::Structure& structure,
                                                 std::string_view convention) {

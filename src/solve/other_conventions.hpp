@@ -12,6 +12,10 @@
 
 namespace gradstep::solve {
 
+/// Whether two runs' answers show the same digits.
+bool print_alike(const std::vector<solution::Answer>& ours,
+                 const std::vector<solution::Answer>& theirs);
+
 /// The structure, which has an optimizer, with this convention.
 std::shared_ptr<const problem::Structure> under(const problem::Structure& structure,
                                                 std::string_view convention);

@@ -6,7 +6,7 @@
 #include "engine/runner.hpp"
 #include "explain/context.hpp"
 #include "figures/illustrator.hpp"
-#include "solve/arithmetic.hpp"
+#include "solve/evaluator.hpp"
 
 namespace gradstep::solve {
 
@@ -20,30 +20,23 @@ class PlannedProblem {
   solution::Solution solve(const problem::Problem& problem);
 
  private:
-  /// False if `most_bits` were not enough.
-  bool solve_certified(const problem::Problem& problem, int most_bits,
-                       solution::Solution& solution);
-  solution::Solution solve_insisting(const problem::Problem& problem);
-  solution::Solution solve_floating(const problem::Problem& problem);
-  solution::Solution solve_floating_first(const problem::Problem& problem);
+  /// Of the answers. The working just loses the digits that do not hold.
+  Held digits_held(const engine::Recording& run) const;
+  solution::Solution written_in_doubles(const problem::Problem& problem);
   solution::Solution with_true_first_step(const problem::Problem& problem,
                                           const engine::Recording& run);
-  bool is_doubtful(const problem::Problem& problem, const solution::Solution& solution);
   solution::Solution written(const problem::Problem& problem, const engine::Recording& recording,
-                             bool certified);
+                             const solution::Options& options, bool certified);
 
   const problem::Structure& structure_;
   const solution::Options& options_;
   number::Rounding rounding_;
   plan::Planner planner_;
-  Arithmetic arithmetic_;
-  int affordable_bits_;
   explain::Outline outline_;
   figures::Illustrator illustrator_;
   explain::Notation notation_;
   explain::Working working_;
-  std::optional<engine::Runner<number::Real>> certified_;
-  std::optional<engine::Runner<double>> floating_;
+  Evaluator evaluator_;
   std::optional<engine::Runner<number::Real>> first_step_;
 };
 

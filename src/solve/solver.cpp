@@ -35,6 +35,8 @@ Solution Solver::solve(const problem::Problem& problem) {
   Solution solution;
   try {
     solution = state.whole.solve(problem);
+  } catch (const BeyondProof&) {
+    throw;
   } catch (const Error&) {
     // What failed may be something that was never asked, such as the loss after the last step.
     if (!state.options.working) throw;

@@ -26,7 +26,8 @@ std::size_t parts_of(const std::string& text) {
   const problem::Problem problem = problem::load({"test.json", text}, {});
   const plan::Planner planner(*problem.structure);
   const plan::NodeId next = planner.plan.variables.back().next;
-  for (const engine::Stage& stage : engine::Compiler(planner.plan, true).compile({next}).stages) {
+  for (const engine::Stage& stage :
+       engine::Compiler(planner.plan, engine::Numbers::Doubles).compile({next}).stages) {
     if (stage.samples != plan::Samples::None) return stage.parts;
   }
   return 0;
@@ -70,7 +71,9 @@ TEST_CASE("a split step gives the same bits on any number of threads") {
   const std::vector<double> alone = run_on<double>(text).values;
   for (const std::size_t threads : {2, 3, 40})
     CHECK((run_on<double>(text, threads).values == alone));
-  check_close(alone, run_on<number::Real>(text).values);
+  const std::vector<double> certified = run_on<number::Real>(text).values;
+  check_close(alone, certified);
+  CHECK((run_on<number::Real>(text, 3).values == certified));
 }
 
 TEST_CASE("a small step is not split") {

@@ -57,7 +57,7 @@ Outcome run_on(const std::string& text, std::size_t threads = 1) {
   engine::Runner<Number> runner(planner.plan, watches);
   Outcome outcome;
   number::certify([&] {
-    const engine::Recording& recording = runner.run(problem.numbers, {}, threads);
+    const engine::Recording& recording = runner.run(problem.numbers, {threads});
     outcome = {.last_step = recording.last_step, .met_until = recording.met_until};
     for (const std::vector<engine::Reading>& readings : recording.readings) {
       for (const engine::Reading& reading : readings) {

@@ -26,11 +26,16 @@ struct FloatingPoint {
   static Pack peak(Pack a, Pack b) { return max(a, b); }
 
   template <class Count>
-  static void mark_extremes(Operation operation, double* out, loops::Strided<double> row,
-                            Count count) {
-    const Pack best = loops::fold<Arithmetic>(row, count, [operation](Pack a, Pack b) {
+  static Pack best_of(Operation operation, loops::Strided<double> row, Count count) {
+    return loops::fold<Arithmetic>(row, count, [operation](Pack a, Pack b) {
       return operation == Operation::Min ? min(a, b) : max(a, b);
     });
+  }
+
+  template <class Count>
+  static void mark_extremes(Operation operation, double* out, loops::Strided<double> row,
+                            Count count) {
+    const Pack best = best_of(operation, row, count);
     for (std::size_t place = 0; place < row.size * row.stride; place += row.stride) {
       const Pack entry = Arithmetic::load(row.first + place, count);
       Arithmetic::store(out + place, indicator(best, best, entry == best), count);

@@ -5,7 +5,7 @@
 #include "kernels/loops/choose.hpp"
 #include "kernels/loops/elementwise.hpp"
 #include "kernels/vector/arithmetic.hpp"
-#include "kernels/vector/elementary.hpp"
+#include "kernels/vector/perturbation.hpp"
 
 namespace gradstep::kernels::INSTRUCTION_SET {
 namespace {
@@ -45,65 +45,105 @@ Doubles times_logarithm(Doubles a, Doubles b) {
   return a == 0.0 ? Doubles{} : product;
 }
 
-template <class Arithmetic, bool Binary, class Function>
-Kernel<double> each(Function) {
+template <Operation Performed, class Arithmetic, class Function>
+void perturbed_loop(const Task& task, const Block& block, double* out, const double* a,
+                    const double* b) {
+  Perturbation<typename Arithmetic::Pack> perturbation(*block.noise);
+  const auto function = [&](auto... x) __attribute__((always_inline)) {
+    const typename Arithmetic::Pack operands[] = {x...};
+    return perturbation.template after<Performed>(operands[0], operands[sizeof...(x) - 1],
+                                                  Function{}(x...));
+  };
+  loops::elementwise<Arithmetic, takes_two(Performed)>(task, block, out, a, b, function);
+  if constexpr (hazard_of(Performed) >= Hazard::Logarithm) perturbation.report(*block.noise);
+}
+
+template <Operation Performed, class Arithmetic, class Function>
+Kernel<double> each(bool is_perturbed, Function) {
+  if constexpr (hazard_of(Performed) != Hazard::None) {
+    if (is_perturbed) return perturbed_loop<Performed, Arithmetic, Function>;
+  }
   return [](const Task& task, const Block& block, double* out, const double* a, const double* b) {
-    loops::elementwise<Arithmetic, Binary>(task, block, out, a, b, Function{});
+    loops::elementwise<Arithmetic, takes_two(Performed)>(task, block, out, a, b, Function{});
   };
 }
 
-Kernel<double> elementwise_kernel(Operation operation) {
+/// Picking a row's winners decides, for each entry, whether it is level with the best.
+void watched_winners(const Task& task, const Block& block, double* out, const double* a,
+                     const double* b) {
+  loops::choose<Wide, Single>(task)(task, block, out, a, b);
+  Perturbation<Doubles> perturbation(*block.noise);
+  const std::size_t lanes = block.lanes;
+  for (std::size_t row = 0; row < task.rows; ++row, a += task.columns * lanes) {
+    loops::for_each_pack<Wide>(lanes, [&](std::size_t start, auto count) {
+      const loops::Strided<double> entries{a + start, task.columns, lanes};
+      const Doubles best = Wide::best_of(task.operation, entries, count);
+      for (std::size_t column = 0; column < task.columns; ++column) {
+        perturbation.note_decision(best - Wide::load(entries.first + column * lanes, count));
+      }
+    });
+  }
+  perturbation.report(*block.noise);
+}
+
+Kernel<double> elementwise_kernel(Operation operation, bool is_perturbed) {
   using enum Operation;
   using D = Doubles;
-  const auto unary = [](auto function) { return each<Wide, false>(function); };
-  const auto binary = [](auto function) { return each<Wide, true>(function); };
-  const auto unary_singly = [](auto function) { return each<Single, false>(function); };
-  const auto binary_singly = [](auto function) { return each<Single, true>(function); };
   switch (operation) {
-    case Identity: return unary([](D a) { return a; });
-    case Negate: return unary([](D a) { return -a; });
-    case Square: return unary([](D a) { return a * a; });
-    case Exp: return unary([](D a) { return exponential(a); });
-    case Ln: return unary([](D a) { return logarithm(a); });
-    case Ln1p: return unary([](D a) { return logarithm_1p(a); });
-    case Log2: return unary_singly([](double a) { return std::log2(a); });
-    case Log10: return unary_singly([](double a) { return std::log10(a); });
-    case Sqrt: return unary([](D a) { return square_root(a); });
-    case Sin: return unary_singly([](double a) { return std::sin(a); });
-    case Cos: return unary_singly([](double a) { return std::cos(a); });
-    case Tan: return unary_singly([](double a) { return std::tan(a); });
-    case Erfc: return unary_singly([](double a) { return std::erfc(a); });
-    case Tanh: return unary([](D a) { return hyperbolic_tangent(a); });
-    case Logistic: return unary([](D a) { return logistic(a); });
-    case Abs: return unary([](D a) { return magnitude(a); });
-    case Sign: return unary([](D a) { return sign(a); });
-    case Floor: return unary_singly([](double a) { return std::floor(a); });
-    case Round: return unary_singly([](double a) { return std::round(a); });
-    case Add: return binary([](D a, D b) { return a + b; });
-    case Subtract: return binary([](D a, D b) { return a - b; });
-    case Multiply: return binary([](D a, D b) { return a * b; });
-    case Divide: return binary([](D a, D b) { return a / b; });
-    case Ratio: return binary([](D a, D b) { return ratio(a, b); });
-    case TimesLn: return binary([](D a, D b) { return times_logarithm(a, b); });
-    case Power: return binary_singly([](double a, double b) { return power(a, b); });
-    case Max: return binary([](D a, D b) { return Wide::max(a, b); });
-    case Min: return binary([](D a, D b) { return Wide::min(a, b); });
-    case Less: return binary([](D a, D b) { return indicator(a, b, a < b); });
-    case LessEqual: return binary([](D a, D b) { return indicator(a, b, a <= b); });
-    case Equal: return binary([](D a, D b) { return indicator(a, b, a == b); });
-    case NotEqual: return binary([](D a, D b) { return indicator(a, b, a != b); });
+    case Identity: return each<Identity, Wide>(is_perturbed, [](D a) { return a; });
+    case Negate: return each<Negate, Wide>(is_perturbed, [](D a) { return -a; });
+    case Square: return each<Square, Wide>(is_perturbed, [](D a) { return a * a; });
+    case Exp: return each<Exp, Wide>(is_perturbed, [](D a) { return exponential(a); });
+    case Ln: return each<Ln, Wide>(is_perturbed, [](D a) { return logarithm(a); });
+    case Ln1p: return each<Ln1p, Wide>(is_perturbed, [](D a) { return logarithm_1p(a); });
+    case Log2: return each<Log2, Single>(is_perturbed, [](double a) { return std::log2(a); });
+    case Log10: return each<Log10, Single>(is_perturbed, [](double a) { return std::log10(a); });
+    case Sqrt: return each<Sqrt, Wide>(is_perturbed, [](D a) { return square_root(a); });
+    case Sin: return each<Sin, Single>(is_perturbed, [](double a) { return std::sin(a); });
+    case Cos: return each<Cos, Single>(is_perturbed, [](double a) { return std::cos(a); });
+    case Tan: return each<Tan, Single>(is_perturbed, [](double a) { return std::tan(a); });
+    case Erfc: return each<Erfc, Single>(is_perturbed, [](double a) { return std::erfc(a); });
+    case Tanh: return each<Tanh, Wide>(is_perturbed, [](D a) { return hyperbolic_tangent(a); });
+    case Logistic: return each<Logistic, Wide>(is_perturbed, [](D a) { return logistic(a); });
+    case Abs: return each<Abs, Wide>(is_perturbed, [](D a) { return magnitude(a); });
+    case Sign: return each<Sign, Wide>(is_perturbed, [](D a) { return sign(a); });
+    case Floor: return each<Floor, Single>(is_perturbed, [](double a) { return std::floor(a); });
+    case Round: return each<Round, Single>(is_perturbed, [](double a) { return std::round(a); });
+    case Add: return each<Add, Wide>(is_perturbed, [](D a, D b) { return a + b; });
+    case Subtract: return each<Subtract, Wide>(is_perturbed, [](D a, D b) { return a - b; });
+    case Multiply: return each<Multiply, Wide>(is_perturbed, [](D a, D b) { return a * b; });
+    case Divide: return each<Divide, Wide>(is_perturbed, [](D a, D b) { return a / b; });
+    case Ratio: return each<Ratio, Wide>(is_perturbed, [](D a, D b) { return ratio(a, b); });
+    case TimesLn:
+      return each<TimesLn, Wide>(is_perturbed, [](D a, D b) { return times_logarithm(a, b); });
+    case Power:
+      return each<Power, Single>(is_perturbed, [](double a, double b) { return power(a, b); });
+    case Max: return each<Max, Wide>(is_perturbed, [](D a, D b) { return Wide::max(a, b); });
+    case Min: return each<Min, Wide>(is_perturbed, [](D a, D b) { return Wide::min(a, b); });
+    case Less:
+      return each<Less, Wide>(is_perturbed, [](D a, D b) { return indicator(a, b, a < b); });
+    case LessEqual:
+      return each<LessEqual, Wide>(is_perturbed, [](D a, D b) { return indicator(a, b, a <= b); });
+    case Equal:
+      return each<Equal, Wide>(is_perturbed, [](D a, D b) { return indicator(a, b, a == b); });
+    case NotEqual:
+      return each<NotEqual, Wide>(is_perturbed, [](D a, D b) { return indicator(a, b, a != b); });
     case RoundDecimals:
-      return binary_singly([](double a, double b) { return round_decimals(a, b); });
+      return each<RoundDecimals, Single>(is_perturbed,
+                                         [](double a, double b) { return round_decimals(a, b); });
     case RoundSignificant:
-      return binary_singly([](double a, double b) { return round_significant(a, b); });
+      return each<RoundSignificant, Single>(
+          is_perturbed, [](double a, double b) { return round_significant(a, b); });
   }
   return nullptr;
 }
 
 }  // namespace
 
-Kernel<double> vector_kernel(const Task& task) {
-  if (task.primitive == Primitive::Elementwise) return elementwise_kernel(task.operation);
+Kernel<double> vector_kernel(const Task& task, bool is_perturbed) {
+  if (task.primitive == Primitive::Elementwise)
+    return elementwise_kernel(task.operation, is_perturbed);
+  if (task.primitive == Primitive::RowWinners && is_perturbed) return watched_winners;
   return loops::choose<Wide, Single>(task);
 }
 

@@ -33,6 +33,14 @@ inline Doubles from_bits(Bits x) {
   return reinterpret_cast<Doubles>(x);
 }
 
+inline std::uint64_t bits_of(double x) {
+  return __builtin_bit_cast(std::uint64_t, x);
+}
+
+inline double from_bits(std::uint64_t x) {
+  return __builtin_bit_cast(double, x);
+}
+
 /// Copies of a value, as a pack or as a plain double. Subtracting 0 keeps even the sign of a zero.
 template <class Pack = Doubles>
 Pack all(double value) {
