@@ -204,6 +204,15 @@ constexpr Optimizer optimizer_table[] = {
      .default_convention = "error",
      .direction = Direction::Perceptron,
      .is_online = true},
+    {.name = "hebb",
+     .other_names = "hebbian hebb_rule",
+     .title = "Hebb's rule",
+     .idea = "A weight grows where its input and its unit are active together.",
+     .update_idea = "A weight grows where its input and its unit are active together.",
+     .equations = "activity = y; theta = theta + learning_rate*g",
+     .default_convention = "target",
+     .direction = Direction::Hebb,
+     .is_online = true},
 };
 
 #undef ADAM_MOMENTS

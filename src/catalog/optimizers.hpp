@@ -20,6 +20,7 @@ enum class Direction {
   Gradient,
   Newton,      ///< H⁻¹ times the gradient.
   Perceptron,  ///< The equation `error` times each weight's input.
+  Hebb,        ///< The formula of `activity` times each weight's input.
 };
 
 /// What is known of one name in an optimizer's equations.

@@ -15,6 +15,8 @@ constexpr Convention names[] = {
     {"inside", "epsilon inside the root"},
     {"error", "error form"},
     {"margin", "margin form"},
+    {"target", "supervised form"},
+    {"output", "unsupervised form"},
     {"pytorch", "PyTorch"},
     {.name = "keras", .title = "Keras", .decouples_decay = true},
     {"goodfellow", "Goodfellow, Bengio and Courville"},
@@ -100,6 +102,7 @@ constexpr Variation variation_rows[] = {
      "theta = theta - learning_rate*(q_next*m/(1 - P*q_next) + (1 - q)*g/(1 - P))/D(v_hat)"},
 
     {"perceptron", "margin", "error = y*(y*z <= 0)"},
+    {"hebb", "output", "activity = yhat"},
 };
 
 }  // namespace

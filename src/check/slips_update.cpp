@@ -179,7 +179,29 @@ Ways no_projection(const StatedProblem& stated) {
                  {{{.structure = [](Structure& s) { s.optimizer->project.clear(); }}}});
 }
 
+Ways winner_kept(const StatedProblem& stated) {
+  const auto only_raised = [](const Expr& error) {
+    return formula::call("max", {formula::numeral(0), error});
+  };
+  return only_if(runs_optimizer(stated, "perceptron") &&
+                     stated.structure.model == problem::Structure::Model::Layers,
+                 rule_equation(stated, "error", only_raised));
+}
+
+Ways hebb_on_error(const StatedProblem& stated) {
+  return only_if(runs_optimizer(stated, "hebb"), rule_equation(stated, "activity", [](const Expr&) {
+                   return formula::parse("y - yhat");
+                 }));
+}
+
 constexpr Slip update_rows[] = {
+    {"winner-kept", 70,
+     "The true class's weights were raised, but those of the wrongly predicted class were not "
+     "lowered.",
+     "Which two rows does a mistake change?", winner_kept},
+    {"hebb-on-error", 70,
+     "The weights were moved by the error, as in the perceptron. Hebb's rule uses no error.",
+     "What multiplies the input in Hebb's rule?", hebb_on_error},
     {"no-lookahead", 95,
      "The gradient was taken at the current parameters. Nesterov's method takes it at the "
      "look-ahead point.",

@@ -44,8 +44,6 @@ void write_outputs(const Context& context, const Frame& frame, plan::Phase phase
 void write_history(const Context& context);
 /// notes.cpp: kinks that were met, carried rounding, and where `until` stopped.
 void write_notes(const Context& context, document::Section& section);
-/// counts.cpp: the arithmetic of an `architecture`.
-void write_counts(const Context& context);
 /// answers.cpp: fills `Solution::answers`; then, given those, the closing section.
 void read_answers(const Context& context);
 void write_answers(const Context& context);

@@ -56,7 +56,9 @@ Expr typed_formula(const problem::Structure& structure, const std::string& name)
   if (typed == nullptr) typed = problem::find(structure.parameters, name);
   if (typed == nullptr || !typed->value.formula) return {};
   const Expr& formula = typed->value.formula;
-  return formula->kind == Kind::List || is_filler(formula) ? Expr() : formula;
+  return formula->kind == Kind::List || formula->kind == Kind::Number || is_filler(formula)
+             ? Expr()
+             : formula;
 }
 
 Calculation stated(const Context& context, const Frame& frame, EquationId id) {
@@ -89,6 +91,7 @@ void write_values(const Context& context, const Frame& frame, Section& section) 
     const Equation& equation = equations[id];
     if (!frame.has(equation.reference) || equation.is_part || equation.phase == plan::Phase::After)
       continue;
+    if (equation.role == Role::Given && context.structure.is_only_a_size(equation.name)) continue;
     const bool is_counter = equation.name == "t" || equation.name == "epoch" ||
                             equation.name == "N" || equation.name == "step_count";
     if (equation.role == Role::State && is_all_zero(frame, equation)) {

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "explain/context.hpp"
+#include "explain/counts.hpp"
 #include "explain/tensor_formula.hpp"
 #include "formula/symbol.hpp"
 #include "plan/graph/tensors.hpp"
@@ -284,10 +285,11 @@ Expr Notation::look(EquationId id, std::optional<Time> time, Part part) const {
   }
   if (equation.role == Role::Gradient) return gradient_look(id, part);
   if (equation.subject != none) return optimizer_look(id, time, part);
-  if (equation.role == Role::Given && equation.is_part) return formula::word(equation.name);
   if (equation.role == Role::Forward && equation.is_part && !equation.symbol.empty()) {
     return part_look(id, time, part);
   }
+  if (equation.role == Role::Given && equation.is_part)
+    return formula::word(count_in_brief(formula::parse(equation.name)));
   return indexed(own_letter(equation), id, part);
 }
 
@@ -332,7 +334,14 @@ const std::vector<document::Calculation>& Notation::rule() const {
   });
   if (has_subscripts) parameter = as_symbol(parameter);
   return rule_ = rule_equations(
-             *plan_.rule, [&](std::string_view name) { return letter(name); }, parameter, loss());
+             *plan_.rule,
+             [&](std::string_view name) {
+               // A layer's weights move by an outer product with its input.
+               const bool is_row =
+                   name == "x" && structure_.model == problem::Structure::Model::Layers;
+               return is_row ? combine(Kind::Transpose, {letter(name)}) : letter(name);
+             },
+             parameter, loss());
 }
 
 }  // namespace gradstep::explain

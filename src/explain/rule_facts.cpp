@@ -55,6 +55,9 @@ std::vector<Calculation> rule_equations(const catalog::Rule& rule,
   Expr g = uses > 1 ? as_symbol(marked(formula::name("g"), step_at(0))) : gradient;
   if (direction == catalog::Direction::Newton) {
     g = combine(Kind::MatMul, {formula::call("inverse", {formula::name("H")}), gradient});
+  } else if (direction == catalog::Direction::Hebb) {
+    g = combine(Kind::Multiply,
+                {as_symbol(letter(rule.equations.front().formula->text)), as_symbol(letter("x"))});
   } else if (direction == catalog::Direction::Perceptron) {
     g = combine(Kind::Multiply, {error, as_symbol(letter("x"))});
   }

@@ -28,6 +28,11 @@ constexpr Remark remarks[] = {
     {"conv", "Each entry of a convolution is the sum of one window times the kernel.",
      "A kernel entry collects the gradient from every window, and an input entry from every window "
      "that holds it."},
+    {"conv_transpose",
+     "In a transposed convolution each input entry adds its multiple of the kernel to the output, "
+     "and overlaps add up.",
+     "The gradient of a transposed convolution's input is an ordinary convolution of the output's "
+     "gradient."},
     {"maxpool", "Max pooling keeps each window's largest entry.",
      "Max pooling hands each gradient to the entry that was largest."},
     {"avgpool", "Average pooling takes each window's mean.",

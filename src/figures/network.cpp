@@ -242,13 +242,13 @@ std::optional<Figure> draw_network(const Readout& values) {
 
 std::optional<Figure> draw_architecture(const problem::Architecture& network) {
   if (network.layers.size() >= most_blocks) return std::nullopt;
-  const auto sizes = [](const std::vector<std::int64_t>& shape) {
-    return TextLine{{fmt::format("{}", fmt::join(shape, " × "))}, Ink::Forward};
+  const auto sizes = [](const problem::Sizes& shape) {
+    return TextLine{{problem::join_sizes(shape, " × ")}, Ink::Forward};
   };
   std::vector<FlowNode> blocks = {{{{{"input"}}, sizes(network.input)}, {}, Ink::Faint}};
   for (const problem::CountedLayer& layer : network.layers) {
     const std::string kind = shortened(layer.kind);
-    blocks.push_back({{{{fmt::format("{}. {}", blocks.size(), kind)}}, sizes(layer.shape)}});
+    blocks.push_back({{{{fmt::format("{}. {}", blocks.size(), kind)}}, sizes(layer.shape())}});
   }
   return draw_chain(blocks).finish({"Each layer with the shape of its output."},
                                    "A block diagram of the network's layers.");

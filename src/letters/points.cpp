@@ -54,6 +54,8 @@ class PointDrawer {
           const std::size_t place = found / 2 + (found % 2 == 0 ? 0 : ++indices);
           entry = Real(static_cast<std::int64_t>(place % range->second + 1));
         }
+      } else if (stand_in_.numeric.structure->architecture) {
+        for (Real& entry : entries) entry = Real(2 + below(200));  // Its letters are sizes.
       } else if (letter.name.text == "y" && target_ != catalog::Loss::Target::Any) {
         draw_target(entries, value->shape);
       } else {

@@ -141,12 +141,14 @@ constexpr Key range_table[] = {
 };
 
 constexpr Key architecture_table[] = {
-    {"input", "sizes", "The input's shape, channels first."},
+    {"input", "sizes", "The input's shape, channels first (under keras, last)."},
+    {"convention", "convention", "Whose counts and order of axes to use (default textbook)."},
     {"layers", "layers", "The layers in order."},
 };
 
 constexpr Key layer_kind_table[] = {
     {"conv", "whole", "A convolution with this many filters."},
+    {"conv_transpose", "whole", "A transposed convolution with this many filters."},
     {"pool", "sizes", "Pooling with this window."},
     {"maxpool", "sizes", "Max pooling with this window."},
     {"avgpool", "sizes", "Average pooling with this window."},
@@ -155,6 +157,8 @@ constexpr Key layer_kind_table[] = {
     {"gru", "whole", "A GRU with this many units."},
     {"lstm", "whole", "An LSTM with this many units."},
     {"embedding", "whole", "An embedding with vectors of this size."},
+    {"attention", "whole", "Self-attention with this many heads."},
+    {"transformer", "whole", "A transformer encoder block with this many heads."},
     {"dropout", "formula", "Dropout at this rate."},
 };
 
@@ -162,6 +166,12 @@ constexpr Key layer_option_table[] = {
     {"kernel", "sizes", "A filter's size."},
     {"stride", "sizes", "The window's step (default 1, or the window for pooling)."},
     {"padding", "padding", "Zeros on each side (default 0), or same or valid."},
+    {"output_padding", "sizes", "What a transposed convolution adds to one side of its output."},
+    {"dilation", "sizes",
+     "The distance between the inputs that a kernel's entries meet (default 1)."},
+    {"groups", "whole", "Into how many groups a convolution parts its channels (default 1)."},
+    {"bidirectional", "flag", "Whether a recurrent layer runs both ways (default false)."},
+    {"feed_forward", "whole", "The width of a transformer block's hidden layer."},
     {"bias", "flag", "Whether the layer has biases (default true)."},
     {"tied_to", "whole", "The earlier layer whose weights this one reuses."},
     {"vocabulary", "whole", "An embedding's number of tokens."},
@@ -174,6 +184,7 @@ constexpr std::string_view delta_table[] = {"gradient", "descent"};
 constexpr std::string_view ties_table[] = {"first", "split", "all"};
 constexpr std::string_view paper_table[] = {"a4", "letter"};
 constexpr std::string_view missing_table[] = {"error", "drop"};
+constexpr std::string_view convention_table[] = {"textbook", "pytorch", "keras"};
 constexpr std::string_view padding_table[] = {"valid", "same"};
 
 }  // namespace
@@ -197,6 +208,7 @@ constexpr Words delta_words = delta_table;
 constexpr Words ties_words = ties_table;
 constexpr Words paper_words = paper_table;
 constexpr Words missing_words = missing_table;
+constexpr Words convention_words = convention_table;
 constexpr Words padding_words = padding_table;
 
 Keys setting_keys() {

@@ -43,6 +43,7 @@ extern const Words ties_words;  ///< In the order of number::Ties.
 extern const Words paper_words;
 extern const Words missing_words;
 extern const Words padding_words;
+extern const Words convention_words;  ///< Of an architecture.
 
 bool has_key(Keys keys, std::string_view name);
 std::vector<std::string> names_of(Keys keys);

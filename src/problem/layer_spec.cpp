@@ -8,7 +8,6 @@
 #include "base/text.hpp"
 #include "catalog/functions.hpp"
 #include "problem/fields.hpp"
-#include "problem/limits.hpp"
 
 namespace gradstep::problem {
 namespace {
@@ -23,6 +22,7 @@ struct Row {
 /// Those whose key is not in `layer_kind_keys` are typed as a word.
 constexpr Row layer_rows[] = {
     {"conv", LayerKind::Convolution, "convolution"},
+    {"conv_transpose", LayerKind::TransposedConvolution, "transposed convolution"},
     {"pool", LayerKind::Pooling, "pooling"},
     {"maxpool", LayerKind::Pooling, "max pooling"},
     {"avgpool", LayerKind::Pooling, "average pooling"},
@@ -31,6 +31,8 @@ constexpr Row layer_rows[] = {
     {"gru", LayerKind::Recurrent, "GRU", 3},
     {"lstm", LayerKind::Recurrent, "LSTM", 4},
     {"embedding", LayerKind::Embedding, "embedding"},
+    {"attention", LayerKind::Attention, "self-attention"},
+    {"transformer", LayerKind::Transformer, "transformer block"},
     {"dropout", LayerKind::Weightless, "dropout"},
     {"flatten", LayerKind::Flatten, "flatten"},
     {"batchnorm", LayerKind::BatchNorm, "batch normalization"},
@@ -42,10 +44,16 @@ constexpr Row layer_rows[] = {
 
 std::vector<std::string> options_of(LayerKind kind) {
   switch (kind) {
-    case LayerKind::Convolution: return {"kernel", "stride", "padding", "bias", "tied_to"};
+    case LayerKind::Convolution:
+      return {"kernel", "stride", "padding", "dilation", "groups", "bias", "tied_to"};
+    case LayerKind::TransposedConvolution:
+      return {"kernel",   "stride", "padding", "output_padding",
+              "dilation", "groups", "bias",    "tied_to"};
+    case LayerKind::Attention: return {"bias"};
+    case LayerKind::Transformer: return {"feed_forward", "bias"};
     case LayerKind::Pooling: return {"stride", "padding"};
     case LayerKind::Dense: return {"bias", "tied_to"};
-    case LayerKind::Recurrent: return {"bias", "sequences"};
+    case LayerKind::Recurrent: return {"bias", "sequences", "bidirectional"};
     case LayerKind::Embedding: return {"vocabulary", "tied_to"};
     default: return {};
   }
@@ -95,10 +103,6 @@ Error no_kind(const Json& json) {
 
 }  // namespace
 
-std::int64_t LayerSpec::size() const {
-  return read_whole(*argument, 1, max_size);
-}
-
 bool LayerSpec::flag(std::string_view key) const {
   const Json* option = json.find(key);
   return option == nullptr || read_flag(*option);
@@ -117,13 +121,6 @@ LayerSpec read_layer(const Json& json) {
     return {json, row->kind, std::string(row->name), &argument, row->gates};
   }
   throw no_kind(json);
-}
-
-Sizes read_sizes(const Json& json, std::int64_t least) {
-  Sizes sizes;
-  for (const Json& item : one_or_many(json)) sizes.push_back(read_whole(item, least, max_size));
-  if (sizes.empty()) throw wrong_type(json, "a size or a list of sizes");
-  return sizes;
 }
 
 std::vector<std::string> layer_words() {

@@ -10,15 +10,17 @@
 
 namespace gradstep::problem {
 
-using Sizes = std::vector<std::int64_t>;
-
+/// The order matters: those with a window come first, and those that keep their shape last.
 enum class LayerKind {
   Convolution,
+  TransposedConvolution,
   Pooling,
   GlobalPooling,
   Dense,
   Recurrent,
   Embedding,
+  Attention,
+  Transformer,
   Flatten,
   BatchNorm,
   LayerNorm,
@@ -32,17 +34,12 @@ struct LayerSpec {
   const Json* argument = nullptr;  ///< The value under the kind's key.
   int gates = 0;                   ///< Of a recurrent layer.
 
-  /// The argument as a number of filters or units.
-  std::int64_t size() const;
   /// An option that is true unless the layer turns it off.
   bool flag(std::string_view key) const;
 };
 
 /// Refuses an unknown kind, and an option that the kind does not have.
 LayerSpec read_layer(const Json& json);
-
-/// One size or a list of them.
-Sizes read_sizes(const Json& json, std::int64_t least);
 
 /// The layers that are typed as a word.
 std::vector<std::string> layer_words();

@@ -22,6 +22,8 @@ inline constexpr std::size_t max_formula_bytes = 2'000'000;
 inline constexpr std::size_t max_exponent_sum = 100'000'000;
 /// A size in an architecture.
 inline constexpr std::int64_t max_size = 1'000'000'000;
+/// The characters of a count in letters.
+inline constexpr std::size_t max_size_formula = 400;
 /// A count worked out from sizes. Below 2^53, so that every JSON reader keeps it exact.
 inline constexpr std::int64_t max_count = 9'000'000'000'000'000;
 

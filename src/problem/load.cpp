@@ -255,7 +255,8 @@ void refuse_flat_test(const Structure& structure) {
   }
 }
 
-Structure read_structure(const Json& root, const Folder& folder, Numbers& numbers) {
+Structure read_structure(const Json& root, const Folder& folder, Numbers& numbers,
+                         const std::vector<Letter>& letters = {}) {
   Structure structure;
   read_model(root, structure);
   if (const Json* json = root.find("first_layer"))
@@ -263,8 +264,6 @@ Structure read_structure(const Json& root, const Folder& folder, Numbers& number
   if (const Json* json = root.find("layout"))
     structure.column_layout = read_word(*json, layout_words) == 1;
   if (const Json* json = root.find("functions")) read_functions(*json, structure);
-  if (const Json* json = root.find("architecture"))
-    structure.architecture = read_architecture(*json);
 
   if (const Json* json = root.find("parameters"))
     structure.parameters = read_named_values(*json, numbers);
@@ -275,6 +274,14 @@ Structure read_structure(const Json& root, const Folder& folder, Numbers& number
   read_samples(root, structure, numbers);
   refuse_shared_names(structure);
   refuse_flat_test(structure);
+  if (const Json* json = root.find("architecture")) {
+    SizeNames names{whole_givens(structure, numbers)};
+    for (const Letter& letter : letters) {
+      if (letter.use == Letter::Use::Value && letter.sizes.empty())
+        names.letters.push_back(letter.name.text);
+    }
+    structure.architecture = read_architecture(*json, names);
+  }
 
   read_objective(root, structure, numbers);
   if (const Json* json = root.find("optimizer"))
@@ -301,7 +308,7 @@ Problem read_problem(Json& root, const Folder& folder, const Overrides& override
     if (tree.find("letters") == nullptr) return read_structure(tree, folder, numbers);
     Json rest = tree;
     std::vector<Letter> letters = take_letters(rest);
-    Structure structure = read_structure(rest, folder, numbers);
+    Structure structure = read_structure(rest, folder, numbers, letters);
     add_letters(structure, std::move(letters));
     return structure;
   };

@@ -1,5 +1,7 @@
 #include "problem/problem.hpp"
 
+#include "formula/search.hpp"
+
 namespace gradstep::problem {
 namespace {
 
@@ -26,6 +28,12 @@ const Letter* Structure::letter(std::string_view name) const {
 
 const UserFunction* Structure::own_function(std::string_view name) const {
   return by_name(functions, name);
+}
+
+bool Structure::is_only_a_size(const std::string& name) const {
+  if (!architecture || model != Model::None || !loss.text.empty()) return false;
+  return letter(name) != nullptr ||
+         std::ranges::none_of(asks, [&](const Ask& ask) { return mentions(ask.formula, name); });
 }
 
 LayerNames Structure::names_in(std::size_t layer) const {

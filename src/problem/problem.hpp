@@ -188,6 +188,8 @@ struct Structure {
   const Letter* letter(std::string_view name) const;
   /// The one of `functions` with this name, or null.
   const UserFunction* own_function(std::string_view name) const;
+  /// Whether a given only names a size of the architecture, whose layers then show its value.
+  bool is_only_a_size(const std::string& name) const;
   /// For `activations[layer]`.
   LayerNames names_in(std::size_t layer) const;
   /// The class at a place, from 1, that a run has worked out.

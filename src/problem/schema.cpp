@@ -87,6 +87,7 @@ Json definitions() {
   types.set("layout", offering(layout_words));
   types.set("reduction", offering(reduction_words));
   types.set("delta", offering(delta_words));
+  types.set("convention", offering(convention_words));
   types.set("ties", offering(ties_words));
   types.set("missing", offering(missing_words));
   types.set("padding", offering(padding_words, *types.find("sizes")));

@@ -21,8 +21,10 @@ std::vector<formula::Definition> read_equations(const Json& json);
 
 Optimizer read_optimizer(const Json& json, Numbers& numbers);
 
-Architecture read_architecture(const Json& json);
+Architecture read_architecture(const Json& json, const SizeNames& names);
 
+/// The givens that are whole numbers.
+Bindings whole_givens(const Structure& structure, const Numbers& numbers);
 /// Makes each given that decides a shape a part of the structure.
 void fix_sizes(Structure& structure, Numbers& numbers);
 

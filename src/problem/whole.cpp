@@ -30,7 +30,7 @@ class Evaluator {
  private:
   Error not_whole() const {
     return Error("this does not work out to a whole number", span_,
-                 "use whole numbers, the counter, +, - and *");
+                 "use whole numbers, +, - and *");
   }
 
   std::int64_t unchecked(const Expr& expr) const {
@@ -43,6 +43,9 @@ class Evaluator {
       case Kind::Add: return value(expr[0]) + value(expr[1]);
       case Kind::Subtract: return value(expr[0]) - value(expr[1]);
       case Kind::Multiply: return product(value(expr[0]), value(expr[1]));
+      case Kind::Power:
+        if (expr[1]->text == "2") return product(value(expr[0]), value(expr[0]));
+        break;
       case Kind::Divide: return quotient(expr, false);
       case Kind::Call:
         if (expr->text == "floor" && expr->args.size() == 1 && expr[0]->kind == Kind::Divide) {

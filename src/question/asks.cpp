@@ -47,11 +47,11 @@ constexpr Noun nouns[] = {
 
 /// An ask about an `architecture`, or "".
 std::string count_in_words(const Expr& ask) {
-  if (ask->kind != Kind::Call) return {};
-  const std::string layer = ask->args.empty() ? "the whole network" : "layer " + ask[0]->text;
-  if (ask->text == "shape") return "the shape of the output of " + layer;
-  if (ask->text == "receptive_field") return "the receptive field of a unit of " + layer;
-  return ask->text == "parameter_count" ? "the number of trainable parameters in " + layer : "";
+  const problem::CountAsk* count =
+      ask->kind == Kind::Call ? problem::find_count_ask(ask->text) : nullptr;
+  if (count == nullptr) return {};
+  return fmt::format("{} {}", count->words,
+                     ask->args.empty() ? "the whole network" : "layer " + ask[0]->text);
 }
 
 std::optional<engine::Time> time_of(const Context& context, const plan::Moment& moment) {

@@ -90,9 +90,15 @@ std::string model_in_words(const Statement& statement) {
 }
 
 void state_architecture(Statement& statement, const problem::Architecture& network) {
+  const bool is_keras = network.convention == problem::Architecture::Convention::Keras;
   statement.say({fmt::format("A network takes an input of size {}{} through these layers.",
-                             fmt::join(network.input, " × "),
-                             network.input.size() > 2 ? " (channels first)" : "")});
+                             problem::join_sizes(network.input, " × "),
+                             network.input.size() < 3 ? ""
+                             : is_keras               ? " (channels last)"
+                                                      : " (channels first)")});
+  if (network.convention != problem::Architecture::Convention::Textbook) {
+    statement.say({is_keras ? "Count as Keras does." : "Count as PyTorch does."});
+  }
   document::Table table{.header = {{"layer"}, {"kind"}}};
   for (const problem::CountedLayer& layer : network.layers) {
     table.rows.push_back({{formula::numeral(table.rows.size() + 1)}, {layer.description()}});
@@ -127,8 +133,8 @@ std::vector<const catalog::Function*> called_functions(const plan::Graph& graph)
   std::vector<const catalog::Function*> functions;
   std::vector<plan::NodeId> pending;
   for (const Equation& equation : graph.equations) {
-    const bool is_stated =
-        equation.role == Role::Forward || equation.role == Role::Loss || equation.role == Role::Ask;
+    const bool is_stated = equation.role == Role::Forward || equation.role == Role::Loss ||
+                           equation.role == Role::Ask || equation.name == "winner";
     if (is_stated) pending.push_back(equation.definition);
   }
   for (std::set<plan::NodeId> seen; !pending.empty();) {

@@ -152,11 +152,19 @@ void state_kinks(Statement& statement) {
     statement.say(
         {"The step function is 0 below 0, 1 above it, and ", kinks.step_at_zero, " at 0."});
   }
-  if (calls("sign")) statement.say({"The sign of 0 is 0."});
+  if (calls("sign")) statement.say({"The sign of 0 is ", kinks.sign_at_zero, "."});
   if (calls("gelu")) statement.say({"GELU is the exact one, without the tanh approximation."});
   if (calls("conv")) statement.say({"The convolution does not flip its kernel."});
-  if (calls("normalize")) statement.say({"A variance divides by the number of values."});
+  if (calls("conv_transpose"))
+    statement.say(
+        {"In the transposed convolution, each input entry adds its multiple of the kernel to the "
+         "output."});
+  if (calls("hardmax"))
+    statement.say({"The function hardmax gives 1 at the first largest entry, and 0 elsewhere."});
+  if (calls("normalize var")) statement.say({"A variance divides by the number of values."});
   if (std::ranges::count(graph.equations, Role::Gradient, &Equation::role) == 0) return;
+  if (calls("abs") && kinks.abs_slope->text != "0")
+    statement.say({"Take the slope of abs at 0 to be ", kinks.abs_slope, "."});
   if (calls("relu leaky_relu")) {
     statement.say({"Take the slope of ReLU at 0 to be ", kinks.relu_slope, "."});
   }

@@ -131,7 +131,11 @@ void state_samples(Statement& statement) {
 
 void state_values(Statement& statement) {
   const problem::Structure& structure = statement.structure;
-  if (!structure.given.empty()) statement.tell("You are given", listed(statement, structure.given));
+  problem::NamedValues given = structure.given;
+  std::erase_if(given, [&](const problem::NamedValue& each) {
+    return structure.is_only_a_size(each.name.text);
+  });
+  if (!given.empty()) statement.tell("You are given", listed(statement, given));
   if (!structure.parameters.empty()) {
     statement.tell(parameters_in_words(structure), listed(statement, structure.parameters));
   }

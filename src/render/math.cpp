@@ -379,6 +379,7 @@ class Walk {
       case CallForm::Root: return root(expr[0]);
       case CallForm::Abs: return fenced(spelling::bars, expr[0]);
       case CallForm::Floor: return fenced(spelling::floor, expr[0]);
+      case CallForm::Ceiling: return fenced(spelling::ceiling, expr[0]);
       case CallForm::Norm: return fenced(spelling::norm, expr[0]);
       case CallForm::Dot:
       case CallForm::Outer: return infix(Kind::MatMul, expr);

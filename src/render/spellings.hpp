@@ -97,6 +97,7 @@ inline constexpr Spelling
     bars{"|#|", "", "\\left\\lvert #\\right\\rvert ", "<mrow><mo>|</mo><mrow>#</mrow><mo>|</mo></mrow>"},
     norm{"‖#‖", "", "\\left\\lVert #\\right\\rVert ", "<mrow><mo>‖</mo><mrow>#</mrow><mo>‖</mo></mrow>"},
     floor{"⌊#⌋", "", "\\left\\lfloor #\\right\\rfloor ", "<mrow><mo>⌊</mo><mrow>#</mrow><mo>⌋</mo></mrow>"},
+    ceiling{"⌈#⌉", "", "\\left\\lceil #\\right\\rceil ", "<mrow><mo>⌈</mo><mrow>#</mrow><mo>⌉</mo></mrow>"},
     root{"√#", "", "\\sqrt{#}", "<msqrt>#</msqrt>"},
     fraction{"#/#", "#/#", "\\frac{#}{#}", "<mfrac><mrow>#</mrow><mrow>#</mrow></mfrac>"},
     sum{"Σ", "sum", "\\sum ", "<mo>∑</mo>"},

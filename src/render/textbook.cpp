@@ -20,13 +20,19 @@ struct SpecialCall {
   CallForm form;
 };
 
-constexpr SpecialCall special_calls[] = {
-    {"exp", 1, CallForm::Exp},         {"sqrt", 1, CallForm::Root},
-    {"abs", 1, CallForm::Abs},         {"floor", 1, CallForm::Floor},
-    {"norm", 1, CallForm::Norm},       {"dot", 2, CallForm::Dot},
-    {"outer", 2, CallForm::Outer},     {"sum", 1, CallForm::Sum},
-    {"inverse", 1, CallForm::Inverse}, {"transpose", 1, CallForm::Transpose},
-    {"sum", 2, CallForm::Sum},         {"eye", 1, CallForm::Identity}};
+constexpr SpecialCall special_calls[] = {{"exp", 1, CallForm::Exp},
+                                         {"sqrt", 1, CallForm::Root},
+                                         {"abs", 1, CallForm::Abs},
+                                         {"floor", 1, CallForm::Floor},
+                                         {"ceil", 1, CallForm::Ceiling},
+                                         {"norm", 1, CallForm::Norm},
+                                         {"dot", 2, CallForm::Dot},
+                                         {"outer", 2, CallForm::Outer},
+                                         {"sum", 1, CallForm::Sum},
+                                         {"inverse", 1, CallForm::Inverse},
+                                         {"transpose", 1, CallForm::Transpose},
+                                         {"sum", 2, CallForm::Sum},
+                                         {"eye", 1, CallForm::Identity}};
 
 bool is_list(const Expr& expr) {
   return expr->kind == Kind::List;

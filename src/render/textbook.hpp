@@ -22,6 +22,7 @@ enum class CallForm {
   Root,
   Abs,
   Floor,
+  Ceiling,
   Norm,
   Dot,
   Outer,

@@ -10,6 +10,7 @@
 #include "explain/forms.hpp"
 #include "explain/listing.hpp"
 #include "figures/illustrator.hpp"
+#include "problem/keys.hpp"
 #include "solve/other_conventions.hpp"
 
 namespace gradstep::solve {
@@ -51,7 +52,7 @@ Section section_for(const std::vector<Trial>& trials, const Comparison::Group& g
         Paragraph{{"No answer: " + group.error + "."}, document::Tone::Bad});
     return section;
   }
-  add_rules(trials, section);
+  if (!trials[0].rule.equations.empty()) add_rules(trials, section);
   // Without working, a solution is its answers and any notes on how far their digits hold.
   for (const Section& part : trials[0].solution.document.sections) {
     section.blocks.insert(section.blocks.end(), part.blocks.begin(), part.blocks.end());
@@ -99,14 +100,36 @@ Table side_by_side(const std::vector<Comparison::Group>& groups) {
   return table;
 }
 
+/// An architecture as the textbook, PyTorch and Keras count it.
+std::vector<Trial> try_libraries(const problem::Problem& problem, const Options& options) {
+  std::vector<Trial> trials;
+  for (const std::string_view library : problem::convention_words) {
+    const auto convention = static_cast<problem::Architecture::Convention>(trials.size());
+    Trial& trial = trials.emplace_back(Trial{std::string(library)});
+    try {
+      auto structure = std::make_shared<problem::Structure>(*problem.structure);
+      structure->architecture = recounted(*structure->architecture, convention);
+      problem::Problem changed = problem;
+      changed.structure = structure;
+      trial.solution = Solver(structure, options).solve(changed);
+    } catch (const Error& error) {
+      if (convention == problem.structure->architecture->convention) throw;
+      trial.error = error.what();
+    }
+  }
+  return trials;
+}
+
 std::vector<Trial> try_conventions(const problem::Problem& problem, const Options& options) {
   const std::optional<problem::Optimizer>& optimizer = problem.structure->optimizer;
-  if (!optimizer || !optimizer->rule.empty()) {
-    throw Error("compare needs an optimizer with a name, whose conventions it can try",
-                optimizer ? optimizer->span : Span{});
-  }
   Options answers_only = solution::without_working(options);
   answers_only.document = true;
+  if (problem.structure->architecture && !optimizer) return try_libraries(problem, answers_only);
+  if (!optimizer || !optimizer->rule.empty()) {
+    throw Error(
+        "compare needs an optimizer with a name, or an architecture, whose conventions it can try",
+        optimizer ? optimizer->span : Span{});
+  }
   std::vector<Trial> trials;
   std::optional<Error> first_error;
   for (const catalog::Convention* convention :
@@ -161,14 +184,19 @@ Comparison compare_conventions(const problem::Problem& problem, const Options& o
   }
   const bool agree = comparison.groups.size() == 1;
   Section opening{
-      .blocks = {Paragraph{{agree ? "Every convention gives the same answers."
-                                  : "Find your course's equations, or its key's answers, "
-                                    "below. Then put that name in the optimizer as its "
-                                    "\"convention\"."}}}};
+      .blocks = {Paragraph{
+          {agree ? "Every convention gives the same answers."
+           : !problem.structure->optimizer
+               ? "Find your course's answers below. Then put that name in the architecture as its "
+                 "\"convention\". Under keras, write the input's channels last."
+               : "Find your course's equations, or its key's answers, "
+                 "below. Then put that name in the optimizer as its "
+                 "\"convention\"."}}}};
   if (Table table = side_by_side(comparison.groups); !agree && !table.rows.empty()) {
     opening.blocks.emplace_back(std::move(table));
   }
-  if (std::optional<Figure> paths = paths_of(problem, members)) {
+  if (std::optional<Figure> paths =
+          problem.structure->optimizer ? paths_of(problem, members) : std::nullopt) {
     opening.blocks.emplace_back(std::move(*paths));
   }
   comparison.document.sections.push_back(std::move(opening));

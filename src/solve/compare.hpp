@@ -1,4 +1,4 @@
-// The same problem under every convention of its optimizer.
+// The same problem under every convention of its optimizer, or of its architecture.
 #pragma once
 
 #include <string>
@@ -22,7 +22,8 @@ struct Comparison {
   document::Document document;
 };
 
-/// Throws Error if the problem has no named optimizer, or fails under every convention.
+/// Throws Error if the problem has neither a named optimizer nor an architecture, or fails under
+/// every convention.
 Comparison compare_conventions(const problem::Problem& problem, const solution::Options& options);
 
 }  // namespace gradstep::solve

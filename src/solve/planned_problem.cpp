@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/work.hpp"
+#include "explain/counts.hpp"
 #include "number/certify.hpp"
 #include "question/question.hpp"
 
@@ -110,7 +111,12 @@ Solution PlannedProblem::written(const problem::Problem& problem,
       explain::write_givens(context, opening);
       if (!opening.blocks.empty()) solution.document.sections.push_back(std::move(opening));
     }
-    if (structure_.architecture) explain::write_counts(context);
+    if (structure_.architecture) {
+      std::vector<formula::Expr> asks;
+      for (const plan::Question& question : planner_.plan.questions)
+        asks.push_back(question.formula);
+      explain::write_counts(*structure_.architecture, asks, options_.detail, solution);
+    }
     for (const Scene& scene : outline_.scenes) {
       if (!scene.moment.after) explain::write_scene(context, scene);
       if (&scene == outline_.scenes.data()) illustrator_.draw_model(context);

@@ -181,7 +181,7 @@ TEST_CASE("every convention of every optimizer follows its source's equations") 
     }
   }
   for (const catalog::Optimizer& optimizer : catalog::optimizers()) {
-    if (optimizer.default_convention.empty() || optimizer.name == "perceptron") continue;
+    if (optimizer.default_convention.empty() || optimizer.is_online) continue;
     for (const catalog::Convention* convention : conventions_of(optimizer)) {
       INFO("no test for ", optimizer.name, " under ", convention->name);
       CHECK(tested.contains({std::string(optimizer.name), std::string(convention->name)}));

@@ -14,6 +14,11 @@ def slope(z):
     return sigmoid(z) * (1 - sigmoid(z))
 
 
+def network(shape, layer, **keys):
+    return {"architecture": {"input": shape, "layers": [layer], **keys}}
+
+
+BOTH_WAYS = network([7, 3], {"lstm": 5, "bidirectional": True})
 NEURON = {"neuron": "sigmoid", "given": {"x": 0.7, "y": 1}, "parameters": {"w": 0.4, "b": 0.3},
           "loss": "half_squared_error", "optimizer": descent(0.2)}
 Z = 0.58
@@ -99,6 +104,26 @@ SLIPS = {
     "no-stride": (IMAGE, "shape(1)[2]", 32 + 4 - 5 + 1),
     "no-first-window": (IMAGE, "shape(1)[2]", (32 + 4 - 5) // 2),
     "channels-last": (IMAGE, "shape(1)[3]", 10),
+    "channels-first": (network([9, 9, 3], {"conv": 5, "kernel": 3}, convention="keras"),
+                       "shape(1)[1]", 5),
+    "inputs-first": (IMAGE, "weight_shape(1)[1]", 3),
+    "not-transposed": (network([1, 9], {"conv_transpose": 1, "kernel": 3, "stride": 2}),
+                       "shape(1)[2]", 4),
+    "no-dilation": (network([1, 20], {"conv": 1, "kernel": 4, "dilation": 3}), "shape(1)[2]", 17),
+    "no-groups": (network([4, 9], {"conv": 6, "kernel": 3, "groups": 2}), "parameter_count()",
+                  3 * 4 * 6 + 6),
+    "one-direction": (BOTH_WAYS, "parameter_count()", 4 * (3 * 5 + 25 + 5)),
+    "one-gate": (BOTH_WAYS, "parameter_count()", 2 * (3 * 5 + 25 + 5)),
+    "biases-a-gate": (BOTH_WAYS, "parameter_count()", 8 * (3 * 5 + 25 + 10)),
+    "no-output-projection": (network([7, 6], {"attention": 2}), "parameter_count()", 3 * 42),
+    "one-position": (IMAGE, "multiplications()", 5 * 5 * 3 * 10),
+    "other-variance": (network([7], {"dense": 4}), "xavier_variance(1)", 2 / 7),
+    "last-batch-dropped": ({"given": {"N": 100}, "ask": "N"}, "update_count(N, 32, 5)", 15),
+    "winner-kept": ({"layers": ["identity"], "given": {"x": [1, 2], "y": [1, 0]}, "steps": 1,
+                     "parameters": {"W1": [[0, 0], [3, 1]]},
+                     "optimizer": {"name": "perceptron", "learning_rate": 1}}, "sum(W1)", 7),
+    "hebb-on-error": ({"neuron": "sign", "given": {"x": 0.7, "y": 1}, "parameters": {"w": -0.3},
+                       "steps": 1, "optimizer": {"name": "hebb", "learning_rate": 1}}, "w", 1.1),
 }
 
 

@@ -74,7 +74,7 @@ class InputTest(CliTest):
         self.assert_points_at(parabola(ask="loss before 1"), "before 1", '"in 3"')
         self.assert_points_at(parabola(ask="grad"), "grad", "grad(...)")
         self.assert_points_at(parabola(loss="relu w"), "relu", "relu(...)")
-        self.assert_points_at(parabola(loss="wᵢ"), "ᵢ", "x[2]")
+        self.assert_points_at(parabola(loss="w₊"), "₊", "x[i + 1]")
 
     def test_what_would_give_a_plausible_wrong_answer(self):
         self.assert_points_at(parabola(until="loss", steps=9), '"loss"', "comparison")

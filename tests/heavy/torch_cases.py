@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
+import torch_counts
 import torch_models as models
 from torch_draw import Draw, nth
 from torch_optimizers import RULES, TorchOptimizer, draw_optimizer
@@ -239,3 +240,10 @@ def draw_cases(seed, only):
             title = f"{task.__name__}/{build.__name__}/{index:02}"
             if only in title:
                 yield draw_case(seed, title, task, build, index)
+    for build, count in torch_counts.FAMILIES:
+        for title in (f"counts/{build.__name__}/{index:02}" for index in range(count)):
+            if only in title:
+                problem, answers = build(Draw(f"{seed} {title}"))
+                yield Case({"title": title, **problem, "ask": list(answers)},
+                           {ask: torch.tensor(value, dtype=torch.float64)
+                            for ask, value in answers.items()})

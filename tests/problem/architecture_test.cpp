@@ -18,8 +18,11 @@ Architecture counted(const std::string& input, const std::string& layers) {
 std::string summary(const std::string& input, const std::string& layers) {
   std::string text;
   for (const CountedLayer& layer : counted(input, layers).layers) {
-    text += fmt::format("{} {} {}; ", fmt::join(layer.shape, "x"), layer.parameters,
-                        layer.receptive_field);
+    const auto count = [&](Count::Topic topic) {
+      return layer.results.contains(topic) ? join_sizes(layer.results.at(topic), "x") : "0";
+    };
+    text += fmt::format("{} {} {}; ", count(Count::Topic::Shape), count(Count::Topic::Parameters),
+                        count(Count::Topic::ReceptiveField));
   }
   return text;
 }
@@ -30,7 +33,7 @@ TEST_CASE("LeNet-5 with full connections has 61,706 parameters") {
   const std::string layers =
       R"({"conv": 6, "kernel": 5}, "Tanh", {"pool": 2}, {"conv": 16, "kernel": 5},
     {"avg pool": 2}, "flatten", {"dense": 120}, {"dense": 84}, {"dropout": 0.5}, {"dense": 10})";
-  CHECK(counted("[1, 32, 32]", layers).parameters == 61706);
+  CHECK(counted("[1, 32, 32]", layers).total(Count::Topic::Parameters) == 61706);
   CHECK(summary("[1, 32, 32]", layers) ==
         "6x28x28 156 5; 6x28x28 0 5; 6x14x14 0 6; 16x10x10 2416 14; 16x5x5 0 16; 400 0 0; "
         "120 48120 0; 84 10164 0; 84 0 0; 10 850 0; ");
@@ -61,14 +64,18 @@ TEST_CASE("each count is a formula, a substitution and a result") {
   std::string lines;
   for (const Count& count : layer.working) {
     lines += fmt::format("{} = {} = {} = {}\n", count.name, formula::print(count.formula),
-                         formula::print(count.substitution), count.result);
+                         formula::print(count.substitution), count.result.text());
   }
   CHECK(layer.description() == "1-D convolution, 16 filters of 5, stride 2, padding 0");
   CHECK(lines ==
         "length = floor((L + 2*P - K)/S) + 1 = floor((32 + 2*0 - 5)/2) + 1 = 14\n"
         "receptive field = R + (K - 1)*J = 1 + (5 - 1)*1 = 5\n"
         "jump = J*S = 1*2 = 2\n"
-        "parameters = K*C_in*C_out + C_out = 5*3*16 + 16 = 256\n");
+        "parameters = K*C_in*C_out + C_out = 5*3*16 + 16 = 256\n"
+        "multiplications = K*C_in*C_out*L_out = 5*3*16*14 = 3360\n"
+        "Xavier variance = 2/(K*C_in + K*C_out) = 2/(5*3 + 5*16) = 2/95\n"
+        "He variance = 2/(K*C_in) = 2/(5*3) = 2/15\n"
+        "activations = C*L = 16*14 = 224\n");
 }
 
 TEST_CASE("a layer that does not fit is refused") {
@@ -81,7 +88,8 @@ TEST_CASE("a layer that does not fit is refused") {
         R"(2:14: unknown key "strid" in this pooling layer | did you mean "stride"?)");
   CHECK(
       refusal(network("[28, 28, 3]", R"("flatten")")) ==
-      "1:28: this input seems to have its channels last | channels come first: write [3, 28, 28]");
+      "1:28: this input seems to have its channels last | channels come first: write [3, 28, 28], "
+      R"(or add "convention": "keras")");
   CHECK(refusal(network("4", R"("flaten")")) ==
         R"(2:2: unknown layer "flaten" | did you mean "flatten"?)");
   CHECK(refusal(network("4", R"({"dense": 2}, {"dense": 3, "tied_to": 1})")) ==

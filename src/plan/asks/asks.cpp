@@ -222,7 +222,9 @@ class AskReader {
       const NodeId value = names_.update->value(call->text, parameter);
       if (value != none) return as_of_now(value);
     }
-    if (const NodeId count = count_asked(planner_.builder, call); count != none) return count;
+    if (const NodeId count = count_asked(planner_.builder, planner_.inputs_.givens, call);
+        count != none)
+      return count;
     refuse_unknown_of_parameter(call);
     return none;
   }

@@ -3,52 +3,44 @@
 #include <fmt/format.h>
 
 #include "base/size.hpp"
+#include "base/text.hpp"
 
 namespace gradstep::plan {
-namespace {
 
-using formula::Expr;
-
-const problem::CountedLayer& layer_asked(Graph& graph, const Expr& call,
-                                         const problem::Architecture& network) {
-  const bool is_number = call->args.size() == 1 && call[0]->kind == formula::Kind::Number;
-  const std::int64_t layer =
-      is_number ? graph.literal_of(graph.literal(call[0]->text))->whole().value_or(0) : 0;
-  const auto layers = static_cast<std::int64_t>(network.layers.size());
-  if (layer < 1 || layer > layers) {
-    throw Error(fmt::format("{} takes a layer's number, from 1 to {}", call->text, layers),
-                graph.here);
+problem::Sizes sizes_asked(const problem::Architecture& network, const formula::Expr& call) {
+  const problem::CountAsk& ask = *problem::find_count_ask(call->text);
+  if (ask.has_total && call->args.empty()) return {network.total(ask.topic)};
+  const std::size_t layer =
+      call->args.size() == 1 ? to_size(as_whole(call[0]->text).value_or(0)) : 0;
+  if (layer < 1 || layer > network.layers.size()) {
+    throw Error(
+        fmt::format("{} takes a layer's number, from 1 to {}", call->text, network.layers.size()),
+        call->span);
   }
-  return network.layers[to_size(layer - 1)];
+  const auto& results = network.layers[layer - 1].results;
+  if (const auto found = results.find(ask.topic); found != results.end()) return found->second;
+  throw Error(fmt::format("layer {} {}", layer, ask.lack), call->span,
+              "layers count from 1, activations included");
 }
 
-NodeId count_of(Graph& graph, const Expr& call, const problem::Architecture& network) {
-  if (call->text == "parameter_count") {
-    return graph.literal(call->args.empty() ? network.parameters
-                                            : layer_asked(graph, call, network).parameters);
+NodeId count_asked(PlanBuilder& builder, const Scope& givens, const formula::Expr& call) {
+  const problem::CountAsk* ask = problem::find_count_ask(call->text);
+  if (ask == nullptr) return none;
+  Graph& graph = builder.graph;
+  if (!builder.structure.architecture) {
+    throw Error(
+        fmt::format("{} needs an \"architecture\"", call->text), graph.here,
+        R"(describe the network like "architecture": {"input": [784], "layers": [{"dense": 10}]})");
   }
-  if (call->text == "shape") {
-    const problem::CountedLayer& layer = layer_asked(graph, call, network);
-    const std::vector<number::Real> sizes(layer.shape.begin(), layer.shape.end());
-    return graph.literal({sizes.size()}, sizes);
+  std::vector<NodeId> sizes;
+  for (const problem::Size& size : sizes_asked(*builder.structure.architecture, call)) {
+    sizes.push_back(Lowering(builder, givens)(size.expr()));
   }
-  if (call->text != "receptive_field") return none;
-  const std::int64_t field = layer_asked(graph, call, network).receptive_field;
-  if (field > 0) return graph.literal(field);
-  throw Error("this layer has no spatial axes, so it has no receptive field", graph.here);
-}
-
-}  // namespace
-
-NodeId count_asked(PlanBuilder& builder, const Expr& call) {
-  const std::optional<problem::Architecture>& network = builder.structure.architecture;
-  const NodeId count = network ? count_of(builder.graph, call, *network) : none;
-  if (count == none) return none;
-  const std::string layer = call->args.empty() ? "" : call[0]->text;
-  return builder.define({.name = fmt::format("{}({})", call->text, layer),
-                         .role = Role::Given,
-                         .definition = count,
-                         .is_part = true});
+  return builder.define(
+      {.name = fmt::format("{}({})", call->text, call->args.empty() ? "" : call[0]->text),
+       .role = Role::Given,
+       .definition = ask->is_shape ? graph.concat(sizes, {sizes.size()}) : sizes[0],
+       .is_part = true});
 }
 
 }  // namespace gradstep::plan

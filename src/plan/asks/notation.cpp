@@ -39,8 +39,9 @@ Expr leibniz(const Expr& left, const Expr& q, const AskNames& names) {
 }
 
 std::string standard_spelling(const std::string& function) {
-  for (const char* known :
-       {"grad", "derivative", "hessian", "shape", "parameter_count", "receptive_field"}) {
+  if (const problem::CountAsk* count = problem::find_count_ask(function))
+    return std::string(count->function);
+  for (const char* known : {"grad", "derivative", "hessian"}) {
     if (same_name(function, known)) return known;
   }
   return function;

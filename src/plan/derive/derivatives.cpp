@@ -38,7 +38,8 @@ std::vector<Sweep::Seed> Model::supplied_seeds() {
 
 void Model::seed_perceptron(NodeId error) {
   backward_.emplace(builder_,
-                    Sweep::Setup{.seeds = {{graph_.equation_of(find("z")), negated(graph_, error)}},
+                    Sweep::Setup{.seeds = {{graph_.equation_of(find(structure_.names_in(0).sum)),
+                                            negated(graph_, error)}},
                                  .named = false});
 }
 

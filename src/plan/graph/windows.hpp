@@ -10,8 +10,17 @@ namespace gradstep::plan {
 /// A size, a stride or a padding: down and across. A 1-D input uses the second alone.
 using Pair = std::array<std::size_t, 2>;
 
+struct Convolution {
+  Pair stride;
+  Pair padding;
+  Pair dilation;
+  std::size_t groups = 1;
+  bool is_transposed = false;
+  Pair output_padding = {0, 0};
+};
+
 /// Cross-correlation, as in deep learning: the kernel is not flipped. `bias` may be none.
-NodeId convolved(Graph& graph, NodeId x, NodeId kernel, Pair stride, Pair padding, NodeId bias);
+NodeId convolved(Graph& graph, NodeId x, NodeId kernel, const Convolution& how, NodeId bias);
 
 struct Windows {
   NodeId entries;  ///< One window a row.

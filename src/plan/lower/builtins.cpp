@@ -185,9 +185,25 @@ NodeId eye(BuiltinCall& call) {
 NodeId conv(BuiltinCall& call) {
   const NodeId x = call.tensor(0);
   const NodeId kernel = call.tensor(1);
-  const Pair stride = call.pair(call.args[2], 1);
-  const Pair padding = call.pair(call.args[3], 0);
-  return call.finish(convolved(call.graph, x, kernel, stride, padding, call.tensor(4)));
+  Convolution how{call.pair(call.args[2], 1), call.pair(call.args[3], 0),
+                  call.pair(call.args[5], 1), call.whole(call.args[6], 1)};
+  how.is_transposed = call.function.name() == "conv_transpose";
+  if (how.is_transposed) how.output_padding = call.pair(call.args[7], 0);
+  return call.finish(convolved(call.graph, x, kernel, how, call.tensor(4)));
+}
+
+NodeId hardmax(BuiltinCall& call) {
+  const NodeId z = vector_argument(call, 0);
+  const std::size_t size = call.graph.size(z);
+  return call.finish(by_rows(call.graph, Primitive::RowWinners, Operation::Max, z, size, {size}));
+}
+
+NodeId training_length(BuiltinCall& call) {
+  const std::vector<NodeId> args = {call.tensor(0), call.tensor(1), call.tensor(2)};
+  return expand(call,
+                call.function.name() == "update_count" ? "epochs*ceil(samples/batch_size)"
+                                                       : "updates/ceil(samples/batch_size)",
+                scope_of(call.function, args));
 }
 
 NodeId pool(BuiltinCall& call) {
@@ -295,20 +311,38 @@ NodeId ratio(BuiltinCall& call) {
 }
 
 constexpr std::pair<std::string_view, NodeId (*)(BuiltinCall&)> builders[] = {
-    {"sum", sum},         {"mean", mean},
-    {"max", extreme},     {"min", extreme},
-    {"dot", dot},         {"outer", outer},
-    {"norm", norm},       {"transpose", transpose},
-    {"inverse", inverse}, {"det", det},
-    {"flatten", flatten}, {"concat", concat},
-    {"zeros", filled},    {"ones", filled},
-    {"eye", eye},         {"conv", conv},
-    {"maxpool", pool},    {"avgpool", pool},
-    {"softmax", softmax}, {"normalize", normalize},
-    {"row_sum", row_sum}, {"log_softmax", log_softmax},
-    {"mass", mass},       {"above", above},
-    {"ratio", ratio},     {"var", variance},
-    {"diag", diag},       {"trace", trace}};
+    {"sum", sum},
+    {"mean", mean},
+    {"max", extreme},
+    {"min", extreme},
+    {"dot", dot},
+    {"outer", outer},
+    {"norm", norm},
+    {"transpose", transpose},
+    {"inverse", inverse},
+    {"det", det},
+    {"flatten", flatten},
+    {"concat", concat},
+    {"zeros", filled},
+    {"ones", filled},
+    {"eye", eye},
+    {"conv", conv},
+    {"maxpool", pool},
+    {"avgpool", pool},
+    {"softmax", softmax},
+    {"normalize", normalize},
+    {"row_sum", row_sum},
+    {"log_softmax", log_softmax},
+    {"mass", mass},
+    {"above", above},
+    {"ratio", ratio},
+    {"var", variance},
+    {"diag", diag},
+    {"trace", trace},
+    {"conv_transpose", conv},
+    {"hardmax", hardmax},
+    {"update_count", training_length},
+    {"epoch_count", training_length}};
 
 }  // namespace
 

@@ -37,6 +37,27 @@ const Function* row_for(const Expr& call, bool internal) {
   for (const problem::UserFunction& own : builder.structure.functions) {
     known.push_back(own.name.text);
   }
+  for (const problem::CountAsk& count : problem::count_asks()) {
+    if (builder.structure.architecture) known.emplace_back(count.function);
+  }
+  // Near in spelling is not always near in meaning: flops is no slip for floor.
+  static constexpr std::pair<std::string_view, std::string_view> other_words[] = {
+      {"flops flop macs mac operations",
+       R"(ask an "architecture" for multiplications(); with the additions, FLOPs are about twice that)"},
+      {"params parameters num_parameters count_params",
+       R"(ask an "architecture" for parameter_count())"},
+      {"memory activations",
+       R"(ask an "architecture" for activation_count(), times the bytes of one number)"},
+      {"xavier glorot he kaiming",
+       R"(ask an "architecture" for xavier_variance(layer) or he_variance(layer))"},
+      {"updates iterations steps", "write update_count(samples, batch_size, epochs)"},
+      {"variance std", "write var(x), or sqrt(var(x))"},
+      {"argmax", "ask for prediction, or write hardmax(z) for its one-hot vector"}};
+  for (const auto& [words, advice] : other_words) {
+    if (is_value || !lists(words, call->text)) continue;
+    throw Error(fmt::format("there is no function {}", call->text), builder.graph.here,
+                std::string(advice));
+  }
   const std::string hint =
       is_value ? fmt::format("for a product write {}*(...)", call->text)
                : did_you_mean(call->text, known,

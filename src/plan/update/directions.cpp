@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include "catalog/formulas.hpp"
+#include "formula/changed.hpp"
+#include "formula/search.hpp"
 #include "plan/graph/algebra.hpp"
 #include "plan/graph/tensors.hpp"
 #include "plan/update/update.hpp"
@@ -113,32 +115,68 @@ void Update::search_line(Model& model) {
   settings_.names["learning_rate"] = named("learning_rate", "learning_rate", step_size);
 }
 
-void Update::take_perceptron_steps(Model& model) {
+namespace {
+
+/// Whether a perceptron's units give scores, of which the largest wins, and not a class each.
+/// Throws Error for an activation that does neither.
+bool has_competing_units(const problem::Structure& structure, std::size_t units, Span span) {
+  const std::string& typed = structure.activations[0].text;
+  if (structure.own_function(typed) != nullptr) return false;
+  const catalog::Function* activation = catalog::find_activation(typed);
+  const std::string_view name = activation != nullptr ? activation->name() : typed;
+  if (name == "step" || name == "sign") return false;
+  if (units > 1 && (name == "identity" || name == "softmax")) return true;
+  throw Error(R"(the perceptron needs "step", "sign" or an activation from "functions")", span,
+              R"(for several classes, write "layers": ["identity"] with a row of W1 for each)");
+}
+
+}  // namespace
+
+/// The perceptron and Hebb's rule move each weight by a signal at its unit times its input. That
+/// is the gradient of the weighted sums, seeded with the signal.
+void Update::take_local_steps(Model& model) {
   const problem::Structure& structure = builder_.structure;
-  const catalog::Function* activation =
-      structure.model == problem::Structure::Model::Neuron
-          ? catalog::find_activation(structure.activations[0].text)
-          : nullptr;
-  if (activation == nullptr || (activation->name() != "step" && activation->name() != "sign")) {
-    throw Error(R"(the perceptron needs "neuron": "step" or "sign")", optimizer_.name.span);
+  const bool is_hebb = rule_.direction() == catalog::Direction::Hebb;
+  const char* title = is_hebb ? "Hebb's rule" : "the perceptron";
+  const Span span = optimizer_.name.span;
+  if (structure.activations.size() != 1) {
+    throw Error(fmt::format(R"({} needs a "neuron", or "layers" with one layer)", title), span);
   }
   if (optimizer_.maximize || structure.penalty || !structure.gradients.empty()) {
-    throw Error("the perceptron never reads maximize, a penalty or gradients",
-                optimizer_.name.span);
+    throw Error(fmt::format("{} never reads maximize, a penalty or gradients", title), span);
   }
-  const NodeId y = model.need("y", "the perceptron");
-  if (graph_.size(y) != 1) {
-    throw Error(fmt::format("the perceptron needs one target, not {}", describe(graph_, y)),
-                optimizer_.name.span);
+  const NodeId sums = model.find(structure.names_in(0).sum);
+  formula::Expr& signal = builder_.plan.rule->equations.front().formula;
+  Scope scope{.parent = &model.scope(), .names = {{"z", sums}}};
+  if (mentions(signal, "y")) {
+    if (is_hebb && model.find("y") == none) {
+      throw Error("Hebb's rule needs a target y", span,
+                  R"(to use the unit's own output, add "convention": "output")");
+    }
+    const NodeId y = model.need("y", title);
+    if (graph_.size(y) != graph_.size(sums)) {
+      throw Error(
+          fmt::format("{} needs one target for each unit, not {}", title, describe(graph_, y)),
+          span, R"(if y is a class, list the labels in "classes")");
+    }
+  }
+  const formula::Expr computed = signal;
+  if (!is_hebb && has_competing_units(structure, graph_.size(sums), span)) {
+    if (rule_.convention->name == "margin")
+      throw Error("the margin form is for two classes and one unit", optimizer_.convention.span);
+    const NodeId winner = Lowering(builder_, scope)(formula::parse("hardmax(yhat)"));
+    scope.names["yhat"] = builder_.define({"winner", Role::Rule, winner, graph_.here, "p"});
+    signal = changed(signal, [](const formula::Expr& part) {
+      return part->text == "yhat" ? formula::call("hardmax", {part}) : part;
+    });
   }
   if (rule_.convention->name == "margin") model.require_signs("the margin perceptron");
-  const NodeId signal =
-      Lowering(builder_, model.scope(), catalog_dialect)(rule_.equations.front().formula);
-  const NodeId error = builder_.define({"error", Role::Rule, signal, graph_.here, "e"});
+  NodeId value = Lowering(builder_, scope, catalog_dialect)(computed);
+  if (!is_hebb) value = builder_.define({"error", Role::Rule, value, graph_.here, "e"});
+  value = graph_.view(value, graph_[sums].shape);
   after_lookahead_ = 1;
-  model.seed_perceptron(error);
-  Sweep towards(builder_,
-                {.seeds = {{graph_.equation_of(model.find("z")), error}}, .named = false});
+  model.seed_perceptron(value);
+  Sweep towards(builder_, {.seeds = {{graph_.equation_of(sums), value}}, .named = false});
   for (Track& track : tracks_) track.scope.names["g"] = towards.gradient(track.parameter);
 }
 

@@ -134,8 +134,8 @@ void Update::finish(Model& model) {
   const ScopedValue in_step(builder_.phase, Phase::Step);
   const ScopedValue place(graph_.here, optimizer_.span);
   const catalog::Direction direction = rule_.direction();
-  if (direction == catalog::Direction::Perceptron) {
-    take_perceptron_steps(model);
+  if (direction == catalog::Direction::Perceptron || direction == catalog::Direction::Hebb) {
+    take_local_steps(model);
   } else {
     adjust_gradients(model);
   }

@@ -55,7 +55,7 @@ class Update {
   void adjust_gradients(Model& model);
   void take_newton_steps(Model& model);
   void search_line(Model& model);
-  void take_perceptron_steps(Model& model);
+  void take_local_steps(Model& model);
   NodeId all_gradients();
 
   PlanBuilder& builder_;

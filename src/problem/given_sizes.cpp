@@ -27,6 +27,16 @@ void collect_sizes(const formula::Expr& expr, bool is_size, std::set<std::string
 
 }  // namespace
 
+Bindings whole_givens(const Structure& structure, const Numbers& numbers) {
+  Bindings wholes;
+  for (const auto& [name, value] : structure.given) {
+    if (value.formula || value.labels || !value.shape.empty()) continue;
+    const std::optional<std::int64_t> size = numbers.values[value.first].whole();
+    if (size && *size >= 0) wholes.push_back({name.text, *size});
+  }
+  return wholes;
+}
+
 void fix_sizes(Structure& structure, Numbers& numbers) {
   std::set<std::string> names;
   const auto collect = [&names](const formula::Expr& expr) { collect_sizes(expr, false, names); };
@@ -39,13 +49,12 @@ void fix_sizes(Structure& structure, Numbers& numbers) {
   if (structure.loss.text.find('(') != std::string::npos) {
     collect(formula::parse_definition(structure.loss.text, structure.loss.span).formula);
   }
+  const Bindings wholes = whole_givens(structure, numbers);
   for (NamedValue& given : structure.given) {
     Value& value = given.value;
-    if (!names.contains(given.name.text) || value.formula || value.labels || !value.shape.empty())
-      continue;
-    const std::optional<std::int64_t> size = numbers.values[value.first].whole();
-    if (!size || *size < 0) continue;
-    value.formula = formula::numeral(*size);
+    const auto size = std::ranges::find(wholes, given.name.text, &Binding::name);
+    if (size == wholes.end() || !(names.contains(size->name) || structure.architecture)) continue;
+    value.formula = formula::numeral(size->value);
     std::erase_if(numbers.tokens,
                   [&](const NumberToken& token) { return token.index == value.first; });
   }
