@@ -1,9 +1,9 @@
 #include "check/wide_float.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <numbers>
+#include <sstream>
 
 #include "base/text.hpp"
 
@@ -13,6 +13,14 @@ namespace {
 /// Far past a double's own exponents, in either direction.
 double times_power_of_two(double fraction, std::int64_t exponent) {
   return std::ldexp(fraction, static_cast<int>(std::clamp<std::int64_t>(exponent, -4096, 4096)));
+}
+
+/// 0 where no double holds it. libc++ has no from_chars for doubles, and strtod follows the locale.
+double read_double(std::string_view decimal) {
+  std::istringstream stream{std::string(decimal)};
+  stream.imbue(std::locale::classic());
+  double value = 0;
+  return stream >> value ? value : 0;
 }
 
 }  // namespace
@@ -29,14 +37,9 @@ WideFloat::WideFloat(double fraction, std::int64_t exponent) {
 }
 
 WideFloat WideFloat::parse(std::string_view decimal) {
-  double value = 0;
-  const char* const first = decimal.data();
-  if (std::from_chars(first, first + decimal.size(), value).ec == std::errc() &&
-      std::isnormal(value)) {
-    return value;
-  }
+  if (const double value = read_double(decimal); std::isnormal(value)) return value;
   const std::size_t mark = std::min(decimal.find_first_of("eE"), decimal.size());
-  std::from_chars(first, first + mark, value);
+  const double value = read_double(decimal.substr(0, mark));
   std::string_view exponent = decimal.substr(std::min(mark + 1, decimal.size()));
   if (exponent.starts_with('+')) exponent.remove_prefix(1);
   return WideFloat(value) * power_of_ten(as_whole(exponent).value_or(0));
