@@ -10,6 +10,7 @@
 #include "explain/notation.hpp"
 #include "formula/print.hpp"
 #include "plan/update/rule.hpp"
+#include "problem/keys.hpp"
 
 namespace gradstep::api {
 namespace {
@@ -119,6 +120,8 @@ Status CatalogRequest::carry_out(Host& host) const {
     write_optimizers(json);
     write_model_parts(json);
     write_examples(json);
+    json.key("layer_kinds").strings(names_of(problem::layer_kind_keys));
+    json.key("exam_keys").strings(names_of(problem::exam_keys));
   });
   host.write_whole("-", out);
   return Done;
