@@ -91,7 +91,7 @@ Term value_of(const Context& context, std::span<const Entry> entries, const numb
   return term;
 }
 
-/// Class probabilities are no use without their labels.
+/// Whether an answer has a probability for each class, and so needs the classes named.
 bool is_by_class(const Context& context, const Question& question, const Answer& answer) {
   const Expr& head = unindexed(question.formula);
   return (head->text == "yhat" || head->text == "test_yhat") && !answer.shape.empty() &&

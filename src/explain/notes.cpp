@@ -7,7 +7,6 @@
 
 #include "base/spelling.hpp"
 #include "explain/context.hpp"
-#include "formula/print.hpp"
 
 namespace gradstep::explain {
 namespace {
@@ -15,8 +14,8 @@ namespace {
 using document::Paragraph;
 using document::Section;
 
-void add_note(Section& section, std::string text) {
-  section.blocks.emplace_back(Paragraph{{std::move(text)}, document::Tone::Note});
+void add_note(Section& section, document::Prose text) {
+  section.blocks.emplace_back(Paragraph{std::move(text), document::Tone::Note});
 }
 
 void write_kinks(const Context& context, const KinkWatch& watch, Section& section) {
@@ -35,7 +34,8 @@ void write_kinks(const Context& context, const KinkWatch& watch, Section& sectio
         : context.plan.schedule.steps() == 1
             ? "The"
             : fmt::format("In step{} {}, the", steps.size() > 1 ? "s" : "", list_few(numbers, 6));
-    add_note(section, fmt::format("{} formula for {} {}.", when, kink.first, kink.second));
+    add_note(section, {when + " formula for ", as_symbol(context.notation.letter(kink.first)),
+                       fmt::format(" {}.", kink.second)});
   }
 }
 
@@ -66,13 +66,13 @@ bool uses_euler(const plan::Graph& graph) {
 
 void write_notes(const Context& context, Section& section) {
   if (const auto& until = context.plan.until) {
-    const std::string condition = formula::print(until->formula);
     const std::int64_t last = context.recording.last_step;
+    const formula::Expr condition = subject_of(context, *until, std::nullopt);
     add_note(section,
-             context.recording.met_until
-                 ? fmt::format("The run stops at step {}, the first at which {}.", last, condition)
-                 : fmt::format("The run ends at its cap, step {}, without reaching {}.", last,
-                               condition));
+             {context.recording.met_until
+                  ? fmt::format("The run stops at step {}, the first at which ", last)
+                  : fmt::format("The run ends at its cap, step {}, without reaching ", last),
+              condition->kind == formula::Kind::Bracketed ? condition[0] : condition, "."});
   }
   const std::size_t before_kinks = section.blocks.size();
   for (const KinkWatch& watch : context.outline.kinks) write_kinks(context, watch, section);
@@ -80,13 +80,14 @@ void write_notes(const Context& context, Section& section) {
     std::get<Paragraph>(section.blocks.back())
         .text.emplace_back(" Courses differ here; \"kinks\" in the problem file sets yours.");
   }
-  if (uses_euler(context.plan.graph)) add_note(section, "Here e is Euler's number, 2.71828...");
+  if (uses_euler(context.plan.graph)) add_note(section, {"Here e is Euler's number, 2.71828..."});
   if (context.structure.carry) {
-    add_note(section, "Each value is rounded before later lines use it, as on paper.");
+    add_note(section, {"Each value is rounded before later lines use it, as on paper."});
     if (const std::string lost = lost_by_carrying(context); !lost.empty()) {
-      add_note(section, fmt::format("That makes {} 0, which it is not; significant digits in place "
-                                    "of decimals would keep it.",
-                                    lost));
+      add_note(section,
+               {fmt::format("That makes {} 0, which it is not; significant digits in place "
+                            "of decimals would keep it.",
+                            lost)});
     }
   }
 }

@@ -44,7 +44,7 @@ class SampleTable {
     if (samples == plan::Samples::Batch && frame_.count(samples) == 1) return std::nullopt;
     table_.rows.resize(frame_.recorded(samples));
     add_numbers(samples);
-    // Beside a class's name twice and every probability, there is no room for the features.
+    // With three classes or more, their names and probabilities leave no room for the features.
     if (prediction_ == none || context_.structure.classes.size() <= 2) {
       for (const EquationId input : inputs_) add_given(input);
     }

@@ -1,3 +1,4 @@
+// Marching squares: a level crosses each edge of the grid whose ends lie on either side of it.
 #include "figures/contour.hpp"
 
 #include <algorithm>

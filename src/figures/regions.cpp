@@ -133,7 +133,7 @@ std::optional<document::Figure> draw_regions(const problem::Problem& problem,
   if (!found) return std::nullopt;
   std::set<double> classes(found->of_samples.begin(), found->of_samples.end());
   classes.insert(found->of_grid.begin(), found->of_grid.end());
-  // Targets such as 0.3 are no classes.
+  // Targets that are not whole numbers, such as 0.3, are not classes.
   const auto is_whole = [](double value) { return value == std::round(value); };
   if (classes.size() > most_classes || !std::ranges::all_of(classes, is_whole)) return std::nullopt;
 
@@ -145,7 +145,7 @@ std::optional<document::Figure> draw_regions(const problem::Problem& problem,
     grid.values.clear();
     for (const double predicted : found->of_grid) grid.values.push_back(predicted == value ? 0 : 1);
     std::vector<Path> loops = outline_below(grid, 0.5);
-    // A tolerance of most of a cell turns the grid's stairs back into the line that they follow.
+    // The outline follows the grid in steps. Simplifying it by most of a cell makes it smooth.
     for (Path& loop : loops) loop = simplified(loop, 0.9 * Chart::usual_width / region_columns);
     if (!loops.empty()) chart->paint({document::Shape::Kind::Area, loops, ink, 0, 0.16});
     chart->mark(chart->add_to_key(name_of_class(structure, value)), ink, number_of(value));

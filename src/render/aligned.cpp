@@ -1,3 +1,4 @@
+// Cutting a calculation into rows of LaTeX that fit a line.
 #include "render/aligned.hpp"
 
 #include <algorithm>

@@ -16,7 +16,7 @@ inline constexpr std::size_t typeset_room = 72;
 
 struct AlignedRow {
   std::string left, right;  ///< Before and after the place that lines up.
-  std::size_t height = 1;   ///< In lines.
+  std::size_t height = 1;   ///< In lines of text.
   std::size_t width = 0;    ///< Known only for a calculation that has this one row.
 };
 

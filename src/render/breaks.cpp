@@ -1,3 +1,4 @@
+// Breaking a typeset formula into lines: outside brackets and between terms, where it can.
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -34,7 +35,8 @@ std::vector<std::string_view> break_lines(const Math& math, std::size_t room) {
         best_break(next, math.breaks.end(), start.column, room, math.width - start.column <= room);
     const std::size_t end = next == math.breaks.end() ? text.size() : next->offset;
     std::string_view line = text.substr(start.offset, end - start.offset);
-    if (line.ends_with("\\ ")) line.remove_suffix(2);  // A TeX space would leave its backslash.
+    if (line.ends_with("\\ "))
+      line.remove_suffix(2);  // Trimming the space of TeX's "\ " would leave a bare backslash.
     lines.push_back(trim(line));
     if (next == math.breaks.end()) return lines;
     start = *next;

@@ -1,3 +1,4 @@
+// The widths of characters in a terminal, and cutting text to a width.
 #include "render/columns.hpp"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The characters that each format would read as markup, and what stands in for them.
 #include "render/escape.hpp"
 
 #include <fmt/core.h>

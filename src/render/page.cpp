@@ -1,3 +1,4 @@
+// Wrapping lines, and giving each row of a matrix in them a line of its own.
 #include "render/page.hpp"
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Handing a document to its format's writer, and numbering its headings.
 #include "render/render.hpp"
 
 #include "render/writers.hpp"

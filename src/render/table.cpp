@@ -1,3 +1,4 @@
+// Measuring a table's columns, and wrapping or splitting them to fit a line.
 #include "render/table.hpp"
 
 #include <algorithm>

@@ -107,3 +107,17 @@ TEST_CASE("a bias before a normalization has a gradient of exactly 0, and no oth
           Approx((loss_at(0.1 + h) - loss_at(0.1 - h)) / (2 * h)).epsilon(1e-5));
   }
 }
+
+TEST_CASE("sums that are 0 by algebra are exactly 0 in a forward pass and in an ask") {
+  for (const char* ask : {"mean(n)", "sum(x - mean(x))", "sum(grad(x))", "grad(b)"}) {
+    CAPTURE(ask);
+    CHECK(is_proved_zero(fmt::format(
+        R"j({{"equations": ["x = exp(u)", "n = normalize(x)", "z = n + b", "p = softmax(z)"],
+        "loss": "p[1]", "parameters": {{"u": [1, 3, 2], "b": 0.5}}, "ask": ["{}"]}})j",
+        ask)));
+  }
+  CHECK_FALSE(
+      testing::refusal(
+          R"j({"given": {"x": [1, 1]}, "equations": ["n = normalize(x)"], "ask": ["mean(n)"]})j")
+          .empty());
+}

@@ -1,7 +1,7 @@
 // Recognising, in the graph, the formulas to which an identity applies.
 //
 //   Σ(x - mean(x)) = 0
-//   Σ ∂L/∂x = 0, if L depends on x only through x - mean(x)
+//   Σ ∂L/∂x = 0, if L depends on x only through x - mean(x) or softmax(x)
 //   a ⊙ (g - Σ g ⊙ a) = k·(a·Σy - y), if g = -k·y/a
 #include "plan/derive/identities.hpp"
 
@@ -71,13 +71,25 @@ bool is_deviation(const Graph& graph, NodeId id, Pattern per) {
   return is_repeated_alike && is_mean_of(graph, node.inputs[1], node.inputs[0], per);
 }
 
-/// Whether a formula reads any of these equations outside a deviation from a mean.
-bool reads_uncentred(const Graph& graph, NodeId root, const std::set<EquationId>& equations,
-                     Pattern per) {
+/// Whether a node is the deviation or the softmax of a named value, which adding one number to a
+/// whole group of that value leaves as it is.
+bool ignores_shifts(const Graph& graph, NodeId id, Pattern per) {
+  if (is_deviation(graph, id, per)) return graph.equation_of(graph[id].inputs[0]) != none;
+  if (!graph.is_written(id, formula::Kind::Call) || graph.call_of(id).function == nullptr)
+    return false;
+  const Call& call = graph.call_of(id);
+  return call.function->name() == "softmax" && call.args.size() == 1 &&
+         graph[call.args[0]].op == Op::Reference &&
+         (per == Pattern::Whole || (per == Pattern::PerRow && is_matrix(graph[id].shape)));
+}
+
+/// Whether a formula reads any of these equations in a way that a shift would change.
+bool sees_shifts(const Graph& graph, NodeId root, const std::set<EquationId>& equations,
+                 Pattern per) {
   for (std::set<NodeId> pending = {root}; !pending.empty();) {
     const NodeId id = pending.extract(std::prev(pending.end())).value();
     if (equations.contains(graph.equation_of(id))) return true;
-    if (is_deviation(graph, id, per) && graph.equation_of(graph[id].inputs[0]) != none) continue;
+    if (ignores_shifts(graph, id, per)) continue;
     pending.insert(graph.operands(id).begin(), graph.operands(id).end());
   }
   return false;
@@ -87,7 +99,13 @@ bool reads_uncentred(const Graph& graph, NodeId root, const std::set<EquationId>
 bool is_unmoved_by_shifts(const PlanBuilder& builder, const Equation& gradient, Pattern per) {
   const Graph& graph = builder.graph;
   const Equation& x = graph.equations[gradient.subject];
-  if (x.role != Role::Forward || gradient.is_share || !builder.edits.empty()) return false;
+  // Under a look-ahead, the model reads another value than the parameter that the gradient is of.
+  const bool looks_ahead =
+      x.role != Role::Forward &&
+      std::ranges::count(graph.equations, Role::Lookahead, &Equation::role) > 0;
+  if (looks_ahead || x.role > Role::Forward || gradient.is_share || !builder.edits.empty() ||
+      !builder.structure.assume.empty())
+    return false;
   std::set<EquationId> moved = {gradient.subject};
   for (EquationId id = gradient.subject + 1; id < std::ssize(graph.equations); ++id) {
     const Equation& user = graph.equations[id];
@@ -97,7 +115,7 @@ bool is_unmoved_by_shifts(const PlanBuilder& builder, const Equation& gradient, 
     if (!is_user) continue;
     if (user.role == Role::Forward && is_mean_of(graph, user.reference, x.reference, per)) {
       moved.insert(id);
-    } else if (reads_uncentred(graph, user.definition, moved, per)) {
+    } else if (sees_shifts(graph, user.definition, moved, per)) {
       return false;
     }
   }
@@ -109,15 +127,28 @@ bool is_unmoved_by_shifts(const PlanBuilder& builder, const Equation& gradient, 
   });
 }
 
-bool sums_to_zero(const PlanBuilder& builder, NodeId x, Pattern per) {
-  const Graph& graph = builder.graph;
+/// Splits off the factors of x that are the same for a whole group.
+Factored common_to_groups(Graph& graph, NodeId x, Pattern per) {
+  return factored(graph, x, [&](NodeId factor) {
+    const Node& node = graph[factor];
+    if (node.size() == 1) return factor;
+    const bool is_repeated =
+        node.is(Primitive::Gather) && node.pattern == per && node.shape == graph[x].shape;
+    return is_repeated ? node.inputs[0] : none;
+  });
+}
+
+bool sums_to_zero(PlanBuilder& builder, NodeId x, Pattern per) {
+  Graph& graph = builder.graph;
   if (const Equation* named = computed_equation(graph, x);
       named != nullptr && named->role == Role::Gradient) {
     return graph[named->reference].shape == graph[x].shape &&
            is_unmoved_by_shifts(builder, *named, per);
   }
   const NodeId formula = formula_behind(graph, x, Role::Forward);
-  return graph[formula].shape == graph[x].shape && is_deviation(graph, formula, per);
+  if (graph[formula].shape != graph[x].shape) return false;
+  const bool is_scaled = graph[formula].divides() || graph[formula].is(Operation::Multiply);
+  return is_deviation(graph, is_scaled ? common_to_groups(graph, formula, per).rest : formula, per);
 }
 
 /// A gradient as a single number times a tensor, looking through the gradients that it names.
@@ -163,24 +194,21 @@ bool is_entry_of(const Graph& graph, NodeId id, NodeId a, NodeId place) {
 
 }  // namespace
 
+NodeId exact_if_zero(PlanBuilder& builder, NodeId total, NodeId terms, Pattern per) {
+  Graph& graph = builder.graph;
+  if (graph.size(terms) == 1 || !sums_to_zero(builder, terms, per)) return total;
+  // The total is still computed, so that a term without a value is an error.
+  return graph.call(graph.elementwise(Operation::Multiply, graph.literal(0), total),
+                    {.shown = total});
+}
+
 NodeId summed_gradient(PlanBuilder& builder, NodeId g, Pattern per,
                        const std::function<NodeId(NodeId)>& sum) {
   Graph& graph = builder.graph;
   if (per == Pattern::Other || graph.size(g) == 1) return sum(g);
-  const auto [common, rest] = factored(graph, g, [&](NodeId factor) {
-    const Node& node = graph[factor];
-    if (node.size() == 1) return factor;
-    const bool is_repeated =
-        node.is(Primitive::Gather) && node.pattern == per && node.shape == graph[g].shape;
-    return is_repeated ? node.inputs[0] : none;
-  });
+  const auto [common, rest] = common_to_groups(graph, g, per);
   if (graph.size(rest) == 1) return sum(g);
-  NodeId total = sum(rest);
-  if (sums_to_zero(builder, rest, per)) {
-    const NodeId zero = expanded(graph, graph.literal(0), graph[total].shape);
-    total = graph.call(graph.spread(zero, graph[total].samples), {.shown = total});
-  }
-  return times(graph, common, total);
+  return times(graph, common, exact_if_zero(builder, sum(rest), rest, per));
 }
 
 NodeId through_log_of_softmax(PlanBuilder& builder, NodeId g, NodeId a) {

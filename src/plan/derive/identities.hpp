@@ -1,4 +1,4 @@
-// Identities that a textbook uses in a backward pass, and that the chain rule alone would miss.
+// Identities that a textbook uses in its working, and that the chain rule alone would miss.
 #pragma once
 
 #include <functional>
@@ -7,9 +7,13 @@
 
 namespace gradstep::plan {
 
+/// `total` holds the sums or the means of `terms` over the groups of `per`. If those are 0 by
+/// algebra, the result is written as `total` is but has the value 0 exactly, which no interval
+/// arithmetic could prove. Otherwise it is `total`.
+NodeId exact_if_zero(PlanBuilder& builder, NodeId total, NodeId terms, Pattern per);
+
 /// The sums of the gradient `g` over the groups of `per`, which `sum` makes. Factors that are the
-/// same for a whole group are taken outside: Σ c·u = c·Σ u. A sum that is 0 by algebra is still
-/// written out, but its value is exactly 0, which no interval arithmetic could prove.
+/// same for a whole group are taken outside: Σ c·u = c·Σ u.
 NodeId summed_gradient(PlanBuilder& builder, NodeId g, Pattern per,
                        const std::function<NodeId(NodeId)>& sum);
 

@@ -15,12 +15,7 @@ using number::size_of;
 using number::Task;
 
 formula::Expr placeholder(std::size_t argument) {
-  constexpr std::size_t most_kept = 64;
-  const auto make = [](std::size_t i) { return formula::name('#' + std::to_string(i)); };
-  if (argument >= most_kept) return make(argument);
-  thread_local std::vector<formula::Expr> made;
-  while (made.size() <= argument) made.push_back(make(made.size()));
-  return made[argument];
+  return formula::name('#' + std::to_string(argument));
 }
 
 std::optional<std::size_t> placeholder_in(const formula::Expr& look) {
