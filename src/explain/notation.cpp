@@ -42,9 +42,15 @@ Expr with_mark(const Expr& look, const Expr& mark) {
   return combine(Kind::Index, std::move(args));
 }
 
-/// How many symbols and numbers a formula has.
+/// How many symbols and numbers a formula has, with those of the parts that go by their formulas.
 std::size_t symbols_in(const Expr& formula) {
-  if (formula->args.empty() || formula->kind == Kind::Name) return 1;
+  if (formula->args.empty()) return 1;
+  if (formula->kind == Kind::Name) {
+    const Kind look = formula[0]->kind;
+    if (look == Kind::Name || look == Kind::Subscript || look == Kind::Superscript ||
+        look == Kind::Accent)
+      return 1;
+  }
   std::size_t count = 0;
   for (const Expr& arg : formula->args) count += symbols_in(arg);
   return count;

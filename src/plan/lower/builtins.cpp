@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "catalog/formulas.hpp"
+#include "plan/derive/identities.hpp"
 #include "plan/graph/algebra.hpp"
 #include "plan/graph/tensors.hpp"
 #include "plan/graph/windows.hpp"
@@ -18,13 +19,14 @@ using formula::Expr;
 NodeId sum(BuiltinCall& call) {
   const NodeId x = call.tensor(0, false);
   call.refuse_one_number(x);
-  return summed(call.graph, x, call.per(x));
+  return exact_if_zero(call.lower.builder, summed(call.graph, x, call.per(x)), x, call.per(x));
 }
 
 NodeId mean(BuiltinCall& call) {
   const NodeId x = call.tensor(0, false);
   call.refuse_one_number(x);
-  const NodeId result = averaged(call.graph, x, call.per(x));
+  const NodeId result =
+      exact_if_zero(call.lower.builder, averaged(call.graph, x, call.per(x)), x, call.per(x));
   return call.graph.size(x) == 1 ? result : call.finish(result);
 }
 
