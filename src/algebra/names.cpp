@@ -52,7 +52,7 @@ void Names::assume(const Identity& identity) {
   by_outline_.emplace(identity.pattern->outline, identity);
 }
 
-void Names::define(const Tensor& name, Term definition) {
+void Names::define(const Tensor& name, Term definition, bool is_rearranged) {
   definitions_[name.entry->id] = {definition, name.axes};
   if (definition->free != name.entry->free || definition->symbols == 0 || definition->listed != 0) {
     return;
@@ -62,6 +62,7 @@ void Names::define(const Tensor& name, Term definition) {
   // With u = 1/x, x itself must not become 1/u.
   const bool is_divisor = exponent_of(definition) < 0 && !base.is(Kind::Sum);
   if (!base.is(Kind::Symbol) && !is_divisor) assume({base, name.entry, exponent_of(definition)});
+  if (!is_rearranged) return;
   if (base.is(Kind::Symbol) && is_root)
     rearrangements_.push_back({base, name.entry, definition->number});
   rearrange(name.entry, definition);

@@ -20,8 +20,10 @@ Term applied(const Identity& identity, Term term);
 
 class Names {
  public:
-  /// `name` is a symbol's general entry, and `definition` has the same indices.
-  void define(const Tensor& name, Term definition);
+  /// `name` is a symbol's general entry, and `definition` has the same indices. If it
+  /// `is_rearranged`, it is also solved for its parts.
+  void define(const Tensor& name, Term definition, bool is_rearranged);
+  bool empty() const { return definitions_.empty(); }
   /// A fact that is always worth using, such as Σy = 1.
   void assume(const Identity& identity);
 

@@ -35,6 +35,13 @@ class Writer {
     return product(term, axes);
   }
 
+  Expr row(Term term, Term axis) {
+    Terms numbers, others;
+    for (const Term each : factors_of(term)) (each.has(axis) ? others : numbers).push_back(each);
+    const Term number = algebra_.product(numbers, coefficient_of(term));
+    return scaled(number, transposed(tensor(algebra_.product(others), {axis})));
+  }
+
  private:
   static Terms axes_in(Term term, Terms axes) {
     std::erase_if(axes, [&](Term axis) { return !term.has(axis); });
@@ -119,11 +126,16 @@ class Writer {
   }
 
   Expr symbol(Term term, const Terms& axes) {
-    const Symbol& symbol = algebra_.symbol_of(term);
-    const bool is_row = symbol.shape.size() == 2 && symbol.shape[0].is(1) && !symbol.shape[1].is(1);
-    if (!is_row) return part_of(symbol.written, term->args, axes);
-    if (!axes.empty()) return transposed(symbol.written);
-    return part_of(symbol.written, {symbol.shape[0], term[0]}, axes);
+    const Terms& shape = algebra_.symbol_of(term).shape;
+    const Expr all = style_.symbol ? style_.symbol(term) : algebra_.symbol_of(term).written;
+    const bool is_row = shape.size() == 2 && shape[0].is(1) && !shape[1].is(1);
+    if (is_row && !axes.empty()) return transposed(all);
+    // An axis of size 1 has no index in a term, but needs one in a formula before a later index.
+    Terms indices;
+    for (std::size_t i = 0, used = 0; used < term->args.size(); ++i) {
+      indices.push_back(shape[i].is(1) ? shape[i] : term[used++]);
+    }
+    return part_of(all, term->args == axes ? axes : indices, axes);
   }
 
   Expr sum(Term term, const Terms& axes) {
@@ -146,6 +158,7 @@ class Writer {
   Expr call(Term term, const Terms& axes) {
     if (term->args.empty()) return formula::name(term->name);
     if (term[0].is(Kind::Whole)) return tensor_call(term, axes);
+    if (term.calls("stop_gradient")) return tensor(term[0], axes);
     // A user can call none of the catalog's own helpers, such as huber.
     const catalog::Function* row = catalog::find_function(term->name);
     if (row != nullptr && row->kind == catalog::Function::Kind::Internal &&
@@ -376,7 +389,10 @@ class Writer {
     const auto is_linear = [](Term each) { return !each.is(Kind::Call) && !each.is(Kind::Power); };
     if (factors.size() == 2 && std::ranges::all_of(factors, is_linear)) {
       if (factors[0].is(Kind::Total)) std::swap(factors[0], factors[1]);
-      return formula::call("dot", {vector({factors[0]}, index), vector({factors[1]}, index)});
+      const Expr left = vector({factors[0]}, index), right = vector({factors[1]}, index);
+      if (left->kind == Op::Transpose) return chained(Op::MatMul, left[0], right);
+      if (right->kind == Op::Transpose) return chained(Op::MatMul, right[0], left);
+      return formula::call("dot", {left, right});
     }
     const Expr entries = tensor(body, {index});
     if (body.is(Kind::Symbol) && entries->text == "diag")
@@ -404,6 +420,11 @@ std::string next_index_name(const Style& style, const NamedIndices& named) {
 
 Expr transposed(const Expr& expr) {
   return expr->kind == Op::Transpose ? expr[0] : combine(Op::Transpose, {expr});
+}
+
+Expr write_row(const Tensor& tensor, const Style& style, NamedIndices named) {
+  if (tensor.entry->cost > longest_written) throw TooLarge();
+  return Writer(*tensor.entry->algebra, style, std::move(named)).row(tensor.entry, tensor.axes[0]);
 }
 
 Expr write(const Tensor& tensor, const Style& style, NamedIndices named) {

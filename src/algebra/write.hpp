@@ -16,6 +16,8 @@ class NoMatrixForm : public std::exception {};
 
 /// The user's own habits, which the formulas follow.
 struct Style {
+  /// What to write for a symbol, if not its own formula.
+  std::function<formula::Expr(Term entry)> symbol;
   bool decimals = false;  ///< 0.5 rather than 1/2.
   bool means = false;     ///< mean(x) rather than sum(x)/N.
   /// Sums over these sizes are written with an index, as sum(x[i], i).
@@ -32,6 +34,9 @@ std::string next_index_name(const Style& style, const NamedIndices& named);
 
 /// The formula of a tensor, in exactly its shape. Throws NoMatrixForm, and TooLarge.
 formula::Expr write(const Tensor& tensor, const Style& style = {}, NamedIndices named = {});
+
+/// The same for a vector that is a 1 x n row.
+formula::Expr write_row(const Tensor& tensor, const Style& style, NamedIndices named);
 
 /// The transpose of a formula, without ^T^T.
 formula::Expr transposed(const formula::Expr& expr);

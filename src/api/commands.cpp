@@ -4,6 +4,7 @@
 
 #include "api/requests/check.hpp"
 #include "api/requests/compare.hpp"
+#include "api/requests/derive.hpp"
 #include "api/requests/generate.hpp"
 #include "api/requests/list.hpp"
 #include "api/requests/schema.hpp"
@@ -16,6 +17,7 @@ namespace gradstep::api {
 std::span<const Command> commands() {
   static constexpr Command rows[] = {
       {"solve", "Work problems out step by step", make_request<SolveRequest>},
+      {"derive", "Differentiate a formula in letters, step by step", make_request<DeriveRequest>},
       {"check", "Mark your answers, and find where they went wrong", make_request<CheckRequest>},
       {"generate", "Make a different, fair version of an exam for each student",
        make_request<GenerateRequest>},

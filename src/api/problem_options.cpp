@@ -9,6 +9,7 @@ void ProblemOptions::add_to(OptionList& options) {
       options.end(),
       {{"--ask", "ASK", "Ask this instead of what the file asks; may be repeated", &asks},
        {"--set", "NAME=VALUE", "Change a number of the problem; may be repeated", &settings},
+       {"--letters", "LETTERS", "Make these names letters, as in 'W[m,n], x[n]'", &letters},
        {"--decimals", "N", "Print N decimals", WholeNumber{&decimals, 0, problem::max_digits}},
        {"--significant", "N", "Print N significant digits",
         WholeNumber{&significant, 1, problem::max_digits}},
@@ -19,7 +20,8 @@ void ProblemOptions::add_to(OptionList& options) {
 
 problem::Overrides ProblemOptions::overrides() const {
   if (decimals && significant) throw Error("give `decimals` or `significant`, not both");
-  problem::Overrides changes{.asks = asks, .settings = settings, .carry = carry};
+  problem::Overrides changes{
+      .asks = asks, .settings = settings, .carry = carry, .letters = letters};
   if (decimals) changes.decimals = static_cast<int>(*decimals);
   if (significant) changes.significant = static_cast<int>(*significant);
   return changes;

@@ -11,6 +11,7 @@ namespace gradstep::api {
 struct ProblemOptions {
   std::vector<std::string> asks;
   std::vector<std::string> settings;
+  std::vector<std::string> letters;
   std::optional<std::int64_t> decimals;
   std::optional<std::int64_t> significant;
   bool carry = false;

@@ -21,6 +21,8 @@ void write_json_answer(JsonWriter& json, const Answer& answer) {
   const auto write_text = [&](std::size_t i) { json.string(answer.entries[i].printed.text); };
   json.object([&] {
     json.key("ask").string(answer.ask);
+    if (answer.formula) json.key("formula").string(formula::print(answer.formula));
+    if (answer.formula && answer.entries.empty()) return;
     write_nested(json.key("value"), answer.shape, [&](std::size_t i) {
       if (answer.entries[i].is_label) return write_text(i);
       json.raw(answer.entries[i].in_full);
@@ -86,6 +88,10 @@ void write_csv(std::string& out, std::string_view source_name, const solution::S
       render::append_csv(first_cells, cell);
       first_cells += ',';
     }
+    if (answer.formula && answer.entries.empty()) {
+      render::append_csv(out += first_cells + ",,", formula::print(answer.formula));
+      out += '\n';
+    }
     for (std::size_t i = 0; i < answer.entries.size(); ++i) {
       const Entry& entry = answer.entries[i];
       out += first_cells;
@@ -102,6 +108,10 @@ void write_csv(std::string& out, std::string_view source_name, const solution::S
 
 void write_values(std::string& out, const solution::Solution& solution) {
   for (const Answer& answer : solution.answers) {
+    if (answer.formula) {
+      (out += formula::print(answer.formula)) += '\n';
+      continue;
+    }
     for (const Entry& entry : answer.entries) {
       if (&entry != answer.entries.data()) out += ' ';
       render::append_plain(out, entry.printed.text);

@@ -179,13 +179,6 @@ const problem::Value* StandIn::value_of(const Letter& letter) const {
   return nullptr;
 }
 
-std::string StandIn::size_name(std::size_t value) const {
-  for (const auto& [name, size] : sizes) {
-    if (size == value) return name;
-  }
-  return {};
-}
-
 std::string StandIn::sizes_in_words() const {
   std::vector<std::string> words;
   words.reserve(sizes.size());
@@ -202,7 +195,7 @@ Error StandIn::in_letters(const Error& error) const {
       const bool is_word =
           end > at && (at == 0 || text[at - 1] == ' ') && text.compare(end, 1, ".") != 0;
       const std::int64_t whole = is_word ? as_whole(text.substr(at, end - at)).value_or(0) : 0;
-      const std::string name = size_name(static_cast<std::size_t>(whole));
+      const std::string name = numeric.structure->size_letter(static_cast<std::size_t>(whole));
       const std::size_t length = std::max<std::size_t>(end - at, 1);
       result += name.empty() ? text.substr(at, length) : name;
       at += length;

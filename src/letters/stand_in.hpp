@@ -19,8 +19,6 @@ class StandIn {
   /// Throws Error where the problem makes no sense. A problem without letters stands for itself.
   StandIn(const problem::Problem& problem, int set);
 
-  /// The name of the size that has this value, or "" for a size that is a number.
-  std::string size_name(std::size_t value) const;
   /// "m = 3, n = 4"
   std::string sizes_in_words() const;
   /// The numbers of each letter lie after the problem's own. Null for a name that has none.

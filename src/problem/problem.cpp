@@ -26,6 +26,15 @@ const Letter* Structure::letter(std::string_view name) const {
   return nullptr;
 }
 
+std::string Structure::size_letter(std::size_t value) const {
+  for (const Letter& each : letters) {
+    const NamedValue* size = each.use == Letter::Use::Size ? find(given, each.name.text) : nullptr;
+    if (size != nullptr && size->value.formula->text == std::to_string(value))
+      return each.name.text;
+  }
+  return {};
+}
+
 const UserFunction* Structure::own_function(std::string_view name) const {
   return by_name(functions, name);
 }

@@ -186,6 +186,8 @@ struct Structure {
   bool has_letters() const { return !letters.empty() && !is_stand_in; }
   /// The one of `letters` with this name, or null.
   const Letter* letter(std::string_view name) const;
+  /// Of a stand-in: the size letter that has this value, or "".
+  std::string size_letter(std::size_t value) const;
   /// The one of `functions` with this name, or null.
   const UserFunction* own_function(std::string_view name) const;
   /// Whether a given only names a size of the architecture, whose layers then show its value.

@@ -70,15 +70,18 @@ std::vector<std::string> layers_in_words(const Statement& statement) {
     const std::string output = statement.structure.names_in(layers.size()).output;
     const auto& shape =
         graph[std::ranges::find(graph.equations, output, &Equation::name)->reference].shape;
-    layers.push_back(
-        count_of(shape.empty() ? 1 : shape.back(), activation_in_words(activation) + " unit"));
+    const std::size_t count = shape.empty() ? 1 : shape.back();
+    const std::string unit = activation_in_words(activation) + " unit";
+    const std::string letter = statement.structure.size_letter(count);
+    layers.push_back(letter.empty() ? count_of(count, unit) : fmt::format("{} {}s", letter, unit));
   }
   return layers;
 }
 
 std::string model_in_words(const Statement& statement) {
   const problem::Structure& structure = statement.structure;
-  if (structure.model == Model::Equations) return "A model computes";
+  if (structure.model == Model::Equations)
+    return structure.letters.empty() ? "A model computes" : "Define";
   if (structure.model == Model::Neuron) {
     return fmt::format("A single {} neuron computes",
                        activation_in_words(structure.activations[0]));
@@ -110,6 +113,7 @@ void state_architecture(Statement& statement, const problem::Architecture& netwo
 std::vector<Calculation> functions_used(const Statement& statement) {
   std::vector<Calculation> functions;
   for (const problem::UserFunction& function : statement.structure.functions) {
+    if (statement.structure.letter(function.name.text) != nullptr) continue;
     functions.push_back(explain::function_defined(function));
   }
   for (const catalog::Function* function : called_functions(statement.context.plan.graph)) {

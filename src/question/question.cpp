@@ -102,6 +102,7 @@ void write_question(const explain::Context& context, const problem::Problem& pro
     std::ranges::move(filled_in(*wording->text, statement, draw),
                       std::back_inserter(statement.section.blocks));
   } else {
+    state_letters(statement);
     state_model(statement);
     state_samples(statement);
     state_loss(statement);
@@ -109,7 +110,7 @@ void write_question(const explain::Context& context, const problem::Problem& pro
     if (context.plan.rule) state_training(statement);
     state_conventions(statement);
   }
-  state_rounding(statement);
+  if (context.structure.letters.empty()) state_rounding(statement);
   for (std::size_t i = 0; wording != nullptr && i < wording->parts.size(); ++i) {
     const problem::Part& part = wording->parts[i];
     solution::PartText& filled = context.solution.part_texts.emplace_back();

@@ -57,7 +57,9 @@ void state_loss(Statement& statement);
 std::string activation_in_words(const Text& typed);
 /// The catalog's functions that the model, the loss and the asks name.
 std::vector<const catalog::Function*> called_functions(const plan::Graph& graph);
-/// question_values.cpp: the samples; then the givens, the parameters and what is supplied.
+/// letters.cpp: what each letter is.
+void state_letters(Statement& statement);
+/// values.cpp: the samples; then the givens, the parameters and what is supplied.
 void state_samples(Statement& statement);
 void state_values(Statement& statement);
 /// question_rule.cpp: the optimizer and how long it runs; then kinks and rounding.

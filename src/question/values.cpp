@@ -52,7 +52,7 @@ Table table_of(const Statement& statement, const problem::Samples& samples) {
 
 void state_set(Statement& statement, const problem::Samples& samples, std::string_view kind,
                const std::vector<std::size_t>* rows) {
-  if (samples.count == 0) return;
+  if (samples.columns.empty()) return;
   const std::string subject = samples.count == 1
                                   ? fmt::format("The {}sample is", kind)
                                   : fmt::format("The {} {}samples are", samples.count, kind);
@@ -68,6 +68,7 @@ void state_set(Statement& statement, const problem::Samples& samples, std::strin
 std::vector<Calculation> listed(const Statement& statement, const problem::NamedValues& values) {
   std::vector<Calculation> equations;
   for (const auto& [name, value] : values) {
+    if (statement.structure.letter(name.text) != nullptr) continue;
     equations.push_back({statement.symbol(name.text, true), {{statement.typed(value)}}});
   }
   return equations;
@@ -124,7 +125,11 @@ void state_samples(Statement& statement) {
     statement.say({fmt::format("The classes are {}, {}.", list_words(structure.classes),
                                is_binary ? "coded as 0 and 1" : "one-hot coded in this order")});
   }
-  state_set(statement, structure.data, structure.test.count > 0 ? "training " : "",
+  problem::Samples numeric = structure.data;
+  std::erase_if(numeric.columns, [&](const NamedValue& column) {
+    return structure.letter(column.name.text) != nullptr;
+  });
+  state_set(statement, numeric, structure.test.count > 0 ? "training " : "",
             dataset ? &dataset->train_rows : nullptr);
   state_set(statement, structure.test, "test ", dataset ? &dataset->test_rows : nullptr);
 }
@@ -135,9 +140,11 @@ void state_values(Statement& statement) {
   std::erase_if(given, [&](const problem::NamedValue& each) {
     return structure.is_only_a_size(each.name.text);
   });
-  if (!given.empty()) statement.tell("You are given", listed(statement, given));
-  if (!structure.parameters.empty()) {
-    statement.tell(parameters_in_words(structure), listed(statement, structure.parameters));
+  if (auto givens = listed(statement, given); !givens.empty()) {
+    statement.tell("You are given", std::move(givens));
+  }
+  if (auto starts = listed(statement, structure.parameters); !starts.empty()) {
+    statement.tell(parameters_in_words(structure), std::move(starts));
   }
   if (!structure.assume.empty()) {
     statement.tell(statement.context.plan.schedule.steps() > 1

@@ -42,7 +42,10 @@ struct Options {
   /// Called now and then during a long run with the steps done and the steps to do. What it throws
   /// cancels the run, and must not be an Error. A check may call it from several threads.
   std::function<void(std::int64_t, std::int64_t)> progress;
-  plan::Edits edits;  ///< How to depart from the problem as it is stated.
+  plan::Edits edits;        ///< How to depart from the problem as it is stated.
+  bool in_letters = false;  ///< Work a numeric problem's general formulas instead.
+  bool expand = false;      ///< A formula has letters only, and no named values.
+  bool exact = false;       ///< A numeric answer also gets its closed form.
 };
 
 /// The same choices for a run of which only `Solution::answers` is wanted.

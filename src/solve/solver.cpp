@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "letters/derivation.hpp"
+#include "letters/stand_in.hpp"
 #include "solve/other_conventions.hpp"
 #include "solve/planned_problem.hpp"
 
@@ -12,13 +14,13 @@ using solution::Solution;
 
 struct Solver::State {
   State(std::shared_ptr<const problem::Structure> planned, Options chosen)
-      : structure(plan::edited(std::move(planned), chosen.edits)),
-        options(std::move(chosen)),
-        whole(*structure, options, true) {}
+      : structure(plan::edited(std::move(planned), chosen.edits)), options(std::move(chosen)) {
+    if (!structure->has_letters() && !options.in_letters) whole.emplace(*structure, options, true);
+  }
 
   std::shared_ptr<const problem::Structure> structure;
   Options options;
-  PlannedProblem whole;
+  std::optional<PlannedProblem> whole;  ///< Empty where the answers are in letters.
   std::optional<PlannedProblem> bare;
   std::optional<OtherConventions> others;
 };
@@ -32,9 +34,10 @@ Solver::~Solver() = default;
 
 Solution Solver::solve(const problem::Problem& problem) {
   State& state = *state_;
+  if (!state.whole) return letters::solve(letters::in_letters(problem), state.options);
   Solution solution;
   try {
-    solution = state.whole.solve(problem);
+    solution = state.whole->solve(problem);
   } catch (const BeyondProof&) {
     throw;
   } catch (const Error&) {
@@ -48,6 +51,7 @@ Solution Solver::solve(const problem::Problem& problem) {
     const std::string warning = state.others->warning(problem, solution);
     if (!warning.empty()) add_note(solution, warning);
   }
+  if (state.options.exact) letters::add_closed_forms(problem, solution);
   return solution;
 }
 

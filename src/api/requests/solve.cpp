@@ -36,6 +36,9 @@ OptionList SolveRequest::options() {
       {"--answers-only", "", "Leave out the working", &answers_only},
       {"--question-only", "", "Write the exam question, without its solution", &question_only},
       {"--no-figures", "", "Leave out the pictures", &no_figures},
+      {"--in-letters", "", "Derive a numeric problem's general formulas", &in_letters},
+      {"--expand", "", "Write formulas in the letters alone, without named values", &expand},
+      {"--exact", "", "Give numbers in closed form too, such as 1/(1 + exp(-0.17))", &exact},
       {"--detail", "DEPTH", "How much working to show", &detail, {"brief", "normal", "full"}},
       {"--mistake", "NAME", "Make this slip on purpose; gradstep list mistakes names them",
        &mistake},
@@ -65,11 +68,17 @@ solution::Options SolveRequest::solving(Host& host, const render::Style& style) 
   if (detail == "brief") chosen.detail = solution::Detail::Brief;
   if (detail == "full") chosen.detail = solution::Detail::Full;
   chosen.every = every.value_or(0);
+  chosen.in_letters = in_letters;
+  chosen.expand = expand;
+  chosen.exact = exact;
   return chosen;
 }
 
 Status SolveRequest::carry_out(Host& host) const {
-  std::vector<Input> inputs = formula.inputs(host, paths);
+  return solve(host, formula.inputs(host, paths));
+}
+
+Status SolveRequest::solve(Host& host, std::vector<Input> inputs) const {
   const std::unique_ptr<Output> file = host.create(output.path);
   const render::Style style = output.style(host, *file);
   return solve_all(std::move(inputs),

@@ -17,12 +17,17 @@ class SolveRequest final : public Request {
   bool answers_only = false;
   bool question_only = false;
   bool no_figures = false;
+  bool in_letters = false;
+  bool expand = false;
+  bool exact = false;
   std::string detail;
   std::string mistake;
   std::optional<std::int64_t> every;
   std::optional<std::int64_t> jobs;
 
   OptionList options() override;
+  /// Solves these problems, whatever `paths` and `formula` hold.
+  Status solve(Host& host, std::vector<Input> inputs) const;
 
  private:
   Status carry_out(Host& host) const override;
