@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/size.hpp"
 #include "base/text.hpp"
 #include "catalog/functions.hpp"
 #include "formula/print.hpp"
@@ -32,6 +33,15 @@ struct Wanted {
   bool has(std::size_t layer) const { return has_all || layers.contains(std::to_string(layer)); }
 };
 using CountAsks = std::vector<Wanted>;
+
+/// The last layer that an ask needs: the one that it names, or all for a total.
+std::size_t last_needed(const Expr& expr, std::size_t layers) {
+  std::size_t last = 0;
+  for (const Expr& arg : expr->args) last = std::max(last, last_needed(arg, layers));
+  if (expr->kind != formula::Kind::Call || problem::find_count_ask(expr->text) == nullptr)
+    return last;
+  return expr->args.empty() ? layers : to_size(as_whole(expr[0]->text).value_or(0));
+}
 
 /// A receptive field builds on those of all earlier layers.
 void collect_layers(const Expr& expr, Wanted& wanted) {
@@ -175,10 +185,12 @@ void write_counts(const Architecture& network, std::span<const Expr> asks, solut
     opening.blocks.emplace_back(Facts{"Letters", {}, std::move(letters)});
   }
   sections.push_back(std::move(opening));
-  for (std::size_t i = 0; i < network.layers.size(); ++i) {
+  std::size_t last = detail == solution::Detail::Full ? network.layers.size() : 0;
+  for (const Expr& each : asks) last = std::max(last, last_needed(each, network.layers.size()));
+  for (std::size_t i = 0; i < last; ++i) {
     sections.push_back(layer_section(network.layers[i], i + 1, asked, solution));
   }
-  sections.push_back(network_section(network, asked));
+  if (last == network.layers.size()) sections.push_back(network_section(network, asked));
 }
 
 std::string count_in_brief(const Expr& call) {

@@ -20,7 +20,9 @@ enum class Kind : std::uint8_t {
   Negate,
   Add,
   Subtract,
-  Multiply,  ///< `text` is " " where the factors stand side by side, as in A x.
+  /// `text` is " " where the factors stand side by side, as in A x, and "·" for two names with
+  /// that sign, which between vectors is the dot product.
+  Multiply,
   Divide,
   Power,
   MatMul,     ///< a @ b

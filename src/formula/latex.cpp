@@ -287,7 +287,8 @@ class LatexReader {
       emit("/", begin);
       read_braced();
       emit("}", begin);
-    } else if (command == "sqrt" && peek() != '[') {
+    } else if (command == "sqrt") {
+      if (peek() == '[') fail(begin, "write this root as a power", "the cube root of x is x^(1/3)");
       emit(" sqrt(", begin);
       read_argument();
       emit(")", begin);

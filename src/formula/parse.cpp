@@ -24,32 +24,10 @@
 #include "formula/precedence.hpp"
 #include "formula/search.hpp"
 #include "formula/symbol.hpp"
-#include "formula/tokens.hpp"
+#include "formula/token_reader.hpp"
 
 namespace gradstep::formula {
 namespace {
-
-using Type = Token::Type;
-
-/// A subtree, with the place where its text starts (at its bracket, if it is in brackets).
-struct Piece {
-  Expr expr;
-  std::size_t begin = 0;
-  int height = 0;
-};
-
-struct Operands {
-  std::vector<Expr> exprs;
-  int height = 0;
-
-  Operands(std::initializer_list<Piece> pieces = {}) {
-    for (const Piece& piece : pieces) add(piece);
-  }
-  void add(const Piece& piece) {
-    exprs.push_back(piece.expr);
-    height = std::max(height, piece.height);
-  }
-};
 
 /// What has been seen directly inside a list's brackets.
 struct ListItem {
@@ -61,21 +39,12 @@ struct ListItem {
 bool needs_no_brackets(const Token& token) {
   constexpr std::string_view functions[] = {"ln",  "log", "log2", "log10", "exp",
                                             "sin", "cos", "tan",  "tanh"};
-  return token.type == Type::Name && std::ranges::count(functions, token.text) > 0;
+  return token.type == Token::Type::Name && std::ranges::count(functions, token.text) > 0;
 }
 
-class Parser {
+class Parser : TokenReader {
  public:
-  Parser(std::string_view text, Span origin) : text_(text), origin_(origin) {
-    if (text.size() > max_length) {
-      fail(0, 1, fmt::format("this formula is too long: the limit is {} characters", max_length),
-           "split it into several equations");
-    }
-    tokens_ = tokenize(text, origin);
-    for (Token& token : tokens_) {
-      if (token.text == "log_2" || token.text == "log_10") token.text.erase(3, 1);
-    }
-  }
+  Parser(std::string_view text, Span origin) : TokenReader(text, origin) {}
 
   Expr formula() {
     const Piece whole = comparison();
@@ -112,51 +81,6 @@ class Parser {
     return peek(1).type == Type::Mark && is_digit(peek(1).text[0]) ? 2 : 1;
   }
   std::string first_name() const { return peek().text + (name_length() == 2 ? peek(1).text : ""); }
-
-  const Token& peek(std::size_t ahead = 0) const {
-    return tokens_[std::min(at_ + ahead, tokens_.size() - 1)];
-  }
-  const Token& previous() const { return tokens_[at_ - 1]; }
-  const Token& take() { return tokens_[at_++]; }
-
-  bool accept(std::string_view symbol) {
-    if (!peek().is(symbol)) return false;
-    ++at_;
-    return true;
-  }
-
-  std::string_view typed(const Token& token) const {
-    return text_.substr(token.begin, token.end - token.begin);
-  }
-  std::string_view typed_since(std::size_t begin) const {
-    return text_.substr(begin, std::max(begin, previous().end) - begin);
-  }
-
-  [[noreturn]] void fail(std::size_t begin, std::size_t end, const std::string& message,
-                         std::string hint = {}) const {
-    throw Error(message, part_of(origin_, begin, end - begin), std::move(hint));
-  }
-  [[noreturn]] void fail(const Token& token, const std::string& message,
-                         std::string hint = {}) const {
-    fail(token.begin, token.end, message, std::move(hint));
-  }
-
-  /// A node for the text from `begin` to the last token taken.
-  Piece node(Kind kind, std::string text, std::size_t begin, Operands operands = {}) const {
-    if (operands.height >= max_height) {
-      fail(previous(),
-           fmt::format("this formula is too long: the limit is {} operations in a chain",
-                       max_height),
-           "split it into several equations, or use a vector and sum(...)");
-    }
-    const Span span = part_of(origin_, begin, typed_since(begin).size());
-    return {Expr(kind, std::move(text), std::move(operands.exprs), span), begin,
-            operands.height + 1};
-  }
-
-  Piece join(Kind kind, const Piece& left, const Piece& right) const {
-    return node(kind, {}, left.begin, {left, right});
-  }
 
   std::optional<Kind> accept_operator(Binding binding) {
     for (const Operator& candidate : operators) {
@@ -227,7 +151,11 @@ class Parser {
     Piece left = factors();
     while (const auto kind = accept_operator(Binding::Product)) {
       if (*kind != Kind::Divide) {
-        left = join(*kind, left, factors());
+        const std::string_view sign = typed(previous());
+        const Piece right = factors();
+        const bool is_dot = (sign == "·" || sign == "⋅" || sign == "\\cdot") &&
+                            left.expr->kind == Kind::Name && right.expr->kind == Kind::Name;
+        left = node(*kind, is_dot ? "·" : "", left.begin, {left, right});
         continue;
       }
       left = join(*kind, left, whole_operand(left.begin));
@@ -342,6 +270,9 @@ class Parser {
   Piece marked(const Piece& base, const Token& token) const {
     const Piece mark = atom(token.text, token.begin);
     if (!is_bound(mark.expr)) {
+      // Only a name takes a mark, so e^{(z)} and (a + b)^{(2)} are powers.
+      if (unindexed(base.expr)->kind != Kind::Name || base.expr->text == "e")
+        return join(Kind::Power, base, mark);
       return join(Kind::Superscript, base, node(Kind::Bracketed, "(", token.begin, {mark}));
     }
     const Expr entry = base.expr->kind == Kind::Name ? as_entry(base.expr) : base.expr;
@@ -382,6 +313,18 @@ class Parser {
 
   Piece name_or_call() {
     const Token& token = take();
+    const bool has_caret = peek().is("^") && peek(1).text == "2";
+    const bool has_braces =
+        peek().is("^") && peek(1).is("{") && peek(2).text == "2" && peek(3).is("}");
+    if (needs_no_brackets(token) &&
+        (has_caret || has_braces || (peek().type == Type::Raised && peek().text == "2"))) {
+      at_ += has_braces ? 4 : has_caret ? 2 : 1;  // tanh²(z) is tanh(z)².
+      if (!at_factor())
+        return join(Kind::Power, atom(token.text, token.begin), atom("2", token.begin));
+      const Piece argument = peek().is("(") ? enclosed(take()) : whole_operand(token.begin);
+      return join(Kind::Power, node(Kind::Call, token.text, token.begin, {argument}),
+                  atom("2", token.begin));
+    }
     if (needs_no_brackets(token) && !peek().is("(") &&
         (peek().type == Type::Number || at_factor())) {
       const Piece argument = signed_power();
@@ -488,56 +431,6 @@ class Parser {
     return node(Kind::Keyword, keyword.text, keyword.begin, {comparison()});
   }
 
-  bool at_closing_bracket() const { return peek().is(")") || peek().is("]") || peek().is("}"); }
-
-  void close(const Token& opening) {
-    const std::string_view closing = opening.is("(")   ? ")"
-                                     : opening.is("[") ? "]"
-                                     : opening.is("{") ? "}"
-                                     : opening.is("⟨") ? "⟩"
-                                                       : std::string_view(opening.text);
-    if (accept(closing)) return;
-    if (peek().type != Type::End && !at_closing_bracket()) refuse_leftover();
-    fail(opening, fmt::format("this bracket \"{}\" is never closed", opening.text),
-         fmt::format("add the missing \"{}\"", closing));
-  }
-
-  [[noreturn]] void refuse_missing_value() const {
-    if (peek().type != Type::End) {
-      fail(peek(),
-           fmt::format("a number, a name or a bracket is missing before \"{}\"", typed(peek())));
-    }
-    if (at_ == 0) fail(peek(), "the formula is empty");
-    fail(previous(), fmt::format("the formula ends too early, after \"{}\"", typed(previous())),
-         "a number, a name or a bracket must follow");
-  }
-
-  /// Explains a token that follows a complete formula.
-  [[noreturn]] void refuse_leftover() const {
-    const Token& token = peek();
-    if (token.is("=")) {
-      fail(token, "a single \"=\" cannot stand here",
-           "write == to compare; an equation has one name on its left, as in z = w*x + b");
-    }
-    if (at_closing_bracket()) {
-      fail(token, fmt::format("this bracket \"{}\" was never opened", token.text));
-    }
-    if (token.is(",")) {
-      fail(token, "a comma cannot stand here",
-           "write a decimal with a point (0.5), and a list in square brackets ([1, 2])");
-    }
-    const auto left = typed(previous()), right = typed(token);
-    std::string hint = "write * between them for a product";
-    if (previous().type == Type::Name && !token.is("√")) {
-      hint = fmt::format("write {0}*{1} for a product, or {0}({1}) for a function", left, right);
-    }
-    fail(token, fmt::format("an operator is missing between \"{}\" and \"{}\"", left, right), hint);
-  }
-
-  std::string_view text_;
-  Span origin_;
-  std::vector<Token> tokens_;
-  std::size_t at_ = 0;
   int nesting_ = 0;
   ListItem* list_ = nullptr;      ///< Set directly inside a list's brackets.
   std::string_view closing_bar_;  ///< The | or ‖ that would close the innermost bracket.

@@ -97,7 +97,7 @@ class Printer {
     const bool spaced = sign.kind != Kind::Multiply && sign.kind != Kind::Divide;
     for (std::size_t i = 1; i < expr->args.size(); ++i) {
       if (spaced) out += ' ';
-      out += sign.symbol;
+      out += expr->text == "·" ? expr->text : sign.symbol;
       if (spaced) out += ' ';
       bracket_if(binding_of(expr[i]) <= sign.binding || starts_with_minus(expr[i]), expr[i]);
     }

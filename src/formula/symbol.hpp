@@ -1,4 +1,4 @@
-// How names look on paper.
+// How names look on paper. A name's `look` is the tree that draws it: ŷ for yhat, w₁ for w1.
 #pragma once
 
 #include <string_view>

@@ -212,6 +212,7 @@ class Scanner {
   bool read_mark(std::string& out) {
     const bool is_square = peek() == '^' && peek(1) == '[' && is_digit(peek(2)) && peek(3) == ']';
     if (!is_square && peek() != U'⁽') return false;
+    const std::size_t begin = at_;
     if (is_square) advance();
     for (advance();; advance()) {
       const char raised =
@@ -219,7 +220,10 @@ class Scanner {
       if (!is_alphanumeric(raised)) break;
       out += raised;
     }
-    if (out.empty() || peek() != (is_square ? U']' : U'⁾')) refuse_character();
+    if (out.empty() || peek() != (is_square ? U']' : U'⁾')) {
+      at_ = begin;
+      refuse_character();
+    }
     advance();
     return true;
   }

@@ -17,9 +17,9 @@ using formula::Definition;
 using formula::Expr;
 
 /// A template with its counters filled in.
-class Instance {
+class FilledTemplate {
  public:
-  Instance(const Text& pattern, const Bindings& counters) : pattern_(pattern) {
+  FilledTemplate(const Text& pattern, const Bindings& counters) : pattern_(pattern) {
     const std::string& typed = pattern.text;
     for (std::size_t at = 0; at < typed.size();) {
       const std::size_t close = typed[at] == '{' ? typed.find('}', at) : at;
@@ -108,12 +108,12 @@ class Unroller {
 
  private:
   void add_equation(const Text& typed) {
-    spend(typed.text.size(), typed.span);
+    count_towards_limit(typed.text.size(), typed.span);
     equations.push_back(counters_.empty() ? read_equation(typed)
-                                          : Instance(typed, counters_).parse());
+                                          : FilledTemplate(typed, counters_).parse());
   }
 
-  void spend(std::size_t bytes, Span span) {
+  void count_towards_limit(std::size_t bytes, Span span) {
     bytes_ += bytes;
     if (equations.size() < max_equations && rounds_ <= max_equations && bytes_ <= max_formula_bytes)
       return;
@@ -126,7 +126,7 @@ class Unroller {
   std::int64_t read_bound(const Json& json) {
     if (counters_.empty() || decimal_in(json)) return read_whole(json, 0, max_steps);
     Text typed = read_text(json);
-    spend(typed.text.size(), typed.span);
+    count_towards_limit(typed.text.size(), typed.span);
     std::ranges::replace(typed.text, '{', '(');
     std::ranges::replace(typed.text, '}', ')');
     return evaluate_whole(formula::parse(typed.text, typed.span), counters_, typed.span);
@@ -150,7 +150,7 @@ class Unroller {
     const std::int64_t rounds =
         falls ? first - last + 1 : std::max<std::int64_t>(last - first + 1, 0);
     rounds_ += rounds;
-    spend(1, to.span);
+    count_towards_limit(1, to.span);
     counters_.push_back({counter.text});
     for (std::int64_t round = 0; round < rounds; ++round) {
       counters_.back().value = falls ? first - round : first + round;

@@ -44,8 +44,8 @@ std::vector<formula::Definition> read_project(const Json& json) {
   return project;
 }
 
-/// Whether a key that is not in the tables is a slip, as opposed to a setting for the plan to
-/// judge.
+/// Whether an unknown key is misspelt or misplaced. Any other may be a setting of the optimizer,
+/// which only the planner knows.
 bool is_stray(const Json& member, const Optimizer& optimizer) {
   const std::string& key = member.key.text;
   const auto uses_key = [&](const formula::Definition& line) {

@@ -14,9 +14,9 @@ namespace gradstep::problem {
 namespace {
 
 /// Checks that nested lists form a tensor. A formula may stand for a part of any shape.
-class Survey {
+class TensorShape {
  public:
-  Survey(const Json& json, std::string_view name) : name_(name) { visit(json); }
+  TensorShape(const Json& json, std::string_view name) : name_(name) { visit(json); }
 
   bool has_formula() const { return has_formula_; }
 
@@ -135,9 +135,9 @@ void Numbers::add(const std::string& decimal, Span span) {
 }
 
 Value read_value(const Json& json, std::string_view name, Numbers& numbers) {
-  const Survey survey(json, name);
-  if (survey.has_formula()) return {.formula = as_formula(json), .span = json.span};
-  Value value{.shape = survey.shape(), .first = numbers.values.size(), .span = json.span};
+  const TensorShape tensor(json, name);
+  if (tensor.has_formula()) return {.formula = as_formula(json), .span = json.span};
+  Value value{.shape = tensor.shape(), .first = numbers.values.size(), .span = json.span};
   collect(json, numbers);
   return value;
 }

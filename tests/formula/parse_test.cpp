@@ -88,7 +88,7 @@ TEST_CASE("calls take keywords, and anything takes indices") {
 }
 
 TEST_CASE("text pasted from a PDF reads like typed text") {
-  CHECK(reads_as("θ₁\u00a0−\u2009η·∂L/∂θ₁", "theta1 - eta*dL/dtheta1"));
+  CHECK(reads_as("θ₁\u00a0−\u2009η·∂L/∂θ₁", "theta1 - eta·dL/dtheta1"));
   CHECK(reads_as("½(ŷ – y\u0302)²", "(1/2)*(yhat - yhat)^2"));
   CHECK(reads_as("σ(Wᵀ × x) ⊙ σ ÷ √v ≥ 2π", "sigmoid(W^T*x) .* sigma/sqrt(v) >= 2*pi"));
   CHECK(reads_as("1e−8 ≠ 10⁻¹²", "1e-8 != 10^-12"));

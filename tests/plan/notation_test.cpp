@@ -61,6 +61,10 @@ TEST_CASE("norms, subscripts, LaTeX and other names of functions") {
   CHECK(printed(algebra, "‖v‖₁ + ‖v‖_∞ + ||x||^2 + |-2|") == "14");
   CHECK(printed(algebra, R"(\frac{1}{2}\left\| \mathbf{x} \right\|_2^2 w_1)") == "12.5");
   CHECK(printed(algebra, "A_{12} + x_2 + x_n + Σ(x)") == "8");
+  CHECK(printed(algebra, "x · v") == "1");
+  CHECK(printed(algebra,
+                R"(\mathbf{x} \cdot \mathbf{v} + 2^{(3)} + \cos^2(0) + \sin^{2} a + cos²(a))") ==
+        "11");
   CHECK(printed(algebra, "logsig(0) + tansig(0) + purelin(2)") == "2.5");
 }
 

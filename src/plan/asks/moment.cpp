@@ -11,13 +11,13 @@ using formula::Expr;
 using formula::Kind;
 
 /// When a value exists: between steps, whenever the model is evaluated, or only during a step.
-/// A formula has the last of its parts' tenses.
-enum class Tense { Fixed, Model, During };
+/// A formula exists only when all its parts do, so it has the latest of these among them.
+enum class Lifetime { Fixed, Model, During };
 
-Tense tense_of_name(const std::string& name, const AskNames& names) {
+Lifetime lifetime_of_name(const std::string& name, const AskNames& names) {
   if (const NodeId value = names.step.find(name); value != none) {
     const Role role = names.graph.equations[names.graph.equation_of(value)].role;
-    return role <= Role::Scaling ? Tense::Fixed : Tense::Model;
+    return role <= Role::Scaling ? Lifetime::Fixed : Lifetime::Model;
   }
   const bool is_of_update =
       std::ranges::any_of(names.graph.equations, [&](const Equation& equation) {
@@ -25,14 +25,14 @@ Tense tense_of_name(const std::string& name, const AskNames& names) {
                equation.role < Role::Classification &&
                (equation.name == name || equation.symbol == name);
       });
-  if (name == "learning_rate" || is_of_update) return Tense::During;
+  if (name == "learning_rate" || is_of_update) return Lifetime::During;
   const bool is_of_model = names.is_loss(name) || name == "sample_loss" || name == "prediction";
-  return is_of_model ? Tense::Model : Tense::Fixed;
+  return is_of_model ? Lifetime::Model : Lifetime::Fixed;
 }
 
 /// The names inside the problem's own functions count too, apart from their arguments.
-Tense tense_of(const Expr& ask, const AskNames& names) {
-  Tense tense = Tense::Fixed;
+Lifetime lifetime_of(const Expr& ask, const AskNames& names) {
+  Lifetime lifetime = Lifetime::Fixed;
   std::set<const problem::UserFunction*> opened;
   std::vector<std::pair<Expr, const problem::UserFunction*>> pending = {{ask, nullptr}};
   while (!pending.empty()) {
@@ -42,16 +42,16 @@ Tense tense_of(const Expr& ask, const AskNames& names) {
     const std::string& name = expr->text;
     const bool is_argument = inside != nullptr && std::ranges::count(inside->parameters, name) > 0;
     if (expr->kind == Kind::Name && !is_argument) {
-      tense = std::max(tense, tense_of_name(name, names));
+      lifetime = std::max(lifetime, lifetime_of_name(name, names));
     }
     if (expr->kind != Kind::Call) continue;
     if (const problem::UserFunction* own = names.structure.own_function(name)) {
       if (opened.insert(own).second) pending.emplace_back(own->body, own);
     } else if (AskNames::differentiates(name) || names.is_optimizer_value(name)) {
-      return Tense::During;
+      return Lifetime::During;
     }
   }
-  return tense;
+  return lifetime;
 }
 
 void require_step_is_run(const problem::Ask& ask, bool after, const Schedule& schedule) {
@@ -75,9 +75,9 @@ Moment moment_of(const problem::Ask& ask, const Expr& standard, const AskNames& 
                  const Schedule& schedule) {
   bool after = ask.ending == problem::Ask::Ending::After;
   if (ask.ending == problem::Ask::Ending::None) {
-    const Tense tense = tense_of(standard, names);
+    const Lifetime lifetime = lifetime_of(standard, names);
     const bool runs_on = schedule.steps() > 1 || schedule.may_stop_sooner;
-    after = tense == Tense::Fixed || (tense == Tense::Model && runs_on);
+    after = lifetime == Lifetime::Fixed || (lifetime == Lifetime::Model && runs_on);
   }
   require_step_is_run(ask, after, schedule);
   // Without an optimizer there is one pass, and "after" it nothing has changed.

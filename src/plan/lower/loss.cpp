@@ -11,8 +11,8 @@
 namespace gradstep::plan {
 namespace {
 
-/// Where the text was meant as a loss's name, says so instead of what is wrong with it as a
-/// formula.
+/// A loss that fails as a formula may be a misspelt name, such as "cross entrpy". If so, throws
+/// an Error that says that.
 void refuse_as_name(const Text& typed, bool has_model) {
   std::vector<std::string> names;
   for (const catalog::Loss& loss : catalog::losses()) names.emplace_back(loss.name);

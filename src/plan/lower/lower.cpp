@@ -54,6 +54,7 @@ const formula::Definition* model_equation(const problem::Structure& structure,
   if (catalog::find_function(name) != nullptr || name == "grad" || name == "hessian") {
     hint = fmt::format("write {}(...)", name);
   }
+  if (name == "Sigma") hint = "for a sum write Σ(...), or Σᵢ with an index";
   const bool is_new_name = hint.empty();
   if (is_new_name) {
     hint = known.empty()
@@ -169,8 +170,8 @@ NodeId Lowering::marked(const Expr& expr) {
   if (expr[0]->kind == Kind::Name && mark->kind == Kind::Number) {
     return name({Kind::Name, expr[0]->text + mark->text, {}, expr->span});
   }
-  if (expr[0]->kind != Kind::Name) {
-    throw Error("a mark in brackets stands above a name", graph.here,
+  if (expr[0]->kind != Kind::Name || graph.size((*this)(expr[0])) == 1) {
+    throw Error("a mark in brackets picks a layer or a row, and this has none", graph.here,
                 "write a power without them, as in x^2");
   }
   return index({Kind::Index, {}, {expr[0], mark}, expr->span});

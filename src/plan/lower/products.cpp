@@ -93,8 +93,8 @@ NodeId Lowering::multiply(const Expr& expr, NodeId a, NodeId b) {
       dialect.entrywise && !has_row && (!has_no_sign || !has_matrix || left == right);
   if (graph.size(a) == 1 || graph.size(b) == 1 || is_entrywise)
     return arithmetic(Kind::Multiply, a, b);
-  if (has_row || (has_no_sign && has_matrix) || (is_matrix(left) && is_vector(right)) ||
-      (left.size() == 1 && is_matrix(right))) {
+  if (has_row || (expr->text == "·" && !has_matrix) || (has_no_sign && has_matrix) ||
+      (is_matrix(left) && is_vector(right)) || (left.size() == 1 && is_matrix(right))) {
     return matrix_times(a, b);
   }
   throw Error(fmt::format("{} between {} and {} could mean two things",
