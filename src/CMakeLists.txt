@@ -66,7 +66,8 @@ endforeach()
 
 # The files of problems/ become string literals, for `gradstep new`.
 file(GLOB built_in_files CONFIGURE_DEPENDS
-     ${PROJECT_SOURCE_DIR}/problems/*.json ${PROJECT_SOURCE_DIR}/problems/*.csv)
+     ${PROJECT_SOURCE_DIR}/problems/*.json ${PROJECT_SOURCE_DIR}/problems/*.csv
+     ${PROJECT_SOURCE_DIR}/problems/exam/exam.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${built_in_files})
 foreach(file IN LISTS built_in_files)
   cmake_path(GET file FILENAME name)

@@ -23,6 +23,7 @@ struct Example {
   std::string_view text;
 };
 
-std::vector<Example> examples();
+/// The problems, and `with_exam` the exam file too.
+std::vector<Example> examples(bool with_exam = false);
 
 }  // namespace gradstep::api

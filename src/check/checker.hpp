@@ -24,6 +24,8 @@ class Checker {
   void rest() { reruns_.forget(); }
 
   std::size_t asks() const { return asks_; }
+  /// The problem's structure with the asks that are answered first.
+  const std::shared_ptr<const problem::Structure>& asked() const { return asked_; }
   const Reruns& reruns() const { return reruns_; }
   const solution::Options& options() const { return options_; }
 

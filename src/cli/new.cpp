@@ -58,7 +58,7 @@ class New final : public api::Request {
     return api::Done;
   }
 
-  const std::vector<api::Example> kinds_ = api::examples();
+  const std::vector<api::Example> kinds_ = api::examples(true);
   std::string kind_;
   std::string path_;
 };

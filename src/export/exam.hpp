@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "generate/exam.hpp"
+#include "generate/record.hpp"
 #include "render/render.hpp"
 
 namespace gradstep::exporting {
@@ -20,6 +21,12 @@ void write_paper(const Sink& sink, generate::Exam& exam, const generate::ItemSty
 /// A row for each version and a column for each ask, as `gradstep check --class` reads them.
 void write_answer_table(const Sink& sink, generate::Exam& exam, generate::ItemStyle items,
                         const render::Style& style);
+
+/// A header alone, with a column for each part of one version.
+std::string blank_responses(std::span<const generate::Item> items);
+
+/// For the record of a multiple-choice exam.
+std::vector<generate::RecordedOptions> recorded_options(const generate::Item& item);
 
 /// Moodle XML, with a category for each problem.
 void write_moodle(const Sink& sink, generate::Exam& exam, generate::ItemStyle items);

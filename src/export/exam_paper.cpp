@@ -1,144 +1,42 @@
-// Question sheets and their keys. All sheets come before all keys, so that the first pages can be
-// handed out as they are.
+#include "export/exam_paper.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "export/exam.hpp"
 #include "export/exam_wording.hpp"
-#include "render/escape.hpp"
 #include "render/writers.hpp"
-#include "solution/solution.hpp"
 
 namespace gradstep::exporting {
 namespace {
 
 using document::Document;
-using document::Prose;
 using document::Section;
+using generate::Asked;
 using generate::Item;
 using generate::Part;
-using render::Format;
-using render::Style;
-
-/// What a page needs beyond its documents. A "#" is a place for text.
-struct Furniture {
-  void (*escape)(std::string&, std::string_view);
-  std::string_view new_page;
-  std::string_view running_head;  ///< Starts a version's pages, and numbers them from 1.
-  std::string_view head;          ///< With the exam's title and the version.
-  std::string_view answers;       ///< Round the places for the answers.
-  std::string_view line;          ///< For one number, with the ask's letter.
-  std::string_view box;           ///< The same for a vector or a matrix.
-  std::string_view room;          ///< To work in.
-};
-
-// clang-format off
-constexpr Furniture latex_furniture{
-    render::append_latex,
-    "\\clearpage\n",
-    // Under the class option twoside, this starts each version on a sheet of its own.
-    "\\cleardoublepage\\setcounter{page}{1}\\pagestyle{myheadings}\\markboth{#}{#}\n",
-    R"(\thispagestyle{empty}\parbox[b]{0.7\linewidth}{\raggedright\large\bfseries\strut #}\hfill
-\fbox{\large\bfseries #}\par\bigskip
-Name \hrulefill\quad Student number \rule{35mm}{0.4pt}\par
-)",
-    "\\begingroup\\raggedright\\baselineskip=10mm\\lineskiplimit=2mm\\lineskip=3mm\n#\\par\\endgroup\n",
-    "\\mbox{\\makebox[2em][l]{#}\\rule{27mm}{0.4pt}}\\quad\n",
-    "\\mbox{\\makebox[2em][l]{#}\\framebox[66.5mm]{\\rule{0pt}{16mm}}}\\quad\n",
-    "\\par\\bigskip\\vbox to 70mm{\\hbox{\\bfseries Working}\\vss}\n"};
-
-constexpr std::string_view html_page_break = "\n<div style=\"break-before: page\"></div>\n\n";
-
-constexpr Furniture html_furniture{
-    render::append_html,
-    html_page_break,
-    "",
-    R"(<header><p style="display: flex; justify-content: space-between; gap: 1em; font-size: 1.2em">
-<b>#</b> <b style="white-space: nowrap">#</b></p>
-<p style="display: flex; gap: .5em; margin-top: 1.5em">
-Name <span style="flex: 2; border-bottom: 1px solid"></span>
-Student number <span style="flex: 1; border-bottom: 1px solid"></span></p></header>
-)",
-    "<div style=\"display: flex; flex-wrap: wrap; align-items: end; gap: 1.2em; margin: 1.5em 0\">\n#</div>\n",
-    "<span style=\"width: 9em; border-bottom: 1px solid\">#</span>\n",
-    "<span style=\"width: 19em; height: 5em; border: 1px solid\">&nbsp;#</span>\n",
-    "<div style=\"height: 70mm; break-inside: avoid\"><b>Working</b></div>\n"};
-
-constexpr Furniture markdown_furniture{
-    render::append_markdown,
-    html_page_break,
-    "",
-    R"(---
-
-#
-
-**#** &emsp; Name: \_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_ &emsp; Student number: \_\_\_\_\_\_\_\_\_\_
-
-)",
-    "\n#",
-    R"(#&nbsp;\_\_\_\_\_\_\_\_\_\_\_\_ &emsp;
-)",
-    R"(#&nbsp;\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_\_ &emsp;
-)",
-    "\n**Working**\n\n<div style=\"height: 70mm\"></div>\n"};
-// clang-format on
-
-std::string letter_of_part(const Item& item, std::size_t part) {
-  return item.parts.size() == 1 ? "" : solution::letter_of_ask(part);
-}
-
-/// Single values stand side by side, and vectors and matrices one below another.
-void add_options(const Part& part, Section& section) {
-  constexpr std::size_t in_a_row = 5;
-  document::Table table;
-  for (std::size_t place = 0; place < part.options.size(); ++place) {
-    Prose value = value_of(part.options[place], part.answer.shape);
-    value.insert(value.begin(), letter_of_option(place) + ") ");
-    if (part.answer.entries.size() > 1) {
-      section.blocks.emplace_back(document::Paragraph{std::move(value)});
-      continue;
-    }
-    if (place % in_a_row == 0) table.rows.emplace_back();
-    table.rows.back().push_back(std::move(value));
-  }
-  if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
-}
-
-/// Takes the place of the list of what to find.
-Section list_options(const Item& item) {
-  Section section{
-      .blocks = {document::Paragraph{
-          {item.parts.size() == 1 ? "Circle one letter." : "Circle one letter in each part."}}}};
-  for (std::size_t i = 0; i < item.parts.size(); ++i) {
-    const Part& part = item.parts[i];
-    Prose wording = part.wording;
-    if (item.parts.size() > 1) wording.insert(wording.begin(), letter_of_part(item, i) + " ");
-    section.blocks.emplace_back(document::Paragraph{std::move(wording)});
-    add_options(part, section);
-  }
-  return section;
-}
+using generate::points_text;
 
 /// The right letters, and where each wrong option comes from.
 Section explain_options(const Item& item) {
   document::Table table{.header = {{"Part"}, {"Option"}, {"Value"}, {"Source"}}};
   std::string letters;
-  for (std::size_t i = 0; i < item.parts.size(); ++i) {
-    const Part& part = item.parts[i];
-    if (part.options.empty()) continue;
-    letters += fmt::format("{}{} {}", letters.empty() ? "" : ", ", letter_of_part(item, i),
-                           letter_of_right(part.options));
-    for (std::size_t place = 0; place < part.options.size(); ++place) {
-      const generate::Option& option = part.options[place];
-      const std::string source = option.is_right       ? "right"
-                                 : option.slip.empty() ? "made up: no slip gives it"
-                                                       : "slip: " + option.slip;
-      table.rows.push_back({{place == 0 ? solution::letter_of_ask(i) : ""},
-                            {letter_of_option(place)},
-                            value_of(option, part.answer.shape),
-                            {source}});
+  for (const Part& part : item.parts) {
+    for (const Asked& asked : part.asks) {
+      if (asked.options.empty()) continue;
+      letters += fmt::format("{}{} {}", letters.empty() ? "" : ", ", part.letter,
+                             letter_of_right(asked.options));
+      for (std::size_t place = 0; place < asked.options.size(); ++place) {
+        const generate::Option& option = asked.options[place];
+        const std::string source = option.is_right       ? "right"
+                                   : option.slip.empty() ? "made up: no slip gives it"
+                                                         : "slip: " + option.slip;
+        table.rows.push_back({{place == 0 ? part.letter : ""},
+                              {letter_of_option(place)},
+                              value_of(option, asked.answer.shape),
+                              {source}});
+      }
     }
   }
   return {.heading = "Options",
@@ -146,110 +44,216 @@ Section explain_options(const Item& item) {
           .blocks = {std::move(table)}};
 }
 
-class PaperWriter {
- public:
-  PaperWriter(const Sink& sink, generate::Exam& exam, const generate::ItemStyle& items,
-              const Style& style)
-      : sink_(sink),
-        exam_(exam),
-        items_(items),
-        style_(style),
-        furniture_(style.format == Format::Latex  ? latex_furniture
-                   : style.format == Format::Html ? html_furniture
-                                                  : markdown_furniture) {}
-
-  void write(bool with_sheets) {
-    render::write_opening(out_, style_, exam_.title().empty() ? "Exam" : exam_.title());
-    if (style_.fragment && style_.format == Format::Latex) render::write_latex_macros(out_);
-    for (std::size_t version = 1; with_sheets && version <= exam_.versions(); ++version)
-      sheet(version);
-    for (std::size_t version = 1; items_.key != generate::Key::None && version <= exam_.versions();
-         ++version)
-      key(version);
-    render::write_closing(out_, style_);
-    sink_(out_);
-  }
-
- private:
-  auto text(std::string_view words) {
-    return [this, words] { furniture_.escape(out_, words); };
-  }
-
-  void start_pages(std::string_view name) {
-    if (std::exchange(started_, true)) out_ += furniture_.new_page;
-    if (!furniture_.running_head.empty())
-      render::spell(out_, furniture_.running_head, text(name), text(name));
-  }
-
-  void document(const Document& content) {
-    render::write_document(out_, content, {style_.format});
-    sink_(out_);
-    out_.clear();
-  }
-
-  void places_for_answers(const Item& item) {
-    for (std::size_t i = 0; i < item.parts.size(); ++i) {
-      render::spell(out_,
-                    item.parts[i].answer.entries.size() > 1 ? furniture_.box : furniture_.line,
-                    text(item.parts.size() > 1 ? solution::letter_of_ask(i) : "Ans."));
-    }
-  }
-
-  void sheet(std::size_t version) {
-    generate::ItemStyle items = items_;
-    items.key = generate::Key::None;
-    const std::string name = fmt::format("Version {}", version);
-    const std::size_t problems = exam_.problems().size();
-    for (std::size_t problem = 0; problem < problems; ++problem) {
-      Item item = exam_.item(problem, version, items);
-      if (problem == 0) {
-        start_pages(name);
-        render::spell(out_, furniture_.head,
-                      text(exam_.title() == item.question.title ? "" : exam_.title()), text(name));
-      } else {
-        out_ += furniture_.new_page;
-      }
-      item.question.title = render::title_of(item.question, problems > 1 ? problem + 1 : 0);
-      if (items.choices > 0) item.question.at(document::Section::Id::Asks) = list_options(item);
-      document(item.question);
-      if (items.choices == 0)
-        render::spell(out_, furniture_.answers, [&] { places_for_answers(item); });
-      out_ += furniture_.room;
-    }
-  }
-
-  /// Bare answers are short, so their keys share pages.
-  void key(std::size_t version) {
-    const bool has_own_pages = items_.key == generate::Key::Worked || items_.choices > 0;
-    for (std::size_t problem = 0; problem < exam_.problems().size(); ++problem) {
-      Item item = exam_.item(problem, version, items_);
-      if (problem == 0 && (has_own_pages || version == 1)) {
-        start_pages(fmt::format("Key{}, seed {}",
-                                has_own_pages ? fmt::format(" to version {}", version) : "",
-                                exam_.seed()));
-      } else {
-        out_ += '\n';
-      }
-      item.key.title = fmt::format("Key to version {}. {}", version, problem_name(exam_, problem));
-      if (items_.choices > 0) item.key.sections.push_back(explain_options(item));
-      document(item.key);
-    }
-  }
-
-  const Sink& sink_;
-  generate::Exam& exam_;
-  const generate::ItemStyle& items_;
-  const Style& style_;
-  const Furniture& furniture_;
-  std::string out_;
-  bool started_ = false;
+/// A box for an answer, in millimetres.
+struct BoxShape {
+  std::size_t rows = 1;
+  std::size_t columns = 1;
+  std::size_t width = 30;
+  std::size_t height = 9;
 };
+
+/// A cell for each entry, as the entries stand; or one large box where they are too many.
+BoxShape box_shape(const solution::Answer& answer) {
+  constexpr std::size_t most_columns = 6, most_rows = 8;
+  const std::size_t entries = answer.entries.size();
+  if (entries == 0) return {1, 1, 110, 14};
+  if (entries == 1) return {};
+  const std::size_t columns = answer.shape.back();
+  if (columns > most_columns || entries / columns > most_rows) return {1, 1, 120, 40};
+  return {entries / columns, columns, 20, 9};
+}
 
 }  // namespace
 
+PaperWriter::PaperWriter(Sink sink, const generate::Exam& exam, render::Style style)
+    : sink_(std::move(sink)),
+      exam_(exam),
+      style_(std::move(style)),
+      markup_(page_markup(style_.format)) {
+  style_.letter_paper = exam.settings.letter_paper;
+  style_.preamble = exam.settings.preamble;
+  render::write_opening(out_, style_, exam.title().empty() ? "Exam" : exam.title());
+  if (style_.fragment && style_.format == render::Format::Latex) render::write_latex_macros(out_);
+  out_ += markup_.definitions;
+  if (style_.format == render::Format::Html && exam.settings.is_exam_file)
+    put("<style>@page { size: #; }</style>\n", {style_.letter_paper ? "letter" : "A4"});
+}
+
+std::string PaperWriter::with(std::string_view markup,
+                              std::initializer_list<std::string_view> filled) {
+  std::string out;
+  for (const std::string_view text : filled) {
+    const std::size_t place = markup.find('#');
+    if (place == std::string_view::npos) break;
+    (out += markup.substr(0, place)) += text;
+    markup.remove_prefix(place + 1);
+  }
+  return out += markup;
+}
+
+void PaperWriter::put(std::string_view markup, std::initializer_list<std::string_view> filled) {
+  out_ += with(markup, filled);
+}
+
+std::string PaperWriter::escaped(std::string_view words) const {
+  std::string out;
+  markup_.escape(out, words);
+  return out;
+}
+
+std::string PaperWriter::set(const document::Prose& prose) const {
+  std::string out;
+  render::write_prose(out, prose, style_.format);
+  return out;
+}
+
+std::string PaperWriter::set(const Document& document) const {
+  std::string out;
+  render::write_document(out, document, {style_.format});
+  return out;
+}
+
+void PaperWriter::start_pages(const std::string& label, const std::string& name,
+                              std::size_t likely) {
+  if (std::exchange(started_, true)) put(markup_.new_page);
+  put(markup_.first_page, {label, escaped(name), std::to_string(likely)});
+}
+
+void PaperWriter::end_pages(const std::string& label) {
+  put(markup_.last_page, {label});
+  sink_(std::exchange(out_, {}));
+}
+
+void PaperWriter::cover(const std::string& version, Items items) {
+  put(markup_.cover, {escaped(exam_.title()), escaped(version)});
+  if (!exam_.settings.instructions.empty())
+    out_ += set(Document{{}, {{.heading = "Instructions", .blocks = exam_.settings.instructions}}});
+  std::string rows;
+  double total = 0;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    rows += with(markup_.points_row,
+                 {std::to_string(i + 1), escaped(items[i].title), points_text(items[i].points())});
+    total += items[i].points();
+  }
+  put(markup_.points_table, {rows + with(markup_.points_row, {"Total", "", points_text(total)})});
+}
+
+std::string PaperWriter::options_of(const Part& part) const {
+  std::string out;
+  for (const Asked& asked : part.asks) {
+    std::string options = part.asks.size() > 1 ? set(asked.name) + ": " : "";
+    for (std::size_t place = 0; place < asked.options.size(); ++place) {
+      options += with(markup_.option, {letter_of_option(place),
+                                       set(value_of(asked.options[place], asked.answer.shape))});
+    }
+    if (!asked.options.empty()) out += with(markup_.options, {options});
+  }
+  return out;
+}
+
+std::string PaperWriter::box_for(const Asked& asked, bool is_alone) const {
+  const BoxShape shape = box_shape(asked.answer);
+  std::string cells, rows;
+  for (std::size_t i = 0; i < shape.columns; ++i)
+    cells += with(markup_.cell, {std::to_string(shape.width), std::to_string(shape.height)});
+  for (std::size_t i = 0; i < shape.rows; ++i) rows += with(markup_.box_row, {cells});
+  document::Prose name = asked.name;
+  name.emplace_back(is_symbol(asked.name) ? " =" : ":");
+  return with(markup_.box, {is_symbol(asked.name) || !is_alone ? set(name) : "", rows});
+}
+
+void PaperWriter::part(const Part& part, bool shows_points) {
+  const std::string text = set(Document{{}, {{.why = part.opening, .blocks = part.further}}});
+  put(markup_.part, {part.letter, text + options_of(part),
+                     shows_points ? escaped("[" + solve::points_in_words(part.points) + "]") : ""});
+  if (part.asks.empty()) {
+    for (int line = 0; line < std::clamp(2 * part.points, 3.0, 10.0); ++line)
+      put(markup_.ruled_line);
+    return;
+  }
+  // More points stand for more work. What is left of the page is shared in the same way.
+  const double work = std::clamp(part.points, 1.0, 8.0);
+  put(markup_.room, {points_text(shows_points ? 3 * work : 0), points_text(work)});
+  std::string boxes;
+  for (const Asked& asked : part.asks) {
+    if (asked.options.empty()) boxes += box_for(asked, part.asks.size() == 1);
+  }
+  if (!boxes.empty()) put(markup_.boxes, {boxes});
+}
+
+void PaperWriter::sheet(std::size_t version, Items items) {
+  const bool has_cover = exam_.settings.is_exam_file;
+  const std::string name = fmt::format("Version {}", version);
+  const std::string label = fmt::format("sheet{}", version);
+  start_pages(label, name, items.size() + (has_cover ? 1 : 0));
+  if (has_cover) {
+    cover(name, items);
+  } else {
+    put(markup_.head, {escaped(exam_.title() == items[0].title ? "" : exam_.title()), name});
+  }
+  for (std::size_t problem = 0; problem < items.size(); ++problem) {
+    const Item& item = items[problem];
+    if (problem > 0 || has_cover) {
+      put(markup_.new_page);
+      put(markup_.page_name, {name});
+    }
+    const bool shows_points = has_cover || item.has_points;
+    Document question{items.size() > 1 || has_cover ? problem_name(exam_, problem) : item.title,
+                      {{.blocks = item.statement}}};
+    if (shows_points && !question.title.empty())
+      question.title += " (" + solve::points_in_words(item.points()) + ")";
+    if (exam_.settings.choices > 0) {
+      question.sections[0].blocks.emplace_back(document::Paragraph{
+          {item.parts.size() == 1 ? "Circle one letter." : "Circle one letter in each row."}});
+    }
+    out_ += set(question);
+    for (const Part& each : item.parts) part(each, shows_points);
+  }
+  end_pages(label);
+}
+
+void PaperWriter::key(std::size_t version, Items items, bool own_pages) {
+  const std::string label = fmt::format("key{}", own_pages ? version : 0);
+  if (own_pages || version == 1) {
+    start_pages(
+        label,
+        fmt::format("Key{}, seed {}", own_pages ? fmt::format(" to version {}", version) : "",
+                    exam_.settings.seed),
+        1);
+  }
+  for (std::size_t problem = 0; problem < items.size(); ++problem) {
+    Document key = items[problem].key;
+    key.title = fmt::format("Key to version {}. {}", version, problem_name(exam_, problem));
+    if (exam_.settings.choices > 0) key.sections.push_back(explain_options(items[problem]));
+    (out_ += '\n') += set(key);
+  }
+  if (own_pages || version == exam_.versions()) return end_pages(label);
+  sink_(std::exchange(out_, {}));
+}
+
+void PaperWriter::finish() {
+  render::write_closing(out_, style_);
+  sink_(std::exchange(out_, {}));
+}
+
+// All sheets come before all keys, so that the first pages can be handed out as they are.
 void write_paper(const Sink& sink, generate::Exam& exam, const generate::ItemStyle& items,
-                 const Style& style, bool with_sheets) {
-  PaperWriter(sink, exam, items, style).write(with_sheets);
+                 const render::Style& style, bool with_sheets) {
+  PaperWriter writer(sink, exam, style);
+  generate::ItemStyle keyless = items;
+  keyless.key = generate::Key::None;
+  const std::size_t threads = items.printing.threads;
+  if (with_sheets) {
+    exam.for_each_version(keyless, threads, [&](std::size_t version, const auto& all) {
+      writer.sheet(version, all);
+    });
+  }
+  if (items.key != generate::Key::None) {
+    exam.for_each_version(items, threads, [&](std::size_t version, const auto& all) {
+      writer.key(version, all, items.key == generate::Key::Worked || items.choices > 0);
+    });
+  }
+  writer.finish();
 }
 
 }  // namespace gradstep::exporting

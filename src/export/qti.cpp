@@ -13,13 +13,17 @@
 namespace gradstep::exporting {
 namespace {
 
+using generate::Asked;
 using generate::decimal_text;
 using generate::Item;
 using generate::Option;
 using generate::Part;
 
-/// Canvas turns an entry below this into 0.
-constexpr double smallest_entry = 1e-4;
+/// Canvas's page rounds what is typed to 4 decimals.
+constexpr generate::SiteArithmetic canvas_arithmetic{
+    .decimals = 4, .significant = 14, .smallest = 1e-4};
+/// In bytes of HTML.
+constexpr std::size_t longest_question = 16'000, longest_comment = 5'000;
 
 constexpr std::string_view declaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
@@ -42,14 +46,14 @@ constexpr std::string_view assessment =
 
 constexpr std::string_view group_form = R"(<section ident="{}" title="{}">
 <selection_ordering><selection><selection_number>1</selection_number>
-<selection_extension><points_per_item>1</points_per_item></selection_extension></selection></selection_ordering>
+<selection_extension><points_per_item>{:g}</points_per_item></selection_extension></selection></selection_ordering>
 {}</section>
 )";
 
 constexpr std::string_view item_form = R"(<item ident="{ident}" title="{title}">
 <itemmetadata><qtimetadata>
 <qtimetadatafield><fieldlabel>question_type</fieldlabel><fieldentry>{type}</fieldentry></qtimetadatafield>
-<qtimetadatafield><fieldlabel>points_possible</fieldlabel><fieldentry>1</fieldentry></qtimetadatafield>
+<qtimetadatafield><fieldlabel>points_possible</fieldlabel><fieldentry>{points:g}</fieldentry></qtimetadatafield>
 </qtimetadata></itemmetadata>
 <presentation>{question}
 {field}</presentation>
@@ -77,7 +81,7 @@ struct Response {
   std::string feedback;
 
   void add_feedback(std::string_view ident, std::string_view condition, std::string_view html) {
-    if (html.empty()) return;
+    if (html.empty() || html.size() > longest_comment) return;
     triggers += fmt::format(
         "<respcondition continue=\"Yes\"><conditionvar>{}</conditionvar>"
         "<displayfeedback feedbacktype=\"Response\" linkrefid=\"{}_fb\"/></respcondition>\n",
@@ -115,78 +119,105 @@ Response chosen(const Item& item, std::span<const Option> options, const number:
   return response;
 }
 
+Response response_to(const Item& item, const Asked& asked, std::size_t entry,
+                     std::string_view ident) {
+  if (!asked.options.empty()) return chosen(item, asked.options, asked.answer.shape, ident);
+  const generate::Gap& gap = asked.gaps[entry];
+  return gap.options.empty() ? typed(gap.right) : chosen(item, gap.options, {}, ident);
+}
+
+/// `index` is that of the one entry that is wanted, if the answer has several.
+std::string question_html(const Item& item, const Part& part, const Asked& asked,
+                          const std::string& label, const std::string& index) {
+  std::string wanted = index.empty() ? "" : "entry " + index;
+  if (part.asks.size() > 1) wanted += (index.empty() ? "" : " of ") + prose_html(asked.name);
+  std::string html = statement_html(item, label) + part_html(part);
+  if (!wanted.empty()) html += "<p>Give " + wanted + " alone.</p>";
+  if (html.size() <= longest_question) return html;
+  throw Error(fmt::format("a question takes {} bytes, and Canvas takes at most {}", html.size(),
+                          longest_question),
+              {}, "give it less data, or leave out its {{figure}}");
+}
+
 /// Importers match quizzes by identifier, so different quizzes must not share one.
 std::string identifier_of(generate::Exam& exam, const generate::ItemStyle& items) {
-  generate::Random hash = generate::Random(exam.seed()).branch(items.choices);
-  const auto add = [&hash](std::string_view text) {
-    for (const unsigned char byte : text) hash = hash.branch(byte);
-  };
-  add(exam.title());
-  for (generate::ExamProblem& problem : exam.problems()) add(problem.family.line(problem.draw(1)));
+  generate::Random hash = generate::Random(exam.settings.seed).branch(items.choices);
+  hash = hash.branch_by(exam.title());
+  for (generate::ExamProblem& problem : exam.problems())
+    hash = hash.branch_by(problem.family.line(problem.draw(1)));
   return fmt::format("gradstep_{:016x}", hash.next());
 }
 
 /// The groups of one problem: one for each ask with options, or for each entry of its answer.
 class Groups {
  public:
-  Groups(std::string ident, std::string name) : ident_(std::move(ident)), name_(std::move(name)) {}
+  Groups(const std::string& quiz, const generate::Exam& exam, std::size_t problem)
+      : ident_(fmt::format("{}_{}", quiz, problem + 1)),
+        name_(problem_name(exam, problem)),
+        problem_(problem),
+        is_exam_file_(exam.settings.is_exam_file) {}
 
   void add(const Item& item, std::size_t variant) {
-    const std::string statement = statement_html(item), key = key_html(item);
-    for (std::size_t ask = 0; ask < item.parts.size(); ++ask) {
-      const Part& part = item.parts[ask];
-      const std::size_t count = part.options.empty() ? part.gaps.size() : 1;
-      for (std::size_t entry = 0; entry < count; ++entry) {
-        const std::string index = count > 1 ? solution::index_of(part.answer.shape, entry) : "";
-        Group& group = groups_[{ask, entry}];
-        group.ident = fmt::format("{}_{}_{}", ident_, ask + 1, entry + 1);
-        group.title = xml_text(
-            fmt::format("{}: {}{}", name_, part.answer.ask, index.empty() ? "" : " " + index));
-        const std::string ident = fmt::format("{}_v{}", group.ident, variant);
-        Response response =
-            !part.options.empty() ? chosen(item, part.options, part.answer.shape, ident)
-            : part.gaps[entry].options.empty() ? typed(part.gaps[entry].right)
-                                               : chosen(item, part.gaps[entry].options, {}, ident);
-        response.add_feedback("general", "<other/>", key);
-        const std::string question =
-            fmt::format("{}<p>{}{}</p>", statement, prose_html(part.wording),
-                        index.empty() ? "" : " Give entry " + index + " alone.");
-        group.items +=
-            fmt::format(item_form, fmt::arg("ident", ident),
-                        fmt::arg("title", fmt::format("{} (variant {})", group.title, variant)),
-                        fmt::arg("type", response.type), fmt::arg("question", material(question)),
-                        fmt::arg("field", response.field), fmt::arg("triggers", response.triggers),
-                        fmt::arg("right", response.right), fmt::arg("feedback", response.feedback));
+    // Feedback is the fullest key that Canvas keeps whole.
+    std::string key = key_html(item);
+    if (key.size() > longest_comment) key = key_html(item, true);
+    std::size_t asks = 0, answers = 0;
+    for (const Part& part : item.parts) {
+      for (const Asked& asked : part.asks) {
+        const std::size_t count = asked.options.empty() ? asked.gaps.size() : 1;
+        for (std::size_t entry = 0; entry < count; ++entry) {
+          const std::string index = count > 1 ? solution::index_of(asked.answer.shape, entry) : "";
+          Group& group = groups_[{asks, entry}];
+          group.ident = fmt::format("{}_{}_{}", ident_, asks + 1, entry + 1);
+          group.title = xml_text(
+              fmt::format("{}: {}{}", name_, asked.answer.ask, index.empty() ? "" : " " + index));
+          if (item.has_points || is_exam_file_)
+            group.points = part.points / static_cast<double>(part.asks.size() * count);
+          const std::string label = generate::quiz_label(problem_ + 1, variant, ++answers);
+          const std::string ident = fmt::format("{}_v{}", group.ident, variant);
+          Response response = response_to(item, asked, entry, ident);
+          response.add_feedback("general", "<other/>", key);
+          group.items += fmt::format(
+              item_form, fmt::arg("ident", ident), fmt::arg("points", group.points),
+              fmt::arg("title", fmt::format("{} (variant {})", group.title, variant)),
+              fmt::arg("type", response.type),
+              fmt::arg("question", material(question_html(item, part, asked, label, index))),
+              fmt::arg("field", response.field), fmt::arg("triggers", response.triggers),
+              fmt::arg("right", response.right), fmt::arg("feedback", response.feedback));
+        }
+        ++asks;
       }
     }
   }
 
   void write(std::string& out) const {
     for (const auto& [place, group] : groups_)
-      out += fmt::format(group_form, group.ident, group.title, group.items);
+      out += fmt::format(group_form, group.ident, group.title, group.points, group.items);
   }
 
  private:
   struct Group {
     std::string ident;
     std::string title;
+    double points = 1;
     std::string items;
   };
 
   std::string ident_;
   std::string name_;
+  std::size_t problem_;
+  bool is_exam_file_;
   std::map<std::pair<std::size_t, std::size_t>, Group> groups_;  ///< By ask and entry.
 };
 
 }  // namespace
 
 void write_qti(const Sink& sink, generate::Exam& exam, generate::ItemStyle items) {
-  items.gaps = true;
-  items.smallest_typed = smallest_entry;
+  items.site = canvas_arithmetic;
   const std::string ident = identifier_of(exam, items);
   std::string sections;
   for (std::size_t problem = 0; problem < exam.problems().size(); ++problem) {
-    Groups groups(fmt::format("{}_{}", ident, problem + 1), problem_name(exam, problem));
+    Groups groups(ident, exam, problem);
     const std::size_t variants = exam.variants_of(problem);
     for (std::size_t variant = 1; variant <= variants; ++variant)
       groups.add(exam.item(problem, variant, items), variant);

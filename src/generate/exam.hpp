@@ -1,5 +1,4 @@
-// Problem files with their chosen variants. Version k of the exam has variant k of each problem,
-// which is the same whatever other problems stand beside it.
+// Problems with their chosen variants. Version k of the exam has variant k of each problem.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +7,25 @@
 #include <string>
 #include <vector>
 
+#include "generate/credits.hpp"
 #include "generate/item.hpp"
 #include "generate/selection.hpp"
 
 namespace gradstep::generate {
+
+struct ExamSettings {
+  std::string title;
+  std::size_t versions = 1;
+  std::uint64_t seed = 1;
+  std::size_t choices = 0;  ///< 0 for open questions.
+  Allowances allowed;
+  /// An exam file has a cover and points, and chooses its versions as exam_selection.hpp says.
+  bool is_exam_file = false;
+  std::vector<document::Block> instructions;
+  bool letter_paper = false;
+  std::string preamble;
+  Credits credits;
+};
 
 struct ExamProblem {
   std::shared_ptr<const Source> source;
@@ -24,34 +38,36 @@ struct ExamProblem {
   Draw draw(std::size_t version) const { return varies() ? selection.draws[version - 1] : Draw(); }
 };
 
-/// Every Error from here has its `source` set to the file that it is about.
+/// Every Error from here has its `source` set to the file that it is about. Different problems may
+/// be worked on by different threads.
 class Exam {
  public:
-  Exam(std::string title, std::size_t versions, std::uint64_t seed)
-      : title_(std::move(title)), versions_(versions), seed_(seed) {}
+  ExamSettings settings;
 
-  /// Loads a problem. `folder` is where its data set's path starts from.
-  const ExamProblem& add(Source source, const Folder& folder, const problem::Overrides& overrides);
+  /// Loads a problem from `tree`, which was parsed from `source`. `folder` is where its data set's
+  /// path starts from.
+  void add(const std::shared_ptr<const Source>& source, Json tree, const Folder& folder,
+           const problem::Overrides& overrides);
   /// Once all problems are added.
-  void select_variants(const Allowances& allowed);
+  void select_variants(std::size_t threads);
 
   /// The one given, or else a lone problem's own. It may be empty.
   const std::string& title() const;
-  std::size_t versions() const { return versions_; }
+  std::size_t versions() const { return settings.versions; }
   /// How many different ones a problem has among the versions.
   std::size_t variants_of(std::size_t problem) const {
-    return problems_[problem].varies() ? versions_ : 1;
+    return problems_[problem].varies() ? versions() : 1;
   }
-  std::uint64_t seed() const { return seed_; }
   std::deque<ExamProblem>& problems() { return problems_; }
+  const std::deque<ExamProblem>& problems() const { return problems_; }
 
   /// Problems count from 0 and versions from 1.
   Item item(std::size_t problem, std::size_t version, const ItemStyle& style);
+  /// Hands each version's items to `take`, in order.
+  void for_each_version(const ItemStyle& style, std::size_t threads,
+                        const std::function<void(std::size_t, std::vector<Item>&)>& take);
 
  private:
-  std::string title_;
-  std::size_t versions_;
-  std::uint64_t seed_;
   std::deque<ExamProblem> problems_;
 };
 

@@ -1,20 +1,53 @@
 #include "generate/family.hpp"
 
+#include <algorithm>
+
+#include "formula/print.hpp"
+#include "generate/record.hpp"
 #include "problem/overrides.hpp"
 
 namespace gradstep::generate {
 
 Plans::Plans(std::shared_ptr<const problem::Structure> planned,
              std::span<const problem::Ask> requirements)
-    : structure(std::move(planned)),
-      screen(*structure, requirements),
-      answers(structure, {.working = false, .document = false}) {}
+    : structure(std::move(planned)), answers(structure, {.working = false, .document = false}) {
+  if (!structure->has_letters()) screen_.emplace(*structure, requirements);
+}
 
-Family::Family(const Source& source, Folder folder, const problem::Overrides& overrides)
-    : folder_(std::move(folder)), original_(problem::load(source, folder_, overrides)) {
-  Json root = parse_json(source.text);
-  problem::apply_overrides(root, overrides);
-  space_ = std::make_unique<Space>(std::move(root));
+Findings Plans::examine(const problem::Problem& problem) {
+  return screen_ ? screen_->examine(problem) : Findings();
+}
+
+bool Plans::has_part_on_kink(const problem::Problem& problem) {
+  if (!screen_ || !structure->wording) return false;
+  return std::ranges::any_of(structure->wording->parts, [&](const problem::Part& part) {
+    if (!part.changed) return false;
+    const std::span<const problem::Ask> no_requirements;
+    Screen& screen =
+        part_screens_.try_emplace(part.changed.get(), *part.changed, no_requirements).first->second;
+    return screen.examine({part.changed, problem.numbers}).on_kink;
+  });
+}
+
+std::optional<std::string> answers_of(const Variant& variant) {
+  std::string text;
+  try {
+    for (const solution::Answer& answer : variant.plans->answers.solve(variant.problem).answers) {
+      for (const solution::Entry& entry : answer.entries) (text += entry.printed.text) += ' ';
+      if (answer.entries.empty() && answer.formula) text += formula::print(answer.formula);
+    }
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return text;
+}
+
+Family::Family(Json tree, Folder folder, const problem::Overrides& overrides)
+    : folder_(std::move(folder)),
+      original_(problem::load_tree(tree, folder_, overrides)),
+      tree_(std::move(tree)) {
+  problem::apply_overrides(tree_, overrides);
+  space_ = std::make_unique<Space>(tree_);
 }
 
 Variant Family::variant(const Draw& draw) {
@@ -32,6 +65,24 @@ Variant Family::variant(const Draw& draw) {
   variant.is_newly_planned = true;
   known_.add(source.text, problem::ProblemTemplate::load(source, folder_), variant.plans);
   return variant;
+}
+
+std::optional<Variant> Family::variant_if_sound(const Draw& draw) {
+  try {
+    return variant(draw);
+  } catch (const Error&) {
+    if (!original_.structure->architecture) throw;
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> Family::answers_to(const Draw& draw) {
+  const std::optional<Variant> drawn = variant_if_sound(draw);
+  return drawn ? answers_of(*drawn) : std::nullopt;
+}
+
+bool Family::is_among(const Draw& draw, const std::set<std::string>& numbers) {
+  return !numbers.empty() && numbers.contains(numbers_of(space_->problem(draw)));
 }
 
 std::string Family::line(const Draw& draw, const std::string& dataset_path) {

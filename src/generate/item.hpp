@@ -25,29 +25,46 @@ struct Gap {
   std::vector<Option> options;
 };
 
-/// One ask.
-struct Part {
-  solution::Answer answer;
-  document::Prose wording;
-  std::vector<Option> options;  ///< For the whole answer, in multiple choice.
-  std::vector<Gap> gaps;        ///< Otherwise, in a quiz: one for each entry.
+/// What a slip makes of an answer.
+struct SlipValue {
+  Option value;
+  std::size_t right_entries = 0;
+  /// The letter of an earlier answer that the slip changes too, where it would be charged.
+  std::optional<std::string> shows_earlier;
 };
 
+struct Asked : solve::PosedAsk {
+  std::vector<Option> options;   ///< For the whole answer, in multiple choice.
+  std::vector<Gap> gaps;         ///< Otherwise, in a quiz: one for each entry.
+  std::vector<SlipValue> slips;  ///< For a rubric: likeliest first, and each value once.
+};
+
+using Part = solve::PartOf<Asked>;
+
 struct Item {
-  /// Its first section is the statement, and its last lists what to find.
-  document::Document question;
+  std::string title;
+  std::vector<document::Block> statement;
   std::vector<Part> parts;
+  bool has_points = false;  ///< The problem has `parts`, and not just asks.
   document::Document key;
+
+  double points() const;
 };
 
 enum class Key { None, Answers, Worked };
 
+/// What a quiz site does to the numbers that it compares.
+struct SiteArithmetic {
+  int decimals = 0;     ///< It rounds what is typed to this many; 0 if it does not.
+  int significant = 0;  ///< It keeps this many digits of a key.
+  double smallest = 0;  ///< It cannot tell a smaller key from 0.
+};
+
 struct ItemStyle {
   Key key = Key::None;
-  std::size_t choices = 0;  ///< 0 for open questions.
-  bool gaps = false;
-  /// A quiz site takes what is smaller than this for 0, so such an entry gets options.
-  double smallest_typed = 0;
+  std::size_t choices = 0;             ///< 0 for open questions.
+  std::optional<SiteArithmetic> site;  ///< For a quiz, which is written before any other file.
+  bool slips = false;
   /// Only `fractions` and `certify` are read. They must not change within a family.
   solution::Options printing;
 };

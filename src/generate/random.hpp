@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <string_view>
 
 namespace gradstep::generate {
 
@@ -31,6 +32,11 @@ class Random {
   /// A stream of its own for each `label`, which leaves this one as it is.
   Random branch(std::uint64_t label) const {
     return Random(Random(Random(*this).next() + label).next());
+  }
+  Random branch_by(std::string_view label) const {
+    Random stream = *this;
+    for (const unsigned char byte : label) stream = stream.branch(byte);
+    return stream;
   }
 
  private:

@@ -107,7 +107,13 @@ class Selector {
   std::size_t try_next() {
     auto drawn = seen_.insert(space_.draw(random_));
     while (!drawn.second) drawn = seen_.insert(space_.draw(random_));
-    const Variant variant = family_.variant(*drawn.first);
+    constexpr std::size_t planning = 50;
+    const std::optional<Variant> sound = family_.variant_if_sound(*drawn.first);
+    if (!sound || family_.is_among(*drawn.first, allowed_.excluded)) {
+      ++selection_.left_out[sound ? "that another exam has" : "whose sizes do not fit"];
+      return sound ? 1 : planning;
+    }
+    const Variant& variant = *sound;
     std::string fault;
     try {
       fault = judge(variant, *drawn.first);
@@ -116,13 +122,12 @@ class Selector {
       if (first_failure_.empty()) first_failure_ = error.what();
     }
     if (!fault.empty()) ++selection_.left_out[fault];
-    constexpr std::size_t planning = 50;
     return variant.is_newly_planned ? planning : 1;
   }
 
   /// Puts a fair variant among the waiting, and returns the reason for leaving any other out.
   std::string judge(const Variant& variant, const Draw& draw) {
-    const Findings findings = variant.plans->screen.examine(variant.problem);
+    const Findings findings = variant.plans->examine(variant.problem);
     if (findings.unmet != nullptr) return "failing " + in_quotes(findings.unmet->typed.text);
     if (findings.on_kink && !allowed_.kinks) return on_kink;
     if (findings.has_no_gradient && !allowed_.no_gradient) return no_gradient;
@@ -163,7 +168,7 @@ class Selector {
   Family& family_;
   const Space& space_;
   Random random_;
-  Allowances allowed_;
+  const Allowances& allowed_;
   std::size_t patience_;
   std::set<Draw> seen_;
   /// Fair problems not chosen yet, by their unnoticed slips and then in the order of drawing.

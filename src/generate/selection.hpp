@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Allowances {
   bool kinks = false;
   bool ties = false;
   bool no_gradient = false;
+  std::set<std::string> excluded;  ///< The `numbers_of` of variants that other exams have.
 };
 
 struct Selection {
@@ -25,11 +27,13 @@ struct Selection {
   std::map<std::string, std::size_t> left_out;
   /// Chosen variants on which more slips give the right answers than on the best ones.
   std::size_t second_best = 0;
+  /// In an exam file: how many variants come again, and the versions that were drawn again.
+  std::size_t repeated = 0;
+  std::vector<std::size_t> drawn_again;
 };
 
 /// Throws an Error, located at `vary`, if there are not `count` fair variants.
-Selection select(Family& family, std::size_t count, std::uint64_t seed,
-                 const Allowances& allowed = {});
+Selection select(Family& family, std::size_t count, std::uint64_t seed, const Allowances& allowed);
 
 /// "3 on a kink and 1 with no gradient"
 std::string reasons_in_words(const Selection& selection);

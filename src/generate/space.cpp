@@ -60,7 +60,7 @@ Space::Space(Json root)
 void Space::add_slot(Json& value, const Text& name) {
   if (slots_.size() == max_varied_entries)
     throw Error(fmt::format("at most {} entries can vary", max_varied_entries), name.span);
-  slots_.push_back({&value, choices_.size() - 1});
+  slots_.push_back({&value, choices_.size() - 1, name, names_method(root_, name)});
   if (__builtin_mul_overflow(size_, choices_.back().size(), &size_)) size_ = UINT64_MAX;
 }
 
@@ -71,7 +71,7 @@ Draw Space::draw(Random& random) const {
   return places;
 }
 
-const Json& Space::problem(const Draw& draw) {
+Json& Space::problem(const Draw& draw) {
   for (std::size_t i = 0; i < slots_.size(); ++i) {
     Json value = choices_[slots_[i].choices].at(draw[i]);
     value.key = std::move(slots_[i].value->key);

@@ -17,6 +17,14 @@ using Draw = std::vector<std::uint64_t>;
 
 class Space {
  public:
+  /// One entry that varies, or one tensor that varies as a whole.
+  struct Slot {
+    Json* value;
+    std::size_t choices;
+    Text name;  ///< In `vary`.
+    bool is_method;
+  };
+
   /// `root` loads as a problem. Throws a located Error for a bad `vary` or `require`.
   explicit Space(Json root);
   Space(const Space&) = delete;
@@ -34,14 +42,11 @@ class Space {
   /// One number from `random` for each entry, in the order of `vary` and then row by row.
   Draw draw(Random& random) const;
   /// The problem without `vary` and `require`, until the next call. Its spans are the file's.
-  const Json& problem(const Draw& draw);
+  Json& problem(const Draw& draw);
+  /// In the order of a draw.
+  const std::vector<Slot>& slots() const { return slots_; }
 
  private:
-  struct Slot {
-    Json* value;
-    std::size_t choices;
-  };
-
   void add_slot(Json& value, const Text& name);
 
   Json root_;

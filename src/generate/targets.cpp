@@ -20,8 +20,9 @@ using formula::Kind;
 using problem::Path;
 
 /// Keys that hold no numbers of the question, or that say what is asked.
-constexpr std::string_view fixed_keys[] = {"title", "note",    "$schema", "ask",     "symbols",
-                                           "vary",  "require", "dataset", "classes", "equations"};
+constexpr std::string_view fixed_keys[] = {"title",   "note",      "$schema", "ask",
+                                           "symbols", "vary",      "require", "dataset",
+                                           "classes", "equations", "text",    "parts"};
 
 constexpr std::string_view number_keys[] = {"parameters", "given",     "data",
                                             "test",       "gradients", "assume"};

@@ -36,7 +36,7 @@ std::shared_ptr<ProblemVersions::Planned> ProblemVersions::plan(const problem::P
     for (const std::size_t ask : numbers) asks.push_back(scheme_.asks[ask].ask);
     auto checker = std::make_unique<check::Checker>(problem::Problem{structure, problem.numbers},
                                                     asks, settings_.solving, settings_.tolerance);
-    solve::Solver solver(checker->reruns().structure(), naming);
+    solve::Solver solver(checker->asked(), naming);
     planned->push_back({numbers, structure, std::move(checker), std::move(solver)});
   }
   return planned;
@@ -58,7 +58,7 @@ const ProblemVersions::Loaded& ProblemVersions::load(std::size_t version) {
   for (Calculation& calculation : *planned) {
     solution::Solution solved = calculation.solver.solve({calculation.structure, problem.numbers});
     for (std::size_t i = 0; i < calculation.asks.size(); ++i)
-      loaded.right[calculation.asks[i]] = {std::move(solved.answers[i]), solved.ask_names[i]};
+      loaded.right[calculation.asks[i]] = {std::move(solved.answers[i]), solved.ask_names.at(i)};
   }
   const std::vector<std::size_t> posed = scheme_.posed_asks(problem_);
   for (std::size_t i = 0; i < std::min(posed.size(), recorded.options.size()); ++i) {

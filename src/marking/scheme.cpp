@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "check/checker.hpp"
 #include "problem/wording.hpp"
 #include "solution/solution.hpp"
 
@@ -19,10 +20,12 @@ std::string words_of(const problem::Part& part) {
 
 Scheme::Scheme(const std::vector<problem::Problem>& problems, bool is_exam) : has_points(is_exam) {
   for (std::size_t number = 0; number < problems.size(); ++number) {
-    const problem::Structure& structure = *structures_.emplace_back(problems[number].structure);
+    const problem::Structure& structure = *problems[number].structure;
+    const problem::Structure& numeric =
+        *structures_.emplace_back(check::in_numbers(problems[number]).structure);
     // These are the problem's own asks, or the usual ones if it has none.
     std::vector<problem::Ask> own;
-    for (const plan::Question& question : planners_.emplace_back(structure).plan.questions)
+    for (const plan::Question& question : planners_.emplace_back(numeric).plan.questions)
       own.push_back(problem::parse_ask(question.typed.text));
     titles.push_back(problems[number].title);
     has_points = has_points || (structure.wording && !structure.wording->parts.empty());

@@ -24,6 +24,7 @@ std::string place_for(const std::string& key) {
   if (has_key(optimizer_keys, key) || has_key(setting_keys(), key)) {
     return R"(it goes inside "optimizer")";
   }
+  if (key == "exam" || key == "problems") return "an exam file is for gradstep generate";
   if (has_key(round_keys, key)) return R"(it goes inside "round")";
   if (!suggest_key(key, {"learning_rate"}).empty()) {
     return R"(a learning rate goes inside "optimizer", as "learning_rate")";

@@ -26,7 +26,7 @@ class MarkupReader {
   bool is_at(std::string_view start) const { return text_.substr(at_).starts_with(start); }
 
   Error error_here(const std::string& message, std::size_t length, const std::string& hint) const {
-    return Error(message, span_in_string(whole_, at_, length), hint);
+    return Error(message, part_of(whole_.span, at_, length), hint);
   }
 
   /// Takes the indent, and the mark of a list item.
@@ -71,11 +71,11 @@ class MarkupReader {
   bool toggle_style(std::string_view mark, TextRun::Kind style) {
     if (!is_at(mark)) return false;
     const std::size_t after = at_ + mark.size();
-    const bool opens = style_ == TextRun::Kind::Words && whole_.text[after] != ' ' &&
+    const bool opens = style_ == TextRun::Kind::Plain && whole_.text[after] != ' ' &&
                        (at_ == 0 || !formula::is_alphanumeric(text_[at_ - 1])) &&
                        text_.find(mark, after) < text_.find("\n\n", after);
     if (!opens && style_ != style) return false;
-    style_ = opens ? style : TextRun::Kind::Words;
+    style_ = opens ? style : TextRun::Kind::Plain;
     at_ = after;
     return true;
   }
@@ -101,7 +101,7 @@ class MarkupReader {
     if (end == std::string_view::npos)
       throw error_here("this {{ is never closed", 2, "write a value as {{w}}");
     const Text name{std::string(trim(text_.substr(at_ + 2, end - at_ - 2))),
-                    span_in_string(whole_, at_, end + 2 - at_)};
+                    part_of(whole_.span, at_, end + 2 - at_)};
     at_ = end + 2;
     if (std::ranges::count(block_names, name.text) == 0) {
       open_.runs.push_back({TextRun::Kind::Math, {}, placeholder(name)});
@@ -119,7 +119,7 @@ class MarkupReader {
       markup_.push_back(std::move(open_));
     }
     open_ = {};
-    style_ = TextRun::Kind::Words;
+    style_ = TextRun::Kind::Plain;
   }
 
   const Text& whole_;
@@ -127,7 +127,7 @@ class MarkupReader {
   std::size_t at_ = 0;
   Markup markup_;
   Passage open_;
-  TextRun::Kind style_ = TextRun::Kind::Words;
+  TextRun::Kind style_ = TextRun::Kind::Plain;
 };
 
 }  // namespace
@@ -143,16 +143,6 @@ formula::Expr placeholder(const Text& name) {
 std::optional<Text> placeholder_name(const formula::Expr& expr) {
   if (expr->kind != formula::Kind::Name || !expr->text.starts_with("{{")) return std::nullopt;
   return Text{expr->text.substr(2), expr->span};
-}
-
-Span span_in_string(const Text& text, std::size_t start, std::size_t length) {
-  const auto in_file = [&](std::size_t end) {
-    const std::string_view before = std::string_view(text.text).substr(0, end);
-    const auto is_escaped = [](char c) { return c == '\\' || c == '"' || c == '\n' || c == '\t'; };
-    return std::min<std::size_t>(before.size() + std::ranges::count_if(before, is_escaped),
-                                 text.span.length);
-  };
-  return part_of(text.span, in_file(start), in_file(start + length) - in_file(start));
 }
 
 }  // namespace gradstep::problem

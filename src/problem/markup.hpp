@@ -17,9 +17,9 @@ inline constexpr std::string_view block_names[] = {"model", "data",        "loss
 
 /// A stretch of a line in one style.
 struct TextRun {
-  enum class Kind { Words, Emphasis, Strong, Math };
+  enum class Kind { Plain, Emphasis, Strong, Math };
 
-  Kind kind = Kind::Words;
+  Kind kind = Kind::Plain;
   std::string words;
   formula::Expr math;  ///< It may hold placeholders.
 };
@@ -45,9 +45,5 @@ std::vector<TextRun> parse_text_math(const Text& whole, std::size_t start, std::
 formula::Expr placeholder(const Text& name);
 /// The name, if the node is a placeholder.
 std::optional<Text> placeholder_name(const formula::Expr& expr);
-
-/// Where some bytes of a JSON string's content stand in the file, which spells \, " and a line
-/// break with two characters.
-Span span_in_string(const Text& text, std::size_t start, std::size_t length);
 
 }  // namespace gradstep::problem

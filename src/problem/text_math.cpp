@@ -14,6 +14,7 @@
 #include "base/text.hpp"
 #include "catalog/functions.hpp"
 #include "formula/characters.hpp"
+#include "formula/latex.hpp"
 #include "formula/parse.hpp"
 #include "formula/symbol.hpp"
 #include "problem/markup.hpp"
@@ -29,34 +30,28 @@ struct MathSpelling {
   std::string_view meant;
 };
 
+// A sign in these tables and below is also found by its LaTeX commands, as ≤ is by \le.
 // clang-format off
 constexpr MathSpelling text_relations[] = {
     {"<=", "<="}, {">=", ">="}, {"==", "=="}, {"!=", "!="}, {"=", "=="}, {"<", "<"}, {">", ">"},
-    {"\\le", "<="}, {"\\leq", "<="}, {"≤", "<="}, {"\\ge", ">="}, {"\\geq", ">="}, {"≥", ">="},
-    {"\\ne", "!="}, {"\\neq", "!="}, {"≠", "!="}, {"\\lt", "<"}, {"\\gt", ">"}};
+    {"≤", "<="}, {"≥", ">="}, {"≠", "!="}};
 
 /// These stand between formulas, as plain text.
 constexpr MathSpelling text_signs[] = {
-    {"\\leftarrow", " ← "}, {"\\gets", " ← "}, {"←", " ← "}, {"\\rightarrow", " → "},
-    {"\\to", " → "}, {"→", " → "}, {"->", " → "}, {"\\Rightarrow", " ⇒ "}, {"\\implies", " ⇒ "},
-    {"\\approx", " ≈ "}, {"≈", " ≈ "}, {"\\in", " ∈ "}, {"∈", " ∈ "}, {"\\mid", " | "},
-    {"\\times", " × "}, {"×", " × "}, {":=", " := "}, {":", ": "}, {",", ", "}, {";", "; "},
-    {"\\{", "{"}, {"\\}", "}"}, {"\\%", "%"}, {"%", "%"}, {".", "."},
-    {"<=", " ≤ "}, {"\\le", " ≤ "}, {"\\leq", " ≤ "}, {"≤", " ≤ "}, {">=", " ≥ "}, {"\\ge", " ≥ "},
-    {"\\geq", " ≥ "}, {"≥", " ≥ "}, {"=", " = "}, {"<", " < "}, {">", " > "}};
+    {"←", " ← "}, {"\\rightarrow", " → "}, {"\\to", " → "}, {"→", " → "}, {"->", " → "},
+    {"\\Rightarrow", " ⇒ "}, {"\\implies", " ⇒ "}, {"\\approx", " ≈ "}, {"≈", " ≈ "},
+    {"\\in", " ∈ "}, {"∈", " ∈ "}, {"\\mid", " | "}, {"×", " × "}, {":=", " := "}, {"≔", " := "},
+    {":", ": "}, {",", ", "}, {";", "; "}, {"\\{", "{"}, {"\\}", "}"}, {"\\%", "%"}, {"%", "%"},
+    {".", "."}, {"<=", " ≤ "}, {"≤", " ≤ "}, {">=", " ≥ "}, {"≥", " ≥ "}, {"=", " = "},
+    {"<", " < "}, {">", " > "}};
 
 constexpr MathSpelling text_symbols[] = {
-    {"\\infty", "∞"}, {"∞", "∞"}, {"\\ell", "ℓ"}, {"ℓ", "ℓ"}, {"\\mathcal{L}", "ℒ"}, {"ℒ", "ℒ"},
-    {"\\mathbb{R}", "ℝ"}, {"ℝ", "ℝ"}, {"\\ast", "*"}, {"\\star", "*"}};
+    {"∞", "∞"}, {"ℓ", "ℓ"}, {"\\mathcal{L}", "ℒ"}, {"ℒ", "ℒ"}, {"\\mathbb{R}", "ℝ"}, {"ℝ", "ℝ"},
+    {"\\ast", "*"}, {"\\star", "*"}};
 
 constexpr MathSpelling text_accents[] = {
     {"\\hat", "hat"}, {"\\widehat", "hat"}, {"\\tilde", "tilde"}, {"\\widetilde", "tilde"},
     {"\\bar", "bar"}, {"\\overline", "bar"}};
-
-/// Spacing and sizing, which our writers choose themselves.
-constexpr std::string_view text_layout[] = {
-    " ", "\n", "\t", "~", "\\,", "\\;", "\\:", "\\!", "\\ ", "\\quad", "\\qquad", "\\left", "\\right",
-    "\\big", "\\Big", "\\bigl", "\\bigr", "\\Bigl", "\\Bigr", "\\displaystyle", "\\limits"};
 // clang-format on
 
 constexpr std::string_view text_functions =
@@ -73,7 +68,7 @@ class TextMathReader {
       const bool follows_formula = !runs.empty() && runs.back().math;
       const bool starts_decimal = text_[at_] == '.' && is_digit(whole_.text[at_ + 1]);
       if (const auto sign = starts_decimal ? "" : take_from(text_signs); !sign.empty()) {
-        runs.push_back({TextRun::Kind::Words, std::string(sign)});
+        runs.push_back({TextRun::Kind::Plain, std::string(sign)});
       } else if (follows_formula) {
         throw unexpected();
       } else {
@@ -92,25 +87,39 @@ class TextMathReader {
            !formula::is_letter(whole_.text[at_ + word.size()]);
   }
 
+  /// The bytes of the command here, if it shows `sign`; otherwise 0.
+  std::size_t command_for(std::string_view sign) const {
+    if (!is_at("\\") || is_at("\\{") || is_at("\\}")) return 0;
+    std::size_t end = at_ + 1;
+    while (end < text_.size() && formula::is_letter(text_[end])) ++end;
+    const std::string_view name = text_.substr(at_ + 1, std::max<std::size_t>(end - at_ - 1, 1));
+    return formula::latex_symbol(name) == sign ? name.size() + 1 : 0;
+  }
+
+  /// Skips spacing and sizing, which our writers choose themselves.
   bool done() {
-    for (bool skipped = true; skipped;) {
-      const auto* layout = std::ranges::find_if(text_layout, [&](auto w) { return is_at(w); });
-      skipped = layout != std::end(text_layout);
-      if (skipped) at_ += layout->size();
+    for (std::size_t skipped = 1; skipped > 0 && at_ < text_.size(); at_ += skipped) {
+      const bool is_space = std::string_view(" \n\t~").find(text_[at_]) != std::string_view::npos;
+      skipped = is_space ? 1 : is_at("\\ ") ? 2 : command_for(" ") + command_for("");
     }
     return at_ >= text_.size();
   }
 
-  bool sees(std::initializer_list<std::string_view> words) {
-    return !done() && std::ranges::any_of(words, [&](auto word) { return is_at(word); });
+  /// The bytes of the first of these words that comes next, or 0.
+  std::size_t next_of(std::initializer_list<std::string_view> words) {
+    if (done()) return 0;
+    for (const std::string_view word : words) {
+      if (const std::size_t bytes = is_at(word) ? word.size() : command_for(word)) return bytes;
+    }
+    return 0;
   }
 
+  bool sees(std::initializer_list<std::string_view> words) { return next_of(words) > 0; }
+
   bool take(std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](std::string_view word) {
-      if (!sees({word})) return false;
-      at_ += word.size();
-      return true;
-    });
+    const std::size_t bytes = next_of(words);
+    at_ += bytes;
+    return bytes > 0;
   }
 
   std::string_view take_from(std::span<const MathSpelling> table) {
@@ -128,7 +137,7 @@ class TextMathReader {
   }
 
   Error unexpected(const std::string& hint = {}) {
-    if (done()) return Error("this formula ends too soon", span_in_string(whole_, at_, 1), hint);
+    if (done()) return Error("this formula ends too soon", part_of(whole_.span, at_, 1), hint);
     const std::size_t start = at_;
     const bool is_command = take({"\\"}) && !take_while(formula::is_letter).empty();
     const std::size_t length =
@@ -136,7 +145,7 @@ class TextMathReader {
     return Error(fmt::format(fmt::runtime(is_command ? "the command {} is not known here"
                                                      : "a formula cannot go on with {} here"),
                              text_.substr(start, length)),
-                 span_in_string(whole_, start, length),
+                 part_of(whole_.span, start, length),
                  hint.empty() ? "docs/instructors.md lists what text may hold" : hint);
   }
 
@@ -147,7 +156,7 @@ class TextMathReader {
   /// Every node passes here, which keeps the tree low enough for any walk.
   Expr make(Kind kind, std::vector<Expr> args, std::string_view text = {}) {
     if (++nodes_ > formula::max_height)
-      throw Error("this formula is too long", span_in_string(whole_, at_, 1), "split it in two");
+      throw Error("this formula is too long", part_of(whole_.span, at_, 1), "split it in two");
     return {kind, std::string(text), std::move(args)};
   }
 
@@ -174,9 +183,8 @@ class TextMathReader {
   }
 
   bool starts_factor() {
-    if (done() || sees({")", "]", "}", "+", "-", "−", "&", "\\\\", "\\end", "\\rVert", "\\rvert"}))
-      return false;
-    if (bars_ > 0 && sees({"|", "\\|", "‖"})) return false;
+    if (done() || sees({")", "]", "}", "+", "-", "−", "&", "\\\\", "\\end"})) return false;
+    if (bars_ > 0 && sees({"|", "‖"})) return false;
     const std::size_t start = at_;
     const bool is_sign = !take_from(text_relations).empty() || !take_from(text_signs).empty();
     at_ = start;
@@ -185,17 +193,14 @@ class TextMathReader {
 
   Expr product() {
     for (Expr left = factor();;) {
-      if (take({"\\odot", "⊙", ".*", "\\circ"})) {
+      if (take({"⊙", ".*"})) {
         left = make(Kind::Hadamard, {left, factor()});
-      } else if (take({"*", "\\cdot", "·"}) || (depth_ > 0 && take({"\\times", "×"}))) {
+      } else if (take({"*", "·"}) || (depth_ > 0 && take({"×"}))) {
         left = make(Kind::Multiply, {left, factor()});
       } else if (take({"/"})) {
         left = quotient(left, factor());
       } else if (take({"@"}) || starts_factor()) {
-        // Our writers set the factors of a matrix product side by side, as these were typed.
-        const Expr right = factor();
-        const bool is_scaled = left->kind == Kind::Number || right->kind == Kind::Sum;
-        left = make(is_scaled ? Kind::Multiply : Kind::MatMul, {left, right});
+        left = make(Kind::Multiply, {left, factor()}, " ");
       } else {
         return left;
       }
@@ -222,7 +227,7 @@ class TextMathReader {
 
   Expr factor() {
     if (++depth_ > formula::max_nesting)
-      throw Error("this formula is nested too deeply", span_in_string(whole_, at_, 1));
+      throw Error("this formula is nested too deeply", part_of(whole_.span, at_, 1));
     Expr base = take_minus() ? make(Kind::Negate, {factor()}) : atom();
     for (Expr longer; (longer = with_ending(base));) base = longer;
     --depth_;
@@ -289,7 +294,7 @@ class TextMathReader {
       if (end == std::string_view::npos) throw unexpected("write a value as {{w}}");
       at_ = end + 2;
       return placeholder({std::string(trim(text_.substr(start + 2, end - start - 2))),
-                          span_in_string(whole_, start, at_ - start)});
+                          part_of(whole_.span, start, at_ - start)});
     }
     if (take({"{"})) {
       Expr group = compare();
@@ -298,8 +303,8 @@ class TextMathReader {
     }
     if (take({"("})) return make(Kind::Bracketed, items(")"), "(");
     if (take({"["})) return make(Kind::List, items("]"));
-    if (take({"\\|", "‖", "\\lVert", "||"})) return fenced("norm", {"\\|", "‖", "\\rVert", "||"});
-    if (take({"|", "\\lvert"})) return fenced("abs", {"|", "\\rvert"});
+    if (take({"‖", "||"})) return fenced("norm", {"‖", "||"});
+    if (take({"|"})) return fenced("abs", {"|"});
     if (take({"\\dots", "\\ldots", "\\cdots", "...", "…"})) return make(Kind::Ellipsis, {});
     if (is_digit(text_[at_]) || is_at(".")) return number();
     if (formula::is_letter(text_[at_])) return word();
@@ -388,10 +393,9 @@ class TextMathReader {
       return quotient(top, argument());
     }
     if (take({"\\sqrt", "√"})) return make(Kind::Call, {argument()}, "sqrt");
-    if (take({"\\partial", "∂"})) return make(Kind::MatMul, {formula::word("∂"), factor()});
-    if (take({"\\nabla", "∇"}))
-      return sees({"_", "^"}) ? formula::word("∇") : make(Kind::Nabla, {factor()});
-    if (take({"\\sum", "∑"})) return summation();
+    if (take({"∂"})) return make(Kind::MatMul, {formula::word("∂"), factor()});
+    if (take({"∇"})) return sees({"_", "^"}) ? formula::word("∇") : make(Kind::Nabla, {factor()});
+    if (take({"∑"})) return summation();
     if (take({"\\begin{"})) return matrix();
     if (take({"\\mathbf", "\\boldsymbol", "\\bm", "\\vec", "\\mathcal", "\\mathit"}))
       return argument();

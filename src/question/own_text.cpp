@@ -45,7 +45,7 @@ Block block_of(const Passage& passage, const std::function<Expr(const Expr&)>& f
   for (const TextRun& run : passage.runs) {
     if (run.kind == TextRun::Kind::Math) {
       prose.emplace_back(fill(run.math));
-    } else if (run.kind == TextRun::Kind::Words) {
+    } else if (run.kind == TextRun::Kind::Plain) {
       prose.emplace_back(run.words);
     } else {
       prose.emplace_back(document::Emphasis{run.words, run.kind == TextRun::Kind::Strong});

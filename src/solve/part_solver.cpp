@@ -82,7 +82,7 @@ class KeyWriter {
       std::ranges::move(section.blocks, std::back_inserter(waiting));
       if (section.kind == Section::Kind::Part || section.blocks.empty()) continue;
       if (section.kind == Section::Kind::Stage && !step.empty())
-        section.heading = step + ". " + section.heading;
+        section.heading = fmt::format("{} ({})", section.heading, to_lower(step));
       section.blocks = std::exchange(waiting, {});
       section.id = Section::Id::Other;
       sections.push_back(std::move(section));
@@ -150,10 +150,10 @@ PartSolver::Results PartSolver::solve_parts(const problem::Problem& problem) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const problem::Part& part = parts[i];
     PosedPart& posed = results.parts.emplace_back(
-        PosedPart{.letter = parts.size() > 1 ? solution::letter_of_ask(i) : "",
-                  .points = part.points,
-                  .structure = part.changed ? part.changed : structure_,
-                  .first_ask = part.first_ask});
+        PosedPart{{.letter = parts.size() > 1 ? solution::letter_of_ask(i) : "",
+                   .points = part.points,
+                   .structure = part.changed ? part.changed : structure_,
+                   .first_ask = part.first_ask}});
     if (!part.changed) {
       fill_part(posed, part, own, std::move(own.part_texts[i]));
       continue;
@@ -161,6 +161,7 @@ PartSolver::Results PartSolver::solve_parts(const problem::Problem& problem) {
     if (!changed_[i]) changed_[i].emplace(part.changed, without_document(options_));
     Solution solved = changed_[i]->solve({part.changed, problem.numbers});
     own.certified = own.certified && solved.certified;
+    if (own.unproved.empty()) own.unproved = solved.unproved;
     solved.part_texts.resize(1);
     fill_part(posed, part, solved, std::move(solved.part_texts[0]));
   }
@@ -207,6 +208,7 @@ Solution PartSolver::solve(const problem::Problem& problem) {
   auto [whole, parts] = solve_parts(problem);
   if (options_.document) whole.document = key_to(problem, parts);
   if (options_.question) whole.question.at(Section::Id::Asks).blocks = list_of_parts(parts);
+  if (!options_.question) whole.question = {};
   whole.answers.clear();
   for (PosedPart& part : parts) {
     for (PosedAsk& ask : part.asks) whole.answers.push_back(std::move(ask.answer));

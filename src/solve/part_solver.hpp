@@ -16,17 +16,23 @@ struct PosedAsk {
   document::Prose name;      ///< Its symbol, or words where it has none.
 };
 
-struct PosedPart {
+struct PartWording {
   std::string letter;  ///< "(a)"; empty for a problem's only part.
   double points = 1;
   document::Prose opening;               ///< Its first paragraph, which stands beside the letter.
   std::vector<document::Block> further;  ///< The rest of its text.
   std::vector<document::Block> answer;   ///< What the instructor wrote for the key.
-  std::vector<PosedAsk> asks;            ///< None where it is marked by hand.
   /// Its asks are those of this structure, from `first_ask` on.
   std::shared_ptr<const problem::Structure> structure;
   std::size_t first_ask = 0;
 };
+
+template <class Ask>
+struct PartOf : PartWording {
+  std::vector<Ask> asks;  ///< None where it is marked by hand.
+};
+
+using PosedPart = PartOf<PosedAsk>;
 
 /// A problem as an exam poses it. A plain `ask` list is parts of one point each.
 struct PosedProblem {

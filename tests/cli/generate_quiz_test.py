@@ -6,7 +6,7 @@ from decimal import Decimal
 from xml.etree import ElementTree
 
 from generate_support import HOSTILE, NESTEROV, GenerateTest, classifier, flat, neuron
-from support import PROBLEMS, main
+from support import PROBLEMS, main, parabola
 
 GAP = re.compile(r"\{\d*:([A-Z_]+):(.*?)(?<!\\)\}")
 NUMBER = r"-?\d+\.?\d*(?:e-?\d+)?"
@@ -122,6 +122,31 @@ class Moodle(GenerateTest):
         [question] = self.questions(problem, 1)
         self.assertEqual(question.findtext("answer/tolerance"), "0.5")
 
+    def test_zero_is_never_taken_for_a_small_key(self):
+        for value, rounding in [("1e-30", {}), ("0.013", {"round": {"decimals": 2}})]:
+            problem = {"given": {"x": 1}, "ask": f"x*{value}", "vary": {"x": [1]}, **rounding}
+            [question] = self.questions(problem, 1)
+            right = question.find("answer[@fraction='100']")
+            if question.get("type") == "numerical":  # Moodle adds 1e-28 to a tolerance.
+                self.assertGreater(Decimal(right.findtext("text")),
+                                   Decimal(right.findtext("tolerance")) + Decimal("1e-28"))
+
+    def test_a_key_of_more_digits_than_moodle_keeps(self):
+        problem = {"given": {"x": 1}, "ask": "x/3", "vary": {"x": [2]}, "round": {"decimals": 18}}
+        [question] = self.questions(problem, 1)
+        kept = f"0.66666666666667:{question.findtext('answer/tolerance')}"
+        self.assertTrue(accepts(kept, "0.666666666666666667"))
+        self.assertFalse(accepts(kept, "0.666666666666"))
+
+    def test_nothing_turns_into_an_icon_or_upsets_mathjax(self):
+        problem = {"given": {"y": 1}, "ask": [f"y + {i}" for i in range(25)] + ["ln(y)"],
+                   "vary": {"y": [2]}, "title": "t" * 300, "note": "An open { brace."}
+        [question] = self.questions(problem, 1)
+        text = question.findtext("questiontext/text") + question.findtext("generalfeedback/text")
+        self.assertNotRegex(re.sub('<span class="nolink">.*?</span>', "", text), r"\([hny]\)|open {")
+        self.assertIn(">(h)<", text)
+        self.assertLessEqual(len(question.findtext("name/text")), 255)
+
     def test_no_key_means_no_feedback(self):
         [question] = self.questions(NESTEROV, 1, "--key", "none")
         self.assertFalse(question.findtext("generalfeedback/text"))
@@ -179,6 +204,25 @@ class Canvas(GenerateTest):
         self.assertEqual({item.findtext(".//{*}fieldentry"): self.right(item) for item in items},
                          {"multiple_choice_question": [Decimal("0.00003")],
                           "numerical_question": [Decimal("0.0003")]})
+
+    def test_every_number_can_be_typed_in_four_decimals(self):
+        problem = parabola(ask="change(w)", optimizer={"name": "gd", "learning_rate": 0.000731},
+                           vary={"w": {"from": 0.57, "to": 3.99}})
+        [items] = self.groups(problem, 30)
+        typed = 0
+        for item, [answer], [slip] in zip(items, self.solved(problem, 30),
+                                          self.solved(problem, 30, mistake="loss-factor")):
+            if item.findtext(".//{*}fieldentry") == "numerical_question":
+                typed += 1
+                low, high = decimals(item.findtext(".//{*}" + end) for end in ("vargte", "varlte"))
+                self.assertTrue(low <= round(Decimal(answer["text"]), 4) <= high)
+                self.assertFalse(low <= round(Decimal(slip["text"]), 4) <= high)
+        self.assertGreater(typed, 20)
+
+    def test_feedback_stays_within_its_cap(self):
+        for items in self.groups(MATRICES, 1):
+            [feedback] = items[0].findall(".//{*}itemfeedback[@ident='general_fb']")
+            self.assertLessEqual(len(feedback.findtext(".//{*}mattext").encode()), 5000)
 
     def test_a_seed_gives_the_same_bytes(self):
         self.write("q.json", neuron(vary={"w": [2, 3, 4]}))

@@ -4,6 +4,13 @@
 
 namespace gradstep::api {
 
+/// A question in its author's words opens its worked solution in a terminal too.
+solution::Options SolverCache::options_for(const problem::Problem& problem) const {
+  solution::Options options = options_;
+  if (problem.structure->wording && options.document && options.working) options.question = true;
+  return options;
+}
+
 solution::Solution SolverCache::solve(const Chunk& chunk, const Chunk::Piece& piece) {
   if (std::exchange(input_, chunk.input) != chunk.input && input_->folder(files_) != folder_) {
     clear();
@@ -16,12 +23,12 @@ solution::Solution SolverCache::solve(const Chunk& chunk, const Chunk::Piece& pi
     } catch (const Error&) {
       // Its span is in the text that the solver was planned from, so plan this text and fail again.
       const problem::Problem own = problem::load(chunk.source_of(piece), folder_, overrides_);
-      return solve::Solver(own.structure, options_).solve(own);
+      return solve::PartSolver(own.structure, options_for(own)).solve(own);
     }
   }
   problem::ProblemTemplate loaded =
       problem::ProblemTemplate::load(chunk.source_of(piece), folder_, overrides_);
-  const auto solver = std::make_shared<solve::Solver>(loaded.problem().structure, options_);
+  const auto solver = std::make_shared<solve::PartSolver>(loaded.problem().structure, options_);
   return solver->solve(solvers_.add(text, std::move(loaded), solver));
 }
 

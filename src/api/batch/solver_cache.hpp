@@ -3,7 +3,7 @@
 
 #include "api/batch/problem_reader.hpp"
 #include "problem/structure_cache.hpp"
-#include "solve/solver.hpp"
+#include "solve/part_solver.hpp"
 
 namespace gradstep::api {
 
@@ -19,12 +19,14 @@ class SolverCache {
   void clear() { solvers_.clear(); }
 
  private:
+  solution::Options options_for(const problem::Problem& problem) const;
+
   Files& files_;
   problem::Overrides overrides_;
   solution::Options options_;
   const Input* input_ = nullptr;
   Folder folder_;  ///< The same text in another folder reads another data set.
-  problem::StructureCache<solve::Solver> solvers_;
+  problem::StructureCache<solve::PartSolver> solvers_;
   problem::Problem problem_;  ///< Kept for its memory.
 };
 

@@ -48,7 +48,8 @@ class ChunkSolver {
   }
 
   void write(solution::Solution solved, std::size_t number, ChunkResult& result) const {
-    if (job_.solving.question) question::open_with_question(solved);
+    if (!numbered_ && !job_.title.empty()) solved.title = solved.document.title = job_.title;
+    if (!solved.question.sections.empty()) question::open_with_question(solved);
     if (number == 1 && !numbered_ && is_for_readers(job_.style.format)) {
       render::write_opening(result.output, job_.style, solved.title);
     }
@@ -101,7 +102,16 @@ Status solve_all(std::vector<Input> inputs, const BatchJob& job, Output& output)
   std::string opening;
   if (numbered || !for_readers) {
     exporting::write_solutions_opening(opening, job.style,
-                                       job.solving.document ? "Solutions" : "Questions");
+                                       !job.title.empty()     ? job.title
+                                       : job.solving.document ? "Solutions"
+                                                              : "Questions");
+    if (numbered && !job.title.empty()) {
+      render::Style heading = job.style;
+      // A fragment of LaTeX gets its macros with the first problem.
+      heading.fragment = false;
+      render::write_document(opening, {job.title}, heading);
+      opening += '\n';
+    }
   }
   const auto make_worker = [&](std::size_t threads) -> Worker {
     solution::Options solving = job.solving;

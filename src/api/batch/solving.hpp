@@ -18,6 +18,7 @@ struct BatchJob {
   render::Style style;
   const check::Slip* slip = nullptr;  ///< To be made on purpose.
   std::size_t threads = 1;
+  std::string title;  ///< Of the whole document, in place of a lone problem's own.
 };
 
 /// Commits the output, unless that would be empty.

@@ -35,7 +35,9 @@ marking::Scheme scheme_of(const generate::Record& record, const marking::CheckSe
   for (const generate::RecordedProblem& recorded : record.versions[0]) {
     in_source(std::make_shared<const Source>(recorded.source), [&] {
       problems.push_back(problem::load(recorded.source, settings.folder, settings.overrides));
-      const plan::Planner planned(*problems.back().structure);
+      // Planning finds any other fault while its file is known.
+      const problem::Problem numeric = check::in_numbers(problems.back());
+      const plan::Planner planned(*numeric.structure);
     });
   }
   return {problems, record.is_exam};

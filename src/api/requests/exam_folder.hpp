@@ -4,10 +4,16 @@
 #include <filesystem>
 #include <optional>
 
-#include "api/host.hpp"
+#include "api/output_options.hpp"
+#include "generate/exam.hpp"
 #include "generate/record.hpp"
 
 namespace gradstep::api {
+
+/// Chooses the versions, and writes the sheets, the keys and the rubrics or else a quiz, with the
+/// record that marking needs. Throws Error.
+void write_exam_folder(Host& host, generate::Exam& exam, const OutputOptions& output,
+                       generate::ItemStyle items);
 
 /// The folder, if `path` is one, or is the record in one.
 std::optional<std::filesystem::path> exam_folder_at(Host& host, const std::string& path);

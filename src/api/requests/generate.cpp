@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "api/batch/problem_reader.hpp"
+#include "api/requests/exam_folder.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "export/exam.hpp"
+#include "generate/exam_file.hpp"
 
 namespace gradstep::api {
 namespace {
@@ -16,9 +18,7 @@ using generate::Key;
 
 constexpr std::int64_t max_versions = 100'000;
 /// The zip file is made in memory.
-constexpr std::int64_t max_qti_versions = 1000;
-constexpr std::int64_t max_choices = 10;
-constexpr std::size_t write_size = 1 << 16;
+constexpr std::size_t max_qti_versions = 1000;
 
 /// A file to write.
 struct Destination {
@@ -53,7 +53,7 @@ Destination key_destination(Host& host, const GenerateRequest& request, const De
 }
 
 std::vector<Destination> destinations(Host& host, const GenerateRequest& request,
-                                      std::size_t problems) {
+                                      const generate::Exam& exam) {
   Destination main{request.output.path, request.output.format_name()};
   const bool holds_key = main.is_quiz() || request.key_path.empty();
   if (holds_key) main.key = key_or(request, main.is_quiz() ? Key::Worked : Key::None);
@@ -61,14 +61,14 @@ std::vector<Destination> destinations(Host& host, const GenerateRequest& request
     throw Error("JSON Lines holds problems, not keys", {},
                 "add `format` latex, html or markdown, or `key-file` key.tex");
   }
-  if (main.format == "jsonl" && problems > 1) {
+  if (main.format == "jsonl" && exam.problems().size() > 1) {
     throw Error("JSON Lines holds the variants of one problem, a line for each version", {},
                 "run this once for each file: with the same seed, each gets the variants that it "
                 "has in the exam");
   }
-  if (main.format == "qti" && request.count > max_qti_versions)
+  if (main.format == "qti" && exam.versions() > max_qti_versions)
     throw Error(fmt::format("a Canvas quiz may have at most {} variants", max_qti_versions));
-  if (request.changes.fractions && (main.is_quiz() || request.choices))
+  if (request.changes.fractions && (main.is_quiz() || exam.settings.choices > 0))
     throw Error("quizzes and multiple choice use decimals, so they cannot take `fractions`");
   if (request.key_path.empty()) return {main};
   return {main, key_destination(host, request, main)};
@@ -96,13 +96,13 @@ void write_variant_lines(Host& host, const exporting::Sink& sink, generate::Exam
 
 void write_exam(Host& host, const GenerateRequest& request, const Destination& file, Output& output,
                 generate::Exam& exam) {
+  constexpr std::size_t write_size = 1 << 16;
   std::string waiting;
   const exporting::Sink sink = [&](std::string_view text) {
     if ((waiting += text).size() >= write_size) output.write(std::exchange(waiting, {}));
   };
-  const generate::ItemStyle items{.key = file.key,
-                                  .choices = static_cast<std::size_t>(request.choices.value_or(0)),
-                                  .printing = request.changes.solving(host)};
+  const generate::ItemStyle items{
+      .key = file.key, .choices = exam.settings.choices, .printing = request.changes.solving(host)};
   render::Style style = request.output.style(host, output);
   style.format = format_named(file.format);
   if (file.is_paper()) exporting::write_paper(sink, exam, items, style, !file.is_key_alone);
@@ -114,12 +114,24 @@ void write_exam(Host& host, const GenerateRequest& request, const Destination& f
   output.finish();
 }
 
-void tell_what_was_left_out(Host& host, const generate::ExamProblem& problem) {
+void tell_what_was_left_out(Host& host, const generate::Exam& exam, std::size_t place) {
+  const generate::ExamProblem& problem = exam.problems()[place];
   const generate::Selection& selection = problem.selection;
   const auto say = [&](const std::string& text) {
-    host.notify(problem.source->name + ": " + text);
+    host.notify((exam.settings.is_exam_file ? fmt::format("question {}", place + 1)
+                                            : problem.source->name) +
+                ": " + text);
   };
-  if (!problem.varies()) say("it has no \"vary\", so it is the same in every version");
+  if (!problem.varies() && (exam.versions() > 1 || !exam.settings.is_exam_file))
+    say("it has no \"vary\", so it is the same in every version");
+  if (selection.repeated > 0) {
+    say(fmt::format("it has only {}, so some versions share one",
+                    count_of(exam.versions() - selection.repeated, "fair variant")));
+  }
+  if (!selection.drawn_again.empty()) {
+    say(fmt::format("to suit the parts, it was drawn again in {}, which other parts could change",
+                    count_of(selection.drawn_again.size(), "version")));
+  }
   if (!selection.left_out.empty()) say("left out " + generate::reasons_in_words(selection));
   if (selection.second_best > 0) {
     say(
@@ -129,12 +141,55 @@ void tell_what_was_left_out(Host& host, const generate::ExamProblem& problem) {
   }
 }
 
+/// What the request gives replaces what an exam file says.
+void load_exam(generate::Exam& exam, Host& host, const GenerateRequest& request) {
+  const std::vector<Input> inputs = expand_inputs(host, request.paths);
+  const problem::Overrides overrides = request.changes.overrides();
+  for (const Input& input : inputs) {
+    const auto source = std::make_shared<const Source>(read_one_problem(host, input));
+    Json tree = in_source(source, [&] { return parse_json(source->text); });
+    if (!generate::is_exam_file(tree)) {
+      exam.add(source, std::move(tree), input.folder(host), overrides);
+    } else if (inputs.size() == 1) {
+      generate::read_exam_file(exam, source, tree, input.folder(host), overrides);
+    } else {
+      throw Error(fmt::format("{} is an exam file, so give it alone", source->name));
+    }
+  }
+  generate::ExamSettings& settings = exam.settings;
+  if (!request.title.empty()) settings.title = request.title;
+  if (request.count) settings.versions = static_cast<std::size_t>(*request.count);
+  if (request.seed) settings.seed = static_cast<std::uint64_t>(*request.seed);
+  if (request.choices) settings.choices = static_cast<std::size_t>(*request.choices);
+  for (const std::string& fault : request.allowed) generate::allow(settings.allowed, fault);
+  for (const std::string& other : request.excluded) exclude(settings.allowed, {&host}, other);
+  if (settings.is_exam_file && settings.versions > generate::max_exam_versions)
+    throw Error(fmt::format("an exam may have at most {} versions", generate::max_exam_versions));
+  if (settings.is_exam_file ? settings.versions > 1 : request.count != 1) require_vary(exam);
+}
+
+void write_files(Host& host, const GenerateRequest& request, generate::Exam& exam) {
+  const std::vector<Destination> files = destinations(host, request, exam);
+  std::vector<std::unique_ptr<Output>> outputs;
+  for (const Destination& file : files) {
+    if (outputs.emplace_back(host.create(file.path))->shows_on_terminal() && file.format == "qti") {
+      throw Error("a Canvas quiz is a zip file, which a terminal cannot show", {},
+                  "add `output` quiz.zip");
+    }
+  }
+  exam.select_variants(host.threads());
+  // An exam must not be left without its key, so neither appears until both are written.
+  for (std::size_t i = 0; i < files.size(); ++i)
+    write_exam(host, request, files[i], *outputs[i], exam);
+  for (const std::unique_ptr<Output>& file : outputs) file->commit();
+}
+
 }  // namespace
 
 OptionList GenerateRequest::options() {
   OptionList options = {
       {.name = "PROBLEM",
-       .help = "Problem files with \"vary\", or a folder of them; several make one exam",
+       .help = "An exam file; or problem files with \"vary\", or a folder of them",
        .target = &paths,
        .required = true},
       {"--count",
@@ -152,13 +207,15 @@ OptionList GenerateRequest::options() {
       {"--key-file", "FILE", "Write the keys to this .tex, .html, .md or .csv file instead",
        &key_path},
       {"--choices", "N", "Make it multiple choice, with N options",
-       WholeNumber{&choices, 2, max_choices}},
+       WholeNumber{&choices, 2, generate::max_choices}},
       {"--title", "TEXT", "The exam's title", &title},
       {"--allow",
        "FAULT",
        "Keep variants that have this; may be repeated",
        &allowed,
-       {"kinks", "ties", "no-gradient"}}};
+       {"kinks", "ties", "no-gradient"}},
+      {"--exclude", "FOLDER", "Leave out the variants of the exam in this folder; may be repeated",
+       &excluded}};
   output.add_to(options);
   std::erase_if(options, [](const Option& option) { return option.name == "--ascii"; });
   changes.add_to(options);
@@ -166,29 +223,23 @@ OptionList GenerateRequest::options() {
 }
 
 Status GenerateRequest::carry_out(Host& host) const {
-  const std::vector<Input> inputs = expand_inputs(host, paths);
-  const std::vector<Destination> files = destinations(host, *this, inputs.size());
-  generate::Exam exam(title, static_cast<std::size_t>(count.value_or(1)), seed.value_or(1));
-  for (const Input& input : inputs)
-    exam.add(read_one_problem(host, input), input.folder(host), overrides());
-  std::vector<std::unique_ptr<Output>> outputs;
-  for (const Destination& file : files) {
-    if (outputs.emplace_back(host.create(file.path))->shows_on_terminal() && file.format == "qti") {
-      throw Error("a Canvas quiz is a zip file, which a terminal cannot show", {},
-                  "add `output` quiz.zip");
-    }
+  generate::Exam exam;
+  load_exam(exam, host, *this);
+  const bool is_exam_file = exam.settings.is_exam_file;
+  if (names_folder(host, output.path, is_exam_file)) {
+    if (!key_path.empty())
+      throw Error("a folder has its own file of keys, so leave out `key-file`");
+    write_exam_folder(host, exam, output,
+                      {.key = key_or(*this, Key::Worked),
+                       .choices = exam.settings.choices,
+                       .printing = changes.solving(host)});
+  } else if (is_exam_file && output.format_name() == "jsonl") {
+    throw Error("an exam file gives several files", {},
+                "name a folder for them, as in `output` exam/");
+  } else {
+    write_files(host, *this, exam);
   }
-  if (count != 1) require_vary(exam);
-  const auto allows = [&](std::string_view fault) {
-    return std::ranges::count(allowed, fault) > 0;
-  };
-  exam.select_variants({allows("kinks"), allows("ties"), allows("no-gradient")});
-  // An exam must not be left without its key, so neither appears until both are written.
-  for (std::size_t i = 0; i < files.size(); ++i)
-    write_exam(host, *this, files[i], *outputs[i], exam);
-  for (const std::unique_ptr<Output>& file : outputs) file->commit();
-  for (const generate::ExamProblem& problem : exam.problems())
-    tell_what_was_left_out(host, problem);
+  for (std::size_t i = 0; i < exam.problems().size(); ++i) tell_what_was_left_out(host, exam, i);
   return Done;
 }
 

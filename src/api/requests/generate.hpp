@@ -19,6 +19,7 @@ class GenerateRequest final : public Request {
   std::string key_path;
   std::string title;
   std::vector<std::string> allowed;
+  std::vector<std::string> excluded;
 
   OptionList options() override;
 

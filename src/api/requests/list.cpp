@@ -19,7 +19,7 @@ std::vector<std::string> topics() {
 Document kinds_listing() {
   using document::Prose;
   document::Table table{.header = {Prose{"kind"}, Prose{"what its file shows"}}};
-  for (const Example& kind : examples()) {
+  for (const Example& kind : examples(true)) {
     table.rows.push_back({Prose{kind.name}, Prose{std::string(kind.summary)}});
   }
   return {"Kinds of question",

@@ -39,6 +39,7 @@ OptionList SolveRequest::options() {
       {"--in-letters", "", "Derive a numeric problem's general formulas", &in_letters},
       {"--expand", "", "Write formulas in the letters alone, without named values", &expand},
       {"--exact", "", "Give numbers in closed form too, such as 1/(1 + exp(-0.17))", &exact},
+      {"--title", "TEXT", "A heading for the handout", &title},
       {"--detail", "DEPTH", "How much working to show", &detail, {"brief", "normal", "full"}},
       {"--mistake", "NAME", "Make this slip on purpose; gradstep list mistakes names them",
        &mistake},
@@ -84,7 +85,7 @@ Status SolveRequest::solve(Host& host, std::vector<Input> inputs) const {
   return solve_all(std::move(inputs),
                    {host, overrides(), solving(host, style), style,
                     mistake.empty() ? nullptr : &check::slip_named(mistake),
-                    jobs ? static_cast<std::size_t>(*jobs) : host.threads()},
+                    jobs ? static_cast<std::size_t>(*jobs) : host.threads(), title},
                    *file);
 }
 

@@ -22,6 +22,7 @@ class SolveRequest final : public Request {
   bool exact = false;
   std::string detail;
   std::string mistake;
+  std::string title;
   std::optional<std::int64_t> every;
   std::optional<std::int64_t> jobs;
 
