@@ -1,5 +1,7 @@
 """The options that choose between question, pictures and solution."""
-from support import CliTest, main, parabola
+import re
+
+from support import PROBLEMS, CliTest, main, parabola
 
 
 class Handouts(CliTest):
@@ -25,6 +27,18 @@ class Handouts(CliTest):
         self.gradstep("solve", "p.json", "-o", "my key (1).md")
         self.assertIn("](my%20key%20%281%29-figures/1-2.svg)", self.read("my key (1).md"))
         self.assertIn("<svg", self.read("my key (1)-figures/1-2.svg"))
+
+    def test_markdown_holds_only_what_github_and_mathjax_read(self):
+        self.write("a.json", {"given": {"long_name_": [[1.25, -2], [3, 4]]}, "ask": "long_name_",
+                              "symbols": {"long_name_": "5% of a_ b"}})
+        key = self.gradstep("solve", "a.json", PROBLEMS / "softmax-penguins.json",
+                            PROBLEMS / "attention.json", PROBLEMS / "lstm.json", "-f", "markdown",
+                            "--detail", "full").stdout
+        formulas = re.findall(r"(?s)\$\$(.*?)\$\$|\$(.*?)\$", key)
+        self.assertGreater(len(formulas), 50)
+        for formula in map("".join, formulas):
+            self.assertNotRegex(formula, r"\\phantom|\\[_%&#]")
+            self.assertLess(len(formula.encode()), 5000)
 
     def test_a_picture_that_cannot_be_saved_is_an_error(self):
         self.write("key-figures", "a file in the folder's place")

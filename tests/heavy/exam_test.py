@@ -27,7 +27,8 @@ class Sheets(GenerateTest):
         for choices in ([], ["--choices", 4]):
             self.gradstep("generate", *varied, "labels.json", "-n", 2, "--title", HOSTILE,
                           "-o", "exam.tex", "--key-file", "key.tex", *choices)
-            versions = [re.findall(r"Version (\d)", page) for page in self.pages("exam")]
+            versions = [sorted(set(re.findall(r"Version (\d)", page)))
+                        for page in self.pages("exam")]
             self.assertEqual(versions, sorted(versions))
             self.assertEqual({tuple(each) for each in versions}, {("1",), ("2",)})
             self.assertIn("Key to version 2", self.pages("key")[-1])
@@ -38,6 +39,23 @@ class Sheets(GenerateTest):
         pages = self.pages("exam")
         self.assertEqual(["Student number" in page for page in pages[:4]], [True] * 3 + [False])
         self.assertEqual(["Key" in page for page in pages], [i >= 3 for i in range(len(pages))])
+
+    def test_an_exam_file(self):
+        self.gradstep("new", "exam", "-o", "midterm.json")
+        self.gradstep("generate", "midterm.json", "-n", 2, "-o", ".")
+        self.pages("sheets")
+        feet = [page.split()[-6:] for page in self.pages("sheets")]
+        self.assertEqual(feet, [f"Version {version} page {page} of 5".split()
+                                for version in (1, 2) for page in range(1, 6)])
+        self.assertIn("Key to version 2", self.pages("keys")[-1])
+        self.assertEqual(len(self.pages("rubrics")), 2)
+
+    def test_other_scripts_print_under_lualatex(self):
+        problem = self.write("p.json", {"title": "Пётр 王小明 Großé", "given": {"x": 2}, "ask": "x"})
+        self.gradstep("solve", problem, "-o", "key.tex")
+        self.assertIn("U+738B", self.pages("key")[0])
+        self.tool("lualatex", "-halt-on-error", "key.tex")
+        self.assertIn("Пётр王小明Großé", self.tool("pdftotext", "key.pdf", "-").replace(" ", ""))
 
 
 main()
