@@ -1,4 +1,5 @@
 #include "solve/solver.hpp"
+#include "solve/counts_in_letters.hpp"
 
 #include <fmt/format.h>
 
@@ -34,6 +35,9 @@ Solver::~Solver() = default;
 
 Solution Solver::solve(const problem::Problem& problem) {
   State& state = *state_;
+  if (problem.structure->architecture && problem.structure->has_letters()) {
+    return count_in_letters(problem, state.options);
+  }
   if (!state.whole) return letters::solve(letters::in_letters(problem), state.options);
   Solution solution;
   try {

@@ -2,6 +2,7 @@
 // tests/heavy holds random ones to PyTorch.
 #include <doctest/doctest.h>
 
+#include "formula/print.hpp"
 #include "solve/compare.hpp"
 #include "support/solving.hpp"
 
@@ -74,6 +75,22 @@ TEST_CASE("libraries differ in recurrent biases and in the order of axes") {
   CHECK(comparison.groups[0].conventions == std::vector<std::string>{"textbook", "pytorch"});
   CHECK(comparison.groups[0].answers[0].entries[0].printed.text == "5");
   CHECK(comparison.groups[1].answers[0].entries[2].printed.text == "5");
+}
+
+TEST_CASE("sizes that are letters give formulas, which agree with the counts in numbers") {
+  const std::string network = R"("architecture": {"input": ["c", "h", 9], "layers": [
+    {"conv": "2*c", "kernel": "k", "stride": 2}, {"conv_transpose": 3, "kernel": 2, "stride": 2}, "flatten", {"dense": "m"}]}})";
+  const std::string numbers = R"({"given": {"c": 2, "h": 12, "k": 3, "m": 7}, )" + network;
+  const std::pair<const char*, const char*> counts[] = {{"shape(2)", "3 10 8"},
+                                                        {"shape(1)[2]", "5"},
+                                                        {"parameter_count()", "1814"},
+                                                        {"4*multiplications(1)", "5760"}};
+  for (const auto& [ask, count] : counts) {
+    const formula::Expr general =
+        answer(R"({"letters": ["c", "h", "k", "m"], )" + network, ask).formula;
+    CHECK(printed(numbers, ask) == count);
+    CHECK(printed(numbers, formula::print(general)) == count);
+  }
 }
 
 TEST_CASE("an epoch's last, smaller batch makes an update") {

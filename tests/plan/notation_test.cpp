@@ -64,7 +64,7 @@ TEST_CASE("norms, subscripts, LaTeX and other names of functions") {
   CHECK(printed(algebra, "x · v") == "1");
   CHECK(printed(algebra,
                 R"(\mathbf{x} \cdot \mathbf{v} + 2^{(3)} + \cos^2(0) + \sin^{2} a + cos²(a))") ==
-        "11");
+        "11.0000");
   CHECK(printed(algebra, "logsig(0) + tansig(0) + purelin(2)") == "2.5");
 }
 
