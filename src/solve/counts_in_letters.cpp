@@ -34,6 +34,10 @@ Expr with_counts(const Expr& ask, const problem::Architecture& network, bool exp
 
 solution::Solution count_in_letters(const problem::Problem& problem,
                                     const solution::Options& options) {
+  if (!problem.structure->has_letters()) {
+    throw Error("this architecture has no size that is a letter", {},
+                R"(write a size as a name, such as {"dense": "n"}, and list it in "letters")");
+  }
   // Solving at one choice of sizes checks the asks, and writes all but the answers' values.
   const letters::SamplePoints points = letters::sample_points(problem, 1)[0];
   problem::Problem numeric = problem;
@@ -41,13 +45,13 @@ solution::Solution count_in_letters(const problem::Problem& problem,
   numeric.numbers = points.numbers[0];
   solution::Options in_numbers = options;
   in_numbers.in_letters = in_numbers.exact = false;
+  for (plan::Edit& edit : in_numbers.edits) edit.structure = {};
   solution::Solution solution = Solver(numeric.structure, in_numbers).solve(numeric);
-  const auto edited = plan::edited(problem.structure, options.edits);
   document::Section* section = solution.document.find(document::Section::Id::Answers);
   for (std::size_t i = 0; i < solution.answers.size(); ++i) {
     solution::Answer& answer = solution.answers[i];
-    answer.formula =
-        with_counts(problem::parse_ask(answer.ask).formula, *edited->architecture, options.expand);
+    answer.formula = with_counts(problem::parse_ask(answer.ask).formula,
+                                 *problem.structure->architecture, options.expand);
     answer.entries.clear();
     if (section != nullptr)
       std::get<document::Calculation>(section->blocks[i]).terms = {{answer.formula}};

@@ -6,6 +6,7 @@
 
 namespace gradstep::solve {
 
+/// Any edits have been made to the problem's structure already.
 solution::Solution count_in_letters(const problem::Problem& problem,
                                     const solution::Options& options);
 

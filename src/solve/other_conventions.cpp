@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "explain/forms.hpp"
+#include "formula/print.hpp"
 
 namespace gradstep::solve {
 
@@ -19,6 +20,7 @@ bool print_alike(const std::vector<Answer>& ours, const std::vector<Answer>& the
     return text.ends_with('.') ? text.substr(0, text.size() - 1) : text;
   };
   return std::ranges::equal(ours, theirs, [&](const Answer& a, const Answer& b) {
+    if (a.formula && b.formula) return formula::print(a.formula) == formula::print(b.formula);
     return std::ranges::equal(a.entries, b.entries, {}, digits, digits);
   });
 }

@@ -35,8 +35,9 @@ Solver::~Solver() = default;
 
 Solution Solver::solve(const problem::Problem& problem) {
   State& state = *state_;
-  if (problem.structure->architecture && problem.structure->has_letters()) {
-    return count_in_letters(problem, state.options);
+  if (!state.whole && state.structure->architecture) {
+    return count_in_letters({state.structure, problem.numbers, problem.title, problem.note},
+                            state.options);
   }
   if (!state.whole) return letters::solve(letters::in_letters(problem), state.options);
   Solution solution;

@@ -126,4 +126,5 @@ TEST_CASE("the perceptron takes several classes, and a course's own activation")
     "given": {"x": [1, 2], "y": 1}, "parameters": {"w": [0.1, 0]}, "optimizer": {"name": "perceptron", "learning_rate": 1}})x";
   CHECK(printed(own, "w") == "1.1 2");
   CHECK(printed(own, "e") == "1");
+  CHECK(printed(own, "e^2") == "7.3891");
 }

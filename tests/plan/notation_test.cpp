@@ -114,6 +114,17 @@ TEST_CASE("a subscript is an entry of a vector and a step of a number") {
   CHECK(refuses(steps, "L₂", "\"L in 2\" or \"L after 2\""));
 }
 
+TEST_CASE("the letters of the working's own lines can be asked for") {
+  const char* problem =
+      R"x({"equations": ["n = normalize(x)"], "parameters": {"x": [1, 5]}, "loss": "n[1]", "penalty": "sum(x^2)"})x";
+  CHECK(printed(problem, "μ") == "3");
+  CHECK(printed(problem, "σ²") == "4");
+  CHECK(printed(problem, "∂L/∂σ²") == "0.125");  // -(x₁ - μ)/(2σ³)
+  CHECK(printed(problem, "R") == "26");
+  CHECK(printed(problem, "∂R/∂x") == "2 10");
+  CHECK(printed(R"x({"loss": "a^2*b", "parameters": {"a": 3, "b": 1}})x", "H₁₂") == "6");
+}
+
 TEST_CASE("a mark in brackets is a sample") {
   const char* problem = R"({"layers": ["identity"], "data": {"x": [1, 2], "y": [[0, 0], [0, 0]]},
     "parameters": {"W1": [[1], [3]]}, "loss": "squared_error"})";

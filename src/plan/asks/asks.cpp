@@ -122,13 +122,12 @@ class AskReader {
     return value != none ? value : of_working(name);
   }
 
-  /// A line of the working that the problem itself does not name, such as the penalty R.
   NodeId of_working(const std::string& name) const {
+    if (name == "penalty" && names_.step.has_loss()) planner_.model(phase_).loss();
     for (const Equation& equation : graph_.equations) {
-      const bool is_line = equation.subject == none && equation.role >= Role::Scaling &&
-                           equation.role != Role::Ask &&
+      const bool is_line = AskNames::is_line(equation) &&
                            (equation.phase == phase_ || equation.phase == Phase::Setup);
-      if (is_line && (equation.name == name || equation.symbol == name)) return equation.reference;
+      if (is_line && equation.name == name) return equation.reference;
     }
     return none;
   }
@@ -175,6 +174,9 @@ class AskReader {
     Model& model = planner_.model(phase_);
     const auto value = [&](const Expr& name) {
       if (name->text == "sample_loss" && !names_.is_defined(name->text)) return model.sample_loss();
+      if (const NodeId line = names_.is_defined(name->text) ? none : of_working(name->text);
+          line != none)
+        return line;
       return names_.is_loss(name->text) ? model.loss()
                                         : Lowering(planner_.builder, model.scope())(name);
     };

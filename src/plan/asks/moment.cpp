@@ -19,13 +19,12 @@ Lifetime lifetime_of_name(const std::string& name, const AskNames& names) {
     const Role role = names.graph.equations[names.graph.equation_of(value)].role;
     return role <= Role::Scaling ? Lifetime::Fixed : Lifetime::Model;
   }
-  const bool is_of_update =
-      std::ranges::any_of(names.graph.equations, [&](const Equation& equation) {
-        return equation.subject == none && equation.role > Role::Gradient &&
-               equation.role < Role::Classification &&
-               (equation.name == name || equation.symbol == name);
-      });
-  if (name == "learning_rate" || is_of_update) return Lifetime::During;
+  if (name == "learning_rate") return Lifetime::During;
+  for (const Equation& line : names.graph.equations) {
+    if (line.name != name || !AskNames::is_line(line) || line.role == Role::Classification)
+      continue;
+    return line.role > Role::Loss ? Lifetime::During : Lifetime::Model;
+  }
   const bool is_of_model = names.is_loss(name) || name == "sample_loss" || name == "prediction";
   return is_of_model ? Lifetime::Model : Lifetime::Fixed;
 }

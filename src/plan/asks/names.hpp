@@ -26,6 +26,12 @@ struct AskNames {
     return step.find(name) != none || is_loss(name);
   }
 
+  /// A line of the working that belongs to no parameter and that the problem need not have named,
+  /// such as the penalty, or the mean inside normalize.
+  static bool is_line(const Equation& equation) {
+    return equation.subject == none && equation.role >= Role::Scaling && equation.role != Role::Ask;
+  }
+
   /// The "velocity" of velocity(w).
   bool is_optimizer_value(const std::string& function) const {
     return update != nullptr && std::ranges::count(update->value_names(), function) > 0;

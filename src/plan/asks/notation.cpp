@@ -15,7 +15,9 @@ using formula::Kind;
 
 /// The q of a "dq" that is no name of its own, with any index after it; else empty.
 Expr differential(const Expr& expr, const AskNames& names) {
-  if (expr->kind == Kind::Index || expr->kind == Kind::Superscript) {
+  const bool is_variance = expr->kind == Kind::Power && expr[0]->text.starts_with("dsigma") &&
+                           !names.is_defined("sigma") && !names.is_defined(expr[0]->text.substr(1));
+  if (expr->kind == Kind::Index || expr->kind == Kind::Superscript || is_variance) {
     std::vector<Expr> args = expr->args;
     args[0] = differential(expr[0], names);
     return args[0] ? Expr(expr->kind, {}, args, expr->span) : Expr();
@@ -124,6 +126,11 @@ Expr in_standard_notation(const Expr& ask, const AskNames& names, PrintedNames* 
   std::vector<Expr> args;
   args.reserve(meant->args.size());
   for (const Expr& arg : meant->args) {
+    // The e of e^z stays Euler's number, though a perceptron's error is printed as e.
+    if (meant->kind == Kind::Power && args.empty() && arg->text == "e") {
+      args.push_back(arg);
+      continue;
+    }
     args.push_back(in_standard_notation(
         arg, names, is_as_typed && meant->kind != Kind::Keyword ? printed : nullptr));
   }

@@ -131,6 +131,31 @@ auto PrintedNames::of_value(const std::string& name, const std::string& digits,
   return found;
 }
 
+/// The letters that the working gives to its own lines: R, μ, H, and the perceptron's e.
+auto PrintedNames::of_line(const std::string& letter, const std::string& digits) const -> Meanings {
+  Meanings found;
+  const auto add = [&](const Expr& value, std::size_t axes) {
+    std::vector<Expr> args = indices_in(digits, axes);
+    if (digits.empty()) found.push_back({value});
+    if (args.empty()) return;
+    args.insert(args.begin(), value);
+    found.push_back({formula::combine(Kind::Index, std::move(args))});
+  };
+  if (letter == "H" && names_.step.has_loss()) {
+    add(formula::call("hessian", {}), 2);
+    return found;
+  }
+  for (const Equation& line : names_.graph.equations) {
+    const Node& value = names_.graph[line.reference];
+    if (!AskNames::is_line(line) || line.symbol != letter || line.phase > Phase::Step ||
+        (line.is_part && letter == "s"))
+      continue;
+    if (digits.empty() || value.samples == Samples::None)
+      add(formula::name(line.name), squeezed(value.shape).size());
+  }
+  return found;
+}
+
 /// Δw, w̃, w_new and ŷ_test.
 auto PrintedNames::of_decorated(const std::string& stem, const std::string& digits) const
     -> Meanings {
@@ -158,6 +183,7 @@ auto PrintedNames::of_decorated(const std::string& stem, const std::string& digi
     }
   };
   add_step_value("lookahead", before("_tilde"));
+  add_step_value("unprojected", before("_unprojected"));
   if (stem.starts_with("Delta"))
     add_step_value("change", inner(stem.substr(std::string_view("Delta").size())));
   return found;
@@ -211,9 +237,11 @@ auto PrintedNames::of_name(const std::string& typed, const Expr& argument, bool 
       add(of_value(name, digits, has_sample));
       continue;
     }
-    add(of_optimizer(stem, digits, argument));
-    if (argument) continue;
+    const Meanings of_rule = of_optimizer(stem, digits, argument);
+    add(of_rule);
+    if (argument || !of_rule.empty()) continue;
     add(of_decorated(stem, digits));
+    add(of_line(without_symbol(stem), digits));
     if (const std::string sum = "z" + digits;
         without_symbol(stem) == "delta" && !own_name(sum).empty()) {
       found.push_back({formula::call("delta", {formula::name(own_name(sum))})});
@@ -222,8 +250,7 @@ auto PrintedNames::of_name(const std::string& typed, const Expr& argument, bool 
       found.push_back({formula::call("delta", {formula::name(names_.structure.names_in(0).sum)})});
     }
   }
-  if (found.empty() && !argument && typed == "H" && names_.step.has_loss())
-    return {{formula::call("hessian", {})}};
+  if (found.empty() && !argument && typed == "steps") return {{formula::name("step_count")}};
   if (found.empty() && !argument && without_symbol(typed) != typed)
     return {{formula::name(without_symbol(typed))}};
   return found;
@@ -260,6 +287,12 @@ Expr PrintedNames::resolve(const Expr& expr) {
     refuse_two_owners(expr);
   } else if (expr->kind == Kind::Name) {
     found = of_name(expr->text, {}, false);
+  } else if (expr->kind == Kind::Power && expr[0]->text.starts_with("sigma") &&
+             expr[1]->text == "2" && own_name(expr[0]->text).empty()) {
+    found = of_line("var", expr[0]->text.substr(std::string_view("sigma").size()));
+  } else if (expr->text == "norm" && expr->args.size() == 1 && expr[0]->text == "g" &&
+             !names_.is_defined("g")) {
+    found = of_optimizer("gradient_norm", {}, {});
   } else if (expr->kind == Kind::Call && expr->args.size() == 1 &&
              catalog::find_function(expr->text) == nullptr &&
              names_.structure.own_function(expr->text) == nullptr &&

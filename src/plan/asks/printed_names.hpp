@@ -35,6 +35,7 @@ class PrintedNames {
   Meanings of_name(const std::string& typed, const formula::Expr& argument, bool has_sample) const;
   Meanings of_marked(const formula::Expr& expr) const;
   Meanings of_value(const std::string& name, const std::string& digits, bool has_sample) const;
+  Meanings of_line(const std::string& letter, const std::string& digits) const;
   Meanings of_decorated(const std::string& stem, const std::string& digits) const;
   Meanings of_optimizer(const std::string& stem, const std::string& digits,
                         formula::Expr argument) const;
