@@ -30,7 +30,8 @@ def records(run):
 
 
 def values(record):
-    return {answer["ask"]: answer["value"] for answer in record["answers"]}
+    return {answer["ask"]: answer.get("value", answer.get("formula"))
+            for answer in record["answers"]}
 
 
 class CliTest(unittest.TestCase):
