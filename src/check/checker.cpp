@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "check/formula_marker.hpp"
 #include "check/marker.hpp"
+#include "check/unknowns.hpp"
 #include "formula/search.hpp"
 #include "letters/stand_in.hpp"
 
@@ -79,11 +80,16 @@ std::variant<Attempt, FormulaAsk> read_answer(const problem::Problem& problem, c
                                               const Finding& finding) {
   const problem::Structure& structure = *reruns.structure();
   const std::string_view text = last_side(finding.given);
-  if (structure.is_stand_in) return read_formula(reruns, finding.ask, text);
+  const plan::Searches* searches = reruns.plan().questions[finding.ask].searches.get();
+  if (searches != nullptr ? finding.expected.entries.empty() : structure.is_stand_in) {
+    return read_formula(reruns, finding.ask, text);
+  }
   const AnswerForm form{kind_of(structure, finding), finding.expected.entries.size(),
                         structure.classes, problem.numbers};
   try {
-    return attempt_with(read_response(finding.given, form), structure, finding);
+    return attempt_with(searches != nullptr ? read_solutions(finding.given, form, *searches)
+                                            : read_response(finding.given, form),
+                        structure, finding);
   } catch (const Error& not_numbers) {
     if (form.kind == AnswerForm::Kind::Label) throw;
     FormulaAsk given;
@@ -131,7 +137,8 @@ Findings Checker::mark(const problem::Problem& problem, const std::vector<std::s
     items[ask].right = values_of(expected[ask]);
     Finding& finding = findings.emplace_back(
         Finding{ask, std::move(expected[ask]), std::string(trim(answers.at(ask)))});
-    if (finding.given.empty()) continue;
+    if (finding.given.empty() || (reruns_.plan().questions[ask].searches && mark_in_words(finding)))
+      continue;
     try {
       std::variant<Attempt, FormulaAsk> read = read_answer(problem, reruns_, finding);
       if (auto* attempt = std::get_if<Attempt>(&read)) {
@@ -154,7 +161,9 @@ Findings Checker::mark(const problem::Problem& problem, const std::vector<std::s
   Submission submission(reruns_, points.empty() ? problem : points[0].problem, std::move(items));
   for (Finding& finding : findings) {
     if (const auto given = formulas.find(finding.ask); given != formulas.end()) {
-      mark_formula(submission, points, given->second, finding);
+      const std::vector<TestPoint> far =
+          points_for_taylor({reruns_.structure(), problem.numbers}, reruns_.plan(), finding.ask);
+      mark_formula(submission, far.empty() ? points : far, given->second, finding);
     } else {
       mark_number(submission, tolerance_, finding);
     }

@@ -5,6 +5,7 @@
 
 #include "engine/program.hpp"
 #include "number/certify.hpp"
+#include "unknowns/unknowns.hpp"
 
 namespace gradstep::check {
 namespace {
@@ -20,6 +21,19 @@ bool has_enough_digits(const engine::Recording& recording) {
     const number::Real rough = value.in_doubles();
     return rough.margin() <= std::max(1e-7 * std::abs(rough.approximate()), 1e-11);
   });
+}
+
+/// None where the unknown cannot be found under these edits.
+Values unknown_values(const plan::Plan& plan, const plan::Question& question,
+                      std::span<const number::Real> numbers) {
+  Values values;
+  try {
+    for (const number::Real& value : unknowns::values_of(plan, question, numbers).entries)
+      values.emplace_back(value.approximate());
+  } catch (const Error&) {
+    return {};
+  }
+  return values;
 }
 
 }  // namespace
@@ -64,6 +78,11 @@ std::vector<Values> Rerun::run(std::span<const number::Real> numbers) {
       if (evaluator->evaluate(numbers, read_proved, judge) >= solve::Basis::Guard) {
         read(evaluator->doubles());
       }
+    }
+    for (std::size_t ask = 0; ask < answers.size(); ++ask) {
+      const plan::Plan& plan = planned_->planner.plan;
+      if (plan.questions[ask].searches)
+        answers[ask] = unknown_values(plan, plan.questions[ask], numbers);
     }
   } catch (const Error&) {
     makes_sense_ = planned_ != nullptr;

@@ -14,7 +14,7 @@ namespace gradstep::check {
 std::vector<const Slip*> all_slips() {
   std::vector<const Slip*> slips;
   for (const auto table : {forward_slips(), backward_slips(), path_slips(), update_slips(),
-                           run_slips(), counting_slips()}) {
+                           run_slips(), counting_slips(), unknown_slips()}) {
     for (const Slip& slip : table) slips.push_back(&slip);
   }
   std::ranges::stable_sort(slips, std::greater<>(), &Slip::likelihood);
@@ -50,7 +50,8 @@ std::shared_ptr<const problem::Structure> with_settled_asks(const problem::Struc
     const plan::Question& question = planner.plan.questions[i];
     if (structure.asks.empty()) settled->asks.push_back(problem::parse_ask(question.typed.text));
     using enum problem::Ask::Ending;
-    if (structure.optimizer) settled->asks[i].ending = question.moment.after ? After : In;
+    if (structure.optimizer && !question.searches)
+      settled->asks[i].ending = question.moment.after ? After : In;
   }
   return settled;
 }

@@ -43,6 +43,7 @@ std::span<const Slip> update_slips();
 std::span<const Slip> path_slips();
 std::span<const Slip> run_slips();
 std::span<const Slip> counting_slips();
+std::span<const Slip> unknown_slips();
 
 /// Every slip, likeliest first.
 std::vector<const Slip*> all_slips();

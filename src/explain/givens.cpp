@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "explain/context.hpp"
 #include "formula/search.hpp"
+#include "plan/asks/searches.hpp"
 #include "plan/update/rule.hpp"
 #include "solution/values.hpp"
 
@@ -86,6 +87,7 @@ void write_values(const Context& context, const Frame& frame, Section& section) 
   Facts given{"Given"};
   Facts settings{"Settings"};
   bool has_zero_state = false;
+  const bool ignores_start = plan::ignores_start(context.plan);
   const std::deque<Equation>& equations = context.plan.graph.equations;
   for (EquationId id = 0; id < static_cast<EquationId>(equations.size()); ++id) {
     const Equation& equation = equations[id];
@@ -94,7 +96,14 @@ void write_values(const Context& context, const Frame& frame, Section& section) 
     if (equation.role == Role::Given && context.structure.is_only_a_size(equation.name)) continue;
     const bool is_counter = equation.name == "t" || equation.name == "epoch" ||
                             equation.name == "N" || equation.name == "step_count";
-    if (equation.role == Role::State && is_all_zero(frame, equation)) {
+    if (ignores_start && (equation.role == Role::Parameter || equation.role == Role::State))
+      continue;
+    if (is_open(context.plan, context.structure, equation.reference)) {
+      const Expr typed = typed_formula(context.structure, equation.name);
+      if (typed && !context.structure.is_unknown(equation.name)) {
+        given.items.push_back({context.notation.symbol(id, frame.time), {{typed}}});
+      }
+    } else if (equation.role == Role::State && is_all_zero(frame, equation)) {
       has_zero_state = true;
     } else if (equation.role == Role::Setting) {
       if (!is_counter) settings.items.push_back(stated(context, frame, id));

@@ -7,6 +7,7 @@
 #include "explain/entry_formula.hpp"
 #include "explain/kinks.hpp"
 #include "explain/working.hpp"
+#include "plan/asks/searches.hpp"
 #include "plan/graph/tensors.hpp"
 #include "plan/limits.hpp"
 #include "solution/values.hpp"
@@ -51,7 +52,7 @@ class Outliner {
         structure_(planner.builder.structure),
         schedule_(planner.plan.schedule),
         options_(options),
-        extras_(extras && options.extent == Extent::Whole),
+        extras_(extras && options.extent == Extent::Whole && !has_only_searches(planner.plan)),
         questions_(planner.plan.questions) {}
 
   Outline outline() {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plan/asks/searches.hpp"
 #include "plan/update/rule.hpp"
 
 namespace gradstep::figures {
@@ -138,7 +139,8 @@ Illustrator::Illustrator(plan::Planner& planner, const solution::Options& option
     losses_ = watch_run(outline, plan, options.figures ? points_on_paper : points_in_text,
                         {outline.history->columns.back().node});
   }
-  if (!options.figures) return;
+  // The run of a problem with unknowns is made on arbitrary values, which no picture may show.
+  if (!options.figures || !structure.unknowns.empty() || ignores_start(plan)) return;
   draws_regions_ = options.working && is_plane_classifier(plan, structure);
   draws_function_ = options.working && has_one_input(plan, structure);
   if (draws_regions_ || draws_function_)
@@ -156,7 +158,8 @@ Illustrator::Illustrator(plan::Planner& planner, const solution::Options& option
 }
 
 void Illustrator::draw_model(const Context& context) const {
-  if (!context.options.figures ||
+  if (!context.options.figures || !context.structure.unknowns.empty() ||
+      has_only_searches(context.plan) ||
       context.recording.readings[context.outline.scenes[0].watch].empty())
     return;
   const explain::Frame frame(context.plan, context.outline.scenes[0], context.recording);

@@ -5,8 +5,10 @@
 #include "formula/print.hpp"
 #include "letters/limits.hpp"
 #include "letters/points.hpp"
+#include "letters/unknowns.hpp"
 #include "letters/working.hpp"
 #include "question/question.hpp"
+#include "question/unknown_answers.hpp"
 
 namespace gradstep::letters {
 namespace {
@@ -90,7 +92,7 @@ class Derivation {
   void answer(const std::function<bool(std::size_t)>& is_wanted) {
     for (const plan::Question& question : plan_.questions) {
       std::vector<Result>& each = results.emplace_back();
-      if (!is_wanted(results.size() - 1)) continue;
+      if (question.searches || !is_wanted(results.size() - 1)) continue;
       for (const std::int64_t step : steps_of(question.moment, plan_.schedule)) {
         guarded(question.typed, [&] { each.push_back(result_of(question, step)); });
       }
@@ -99,10 +101,12 @@ class Derivation {
 
   void write() {
     solution.title = solution.document.title = problem_.title;
-    solution.certified = true;
+    find_unknowns();
+    solution.certified = !unknowns_.assumes_tie();
     for (std::size_t i = 0; i < results.size(); ++i) {
       solution.answers.push_back({.ask = plan_.questions[i].typed.text, .formula = formula_of(i)});
     }
+    unknowns_.after_answers_read(solution);
     if (options_.question || (options_.document && options_.working)) write_statement();
     guarded(plan_.questions[0].typed, [&] {
       if (options_.working) write_working();
@@ -119,6 +123,7 @@ class Derivation {
 
   /// A list, where the ask is read at several steps.
   Expr formula_of(std::size_t ask) const {
+    if (plan_.questions[ask].searches) return {};
     std::vector<Expr> formulas;
     for (const Result& result : results[ask]) formulas.push_back(result.formula);
     return plan_.questions[ask].moment.every == 0 ? formulas[0]
@@ -139,6 +144,17 @@ class Derivation {
     } catch (const std::domain_error& failure) {
       throw Error(fmt::format("{} has no value: {}", ask.text, failure.what()), ask.span);
     }
+  }
+
+  void find_unknowns() {
+    question::UnknownAnswers::Finder finder;
+    if (has_open_sizes(*problem_.structure)) {
+      finder = [&](std::size_t ask, unknowns::Working& written) {
+        return find_with_open_sizes(problem_, problem_.structure->asks[ask], plan_,
+                                    plan_.questions[ask], written);
+      };
+    }
+    unknowns_ = question::UnknownAnswers(context_, stand_in_.numeric.numbers, finder);
   }
 
   bool mentions_derivative(Term term) const {
@@ -215,6 +231,7 @@ class Derivation {
   void write_last_steps() {
     bool is_open = false;
     for (std::size_t i = 0; i < results.size() && !plan_.rule; ++i) {
+      if (results[i].empty()) continue;
       const Result& result = results[i][0];
       if (in_stages(result)) continue;
       const Expr subject = subject_of(i, result),
@@ -245,12 +262,19 @@ class Derivation {
     for (BackwardPass& pass : derivatives_.passes) working_.write(pass);
     working_.write(unroller_);
     write_last_steps();
+    unknowns_.after_working(solution);
   }
 
   void write_answers() {
     Section answers{Section::Kind::Answers, results.size() == 1 ? "Answer" : "Answers"};
     answers.id = Section::Id::Answers;
+    const bool is_lettered = (options_.question || options_.letters) && results.size() > 1;
     for (std::size_t i = 0; i < results.size(); ++i) {
+      if (plan_.questions[i].searches) {
+        document::Calculation line = unknowns_.closing(i);
+        if (is_lettered) line.letter = solution::letter_of_ask(i);
+        answers.blocks.emplace_back(std::move(line));
+      }
       for (const Result& result : results[i]) {
         const Expr staged = in_stages(result);
         std::string remark = explain::moment_in_words(context_, plan_.questions[i], result.step);
@@ -259,7 +283,6 @@ class Derivation {
             subject_of(i, result),
             {{staged ? staged : display_.shown(result.value, result.layout)}}};
         if (!remark.empty()) line.remark = {std::move(remark)};
-        const bool is_lettered = (options_.question || options_.letters) && results.size() > 1;
         if (is_lettered && &result == results[i].data()) line.letter = solution::letter_of_ask(i);
         answers.blocks.emplace_back(std::move(line));
       }
@@ -285,6 +308,7 @@ class Derivation {
   engine::Recording recording_;
   explain::Working numeric_working_;
   explain::Context context_;
+  question::UnknownAnswers unknowns_;
 };
 
 }  // namespace

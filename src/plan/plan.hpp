@@ -2,6 +2,7 @@
 // serves every problem that differs only in them.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -21,6 +22,8 @@ struct Variable {
   NodeId next = none;
 };
 
+struct Searches;
+
 /// An ask, ready to be read off a run.
 struct Question {
   Text typed;
@@ -31,6 +34,8 @@ struct Question {
   /// The same on an epoch's short last batch, where that has another shape.
   EquationId on_short_batch = none;
   bool is_label = false;  ///< Its entries are places in `classes`, from 1.
+  /// Set if it asks for an unknown. `equation` is then only a placeholder; see asks/searches.hpp.
+  std::shared_ptr<const Searches> searches;
 };
 
 /// The equations that every solution may want to mention. Any may be none.

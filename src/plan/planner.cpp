@@ -8,6 +8,7 @@
 #include "base/spelling.hpp"
 #include "formula/print.hpp"
 #include "plan/asks/asks.hpp"
+#include "plan/asks/searches.hpp"
 #include "plan/limits.hpp"
 #include "problem/load.hpp"
 
@@ -70,6 +71,9 @@ Planner::Planner(const problem::Structure& structure, Edits edits)
 
   if (structure.until) {
     problem::Ask until = *structure.until;
+    if (has_search(until.formula, structure)) {
+      throw Error("\"until\" cannot ask for an unknown", until.typed.span);
+    }
     if (until.step || until.every > 0) {
       throw Error("\"until\" is tried at every step, so it names none", until.typed.span);
     }
@@ -83,7 +87,7 @@ Planner::Planner(const problem::Structure& structure, Edits edits)
   }
   std::size_t entries = 0;
   for (const problem::Ask& asked : structure.asks.empty() ? default_asks() : structure.asks) {
-    plan.questions.push_back(read_ask(*this, asked, !structure.asks.empty()));
+    plan.questions.push_back(structure.asks.empty() ? read_ask(*this, asked, false) : ask(asked));
     entries += plan.answer_entries(plan.questions.back());
     if (entries > max_answer_entries) {
       throw Error(fmt::format("the answers would hold more than {} numbers", max_answer_entries),
@@ -94,7 +98,8 @@ Planner::Planner(const problem::Structure& structure, Edits edits)
 }
 
 Question Planner::ask(const problem::Ask& ask) {
-  return read_ask(*this, ask, true);
+  if (has_search(ask.formula, builder.structure)) return read_searches(*this, ask);
+  return require_values(*this, read_ask(*this, ask, true));
 }
 
 std::optional<Question> Planner::query(const formula::Expr& value, const Moment& moment) {
@@ -105,7 +110,7 @@ std::optional<Question> Planner::query(const formula::Expr& value, const Moment&
                       .every = moment.every};
   if (moment.step != Moment::at_the_end) wanted.step = moment.step;
   try {
-    return read_ask(*this, wanted, false);
+    return require_values(*this, read_ask(*this, wanted, false));
   } catch (const Error&) {
     return std::nullopt;
   }

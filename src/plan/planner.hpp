@@ -31,6 +31,7 @@ class Planner {
 
  private:
   friend class AskReader;
+  friend class SearchReader;
 
   Model& model(Phase phase);
   std::vector<problem::Ask> default_asks();

@@ -14,6 +14,7 @@
 #include "problem/limits.hpp"
 #include "problem/overrides.hpp"
 #include "problem/sections.hpp"
+#include "problem/unknowns.hpp"
 #include "problem/wording.hpp"
 
 namespace gradstep::problem {
@@ -315,6 +316,7 @@ Problem read_problem(Json& root, const Folder& folder, const Overrides& override
   };
   auto structure = std::make_shared<Structure>(read(root));
   read_wording(root, *structure, numbers, read);
+  settle_unknowns(*structure);
   tokens = std::move(numbers.tokens);
   return {std::move(structure), std::move(numbers.values), read_prose(root.find("title")),
           read_prose(root.find("note"))};

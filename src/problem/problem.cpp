@@ -45,6 +45,10 @@ bool Structure::is_only_a_size(const std::string& name) const {
          std::ranges::none_of(asks, [&](const Ask& ask) { return mentions(ask.formula, name); });
 }
 
+bool Structure::is_unknown(std::string_view name) const {
+  return std::ranges::count(unknowns, name) > 0;
+}
+
 LayerNames Structure::names_in(std::size_t layer) const {
   if (model == Model::Neuron) return {"w", "b", "z", "yhat"};
   const std::string number = std::to_string(first_layer + static_cast<std::int64_t>(layer));

@@ -149,6 +149,8 @@ struct Structure {
   std::vector<Letter> letters;
   /// Each letter has been given a value as well, so that the problem can be planned and run.
   bool is_stand_in = false;
+  /// Givens and parameters that are there to be solved for. Their values are arbitrary.
+  std::vector<std::string> unknowns;
   NamedValues parameters;
   NamedValues given;
   NamedValues assume;
@@ -192,6 +194,7 @@ struct Structure {
   const UserFunction* own_function(std::string_view name) const;
   /// Whether a given only names a size of the architecture, whose layers then show its value.
   bool is_only_a_size(const std::string& name) const;
+  bool is_unknown(std::string_view name) const;
   /// For `activations[layer]`.
   LayerNames names_in(std::size_t layer) const;
   /// The class at a place, from 1, that a run has worked out.

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "problem/fields.hpp"
 #include "problem/limits.hpp"
+#include "problem/unknowns.hpp"
 
 namespace gradstep::problem {
 namespace {
@@ -196,6 +197,7 @@ void read_wording(const Json& root, Structure& structure, Numbers& numbers,
     changed_quoter.add(part.answer);
     Structure changed = read_changed(changed_root);
     changed.asks = std::move(asks);
+    settle_unknowns(changed);
     changed.wording = std::move(alone);
     part.changed = std::make_shared<const Structure>(std::move(changed));
   }

@@ -5,6 +5,7 @@
 
 #include "base/spelling.hpp"
 #include "question/question.hpp"
+#include "question/unknowns.hpp"
 
 namespace gradstep::question {
 namespace {
@@ -61,6 +62,7 @@ std::optional<engine::Time> time_of(const Context& context, const plan::Moment& 
 }
 
 Prose thing_asked(const Context& context, const Question& question) {
+  if (question.searches) return unknowns::thing_asked(question, style_of(context));
   const Expr& ask = question.formula;
   if (std::string words = count_in_words(ask); !words.empty()) return {std::move(words)};
   const Expr symbol = explain::subject_of(context, question, time_of(context, question.moment));
@@ -78,6 +80,7 @@ Prose thing_asked(const Context& context, const Question& question) {
 }
 
 std::string moment_asked(const Context& context, const Question& question) {
+  if (question.searches) return moment_of_search(context, question);
   const plan::Moment& moment = question.moment;
   if (const auto time = time_of(context, moment))
     return explain::moment_in_words(context, question, time->step);

@@ -5,6 +5,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "plan/asks/searches.hpp"
 #include "plan/update/rule.hpp"
 #include "question/question.hpp"
 
@@ -71,7 +72,8 @@ void state_settings(Statement& statement) {
     const bool is_state = equation.role == Role::State && !equation.is_part;
     if (!is_state && equation.role != Role::Setting && equation.role != Role::Rate) continue;
     const Expr value = value_of(statement, equation);
-    if (!value) continue;
+    // "with η = η" would say nothing.
+    if (!value || (value->text == "eta" && statement.structure.is_unknown("eta"))) continue;
     const bool is_zero = is_state && value->text == "0";
     (is_zero ? zeros : settings).push_back({context.notation.symbol(id, first_step), {{value}}});
     has_state = has_state || (is_state && !is_zero);
@@ -180,10 +182,11 @@ void state_kinks(Statement& statement) {
 
 void state_training(Statement& statement) {
   const Context& context = statement.context;
-  statement.say(
-      {fmt::format("Take {} of {}{}:", length_in_words(statement),
-                   rule_name(*context.plan.rule, *statement.structure.optimizer),
-                   explain::applies_to_each(context.plan) ? ", for each parameter" : "")});
+  statement.say({fmt::format(
+      "{} {}{}:",
+      ignores_start(context.plan) ? "The method is" : "Take " + length_in_words(statement) + " of",
+      rule_name(*context.plan.rule, *statement.structure.optimizer),
+      explain::applies_to_each(context.plan) ? ", for each parameter" : "")});
   statement.show(context.notation.rule());
   state_settings(statement);
   state_adjustments(statement);

@@ -5,6 +5,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "plan/asks/searches.hpp"
 #include "question/question.hpp"
 
 namespace gradstep::question {
@@ -68,7 +69,9 @@ void state_set(Statement& statement, const problem::Samples& samples, std::strin
 std::vector<Calculation> listed(const Statement& statement, const problem::NamedValues& values) {
   std::vector<Calculation> equations;
   for (const auto& [name, value] : values) {
-    if (statement.structure.letter(name.text) != nullptr) continue;
+    if (statement.structure.letter(name.text) != nullptr ||
+        statement.structure.is_unknown(name.text))
+      continue;
     equations.push_back({statement.symbol(name.text, true), {{statement.typed(value)}}});
   }
   return equations;
@@ -143,7 +146,8 @@ void state_values(Statement& statement) {
   if (auto givens = listed(statement, given); !givens.empty()) {
     statement.tell("You are given", std::move(givens));
   }
-  if (auto starts = listed(statement, structure.parameters); !starts.empty()) {
+  if (auto starts = listed(statement, structure.parameters);
+      !starts.empty() && !ignores_start(statement.context.plan)) {
     statement.tell(parameters_in_words(structure), std::move(starts));
   }
   if (!structure.assume.empty()) {

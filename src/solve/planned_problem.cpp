@@ -96,9 +96,10 @@ Solution PlannedProblem::written(const problem::Problem& problem,
   const explain::Context context{planner_.plan, structure_, options,  rounding_, notation_,
                                  outline_,      recording,  working_, solution};
   explain::read_answers(context);
+  unknowns_.after_answers_read(solution);
   if (options.document) refuse_long_lists(planner_.plan, solution.answers);
   // A tie that only the working meets later leaves the answers proved.
-  solution.certified = certified && !number::has_assumed_tie();
+  solution.certified = certified && !number::has_assumed_tie() && !unknowns_.assumes_tie();
   if (options.question) {
     question::write_question(context, problem,
                              [&] { return figures::draw_stated_model(context, problem); });
@@ -134,10 +135,12 @@ Solution PlannedProblem::written(const problem::Problem& problem,
     return solution;
   }
   solution.document.title = problem.title;
+  unknowns_.after_working(solution);
   Section notes;
   if (options.working) explain::write_notes(context, notes);
   if (!notes.blocks.empty()) solution.document.sections.push_back(std::move(notes));
   explain::write_answers(context);
+  unknowns_.after_answers_written(context);
   return solution;
 }
 
@@ -199,11 +202,15 @@ Solution PlannedProblem::written_in_doubles(const problem::Problem& problem) {
 
 Solution PlannedProblem::solve(const problem::Problem& problem) {
   Solution solution;
+  unknowns_ = question::UnknownAnswers(
+      {planner_.plan, structure_, options_, rounding_, notation_, outline_, {}, working_, solution},
+      problem.numbers);
   const auto read = [&](const engine::Recording& run) {
     solution = written(problem, run, options_, true);
   };
   const auto judge = [&](const engine::Recording& run) { return digits_held(run); };
-  const Basis basis = evaluator_.evaluate(problem.numbers, std::ref(read), std::ref(judge));
+  Basis basis = evaluator_.evaluate(problem.numbers, std::ref(read), std::ref(judge));
+  if (basis == Basis::Proof && unknowns_.assumes_tie()) basis = Basis::ProofButForTie;
   if (basis == Basis::Proof) return solution;
   if (basis != Basis::ProofButForTie) solution = written_in_doubles(problem);
   add_note(solution, note_on(basis));

@@ -6,6 +6,7 @@
 #include "engine/runner.hpp"
 #include "explain/context.hpp"
 #include "figures/illustrator.hpp"
+#include "question/unknown_answers.hpp"
 #include "solve/evaluator.hpp"
 
 namespace gradstep::solve {
@@ -36,6 +37,7 @@ class PlannedProblem {
   figures::Illustrator illustrator_;
   explain::Notation notation_;
   explain::Working working_;
+  question::UnknownAnswers unknowns_;  ///< Of the problem that is being solved.
   Evaluator evaluator_;
   std::optional<engine::Runner<number::Real>> first_step_;
 };

@@ -18,7 +18,8 @@ Inputs::Inputs(PlanBuilder& builder) : builder_(builder), graph_(builder.graph) 
       continue;
     }
     givens.names[name.text] = builder.define({name.text, Role::Given, node, name.span});
-    if (structure.letter(name.text) != nullptr) letters_.names[name.text] = givens.names[name.text];
+    if (structure.letter(name.text) != nullptr || structure.is_unknown(name.text))
+      letters_.names[name.text] = givens.names[name.text];
   }
   for (const auto& [name, typed] : structure.parameters) {
     const NodeId parameter = builder.variable(
