@@ -1,5 +1,8 @@
 #include "cli/line_editor.hpp"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <clocale>
 #include <cstdio>
 
@@ -20,6 +23,14 @@ LineEditor::LineEditor() {
 }
 
 std::optional<std::string> LineEditor::read() {
+  // The terminal has finished a line that was typed ahead. libedit would lose a Ctrl-D there.
+  if (pollfd typed{STDIN_FILENO, POLLIN, 0}; poll(&typed, 1, 0) > 0) {
+    constexpr std::size_t longest_terminal_line = 4096;
+    std::string ahead(longest_terminal_line, '\0');
+    const ssize_t size = ::read(STDIN_FILENO, ahead.data(), ahead.size());
+    if (size <= 0) return std::nullopt;
+    return ahead.substr(0, static_cast<std::size_t>(size));
+  }
   int count = 0;
   const char* line = el_gets(editor_.get(), &count);
   if (line == nullptr) return std::nullopt;

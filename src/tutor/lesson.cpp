@@ -131,7 +131,8 @@ const Section* stage_of(const document::Document& solution, const problem::Ask& 
   if (is_architecture) {
     number = ask.formula->args.empty() ? 0 : as_whole(ask.formula[0]->text).value_or(0);
   }
-  return number >= 1 && number <= std::ssize(stages) ? stages[number - 1] : nullptr;
+  return number >= 1 && number <= std::ssize(stages) ? stages[static_cast<std::size_t>(number - 1)]
+                                                     : nullptr;
 }
 
 Help help_from(const Section& stage, bool is_number) {

@@ -299,7 +299,7 @@ class Reports(CheckTest):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)
-        os.write(ours, "hm\n1.78\n−0.72\n1.25\nshow\nquit\n".encode())
+        os.write(ours, "hm\n1.78\n−0.72\n1.25\nshow\n\x04".encode())
         text = self.gradstep("check", self.write("p.json", NESTEROV), stdin=theirs, status=1).stdout
         for words in ["not a number", "At which point", "Go on from z = 0.17", "You got 2 of"]:
             self.assertIn(words, " ".join(text.split()))
