@@ -25,9 +25,32 @@ std::shared_ptr<const problem::Structure> asking(problem::Structure structure,
   return std::make_shared<const problem::Structure>(std::move(structure));
 }
 
+/// A problem in letters need not say which of them are weights, but several slips depend on that.
+/// The numbers stay in their places.
+std::shared_ptr<const problem::Structure> with_weights_named(const problem::Structure& stand_in) {
+  const plan::Planner planner(stand_in);
+  const auto is_weight = [&](const problem::NamedValue& given) {
+    const std::string& name = given.name.text;
+    const auto uses_it = [&](const plan::Equation& user) {
+      return (user.role == plan::Role::Forward || user.role == plan::Role::Loss) &&
+             std::ranges::any_of(user.uses, [&](plan::EquationId used) {
+               return planner.plan.graph.equations[used].name == name;
+             });
+    };
+    return (name.find_first_of("wWbuUvV") == 0 || name.starts_with("theta")) &&
+           !given.value.formula && std::ranges::any_of(planner.plan.graph.equations, uses_it);
+  };
+  problem::Structure named = stand_in;
+  std::ranges::copy_if(stand_in.given, std::back_inserter(named.parameters), is_weight);
+  std::erase_if(named.given, is_weight);
+  return std::make_shared<const problem::Structure>(std::move(named));
+}
+
 Reruns reruns_of(const problem::Problem& problem, std::size_t threads) {
   const problem::Problem numeric = in_numbers(problem);
-  return {with_settled_asks(*numeric.structure), numeric.numbers.size(), threads};
+  std::shared_ptr<const problem::Structure> settled = with_settled_asks(*numeric.structure);
+  if (settled->is_stand_in && settled->parameters.empty()) settled = with_weights_named(*settled);
+  return {std::move(settled), numeric.numbers.size(), threads};
 }
 
 AnswerForm::Kind kind_of(const problem::Structure& structure, const Finding& finding) {
@@ -128,7 +151,9 @@ Checker::Checker(const problem::Problem& problem, const std::vector<problem::Ask
       solver_(asked_->has_letters() ? asked_ : reruns_.structure(), options_) {}
 
 Findings Checker::mark(const problem::Problem& problem, const std::vector<std::string>& answers) {
-  std::vector<solution::Answer> expected = solver_.solve(problem).answers;
+  std::vector<solution::Answer> expected =
+      solver_.solve(asked_->has_letters() ? problem::Problem{asked_, problem.numbers} : problem)
+          .answers;
   std::vector<Submission::Item> items(expected.size());
   std::map<AskId, FormulaAsk> formulas;
   Findings findings;

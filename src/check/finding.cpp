@@ -23,7 +23,7 @@ WideFloat last_unit(const number::Printed& printed) {
 
 std::string right_answer_text(const Finding& finding) {
   const solution::Answer& right = finding.expected;
-  if (right.entries.empty() && right.formula) return formula::print(right.formula);
+  if (is_in_letters(right)) return formula::print(right.formula);
   return solution::nested(right.shape,
                           [&](std::size_t i) { return right.entries[i].printed.text; });
 }

@@ -59,6 +59,10 @@ using Findings = std::vector<Finding>;
 /// One unit of a printed decimal's last place; 0 for a fraction.
 WideFloat last_unit(const number::Printed& printed);
 
+inline bool is_in_letters(const solution::Answer& answer) {
+  return answer.entries.empty() && answer.formula;
+}
+
 /// The right answer on one line, such as "[0.5, 1.25]".
 std::string right_answer_text(const Finding& finding);
 

@@ -76,9 +76,10 @@ std::vector<FormulaEdit> edits_of(const Expr& formula) {
 /// `is_missing`: the edit turns the right formula into the student's, and not the other way round.
 std::string in_words(const FormulaEdit& edit, bool is_missing) {
   using enum FormulaEdit::Change;
-  const bool is_sum = edit.part->kind == Kind::Add || edit.part->kind == Kind::Subtract;
+  const bool needs_brackets = edit.part->kind == Kind::Add || edit.part->kind == Kind::Subtract ||
+                              edit.part->kind == Kind::Compare;
   const std::string part =
-      is_sum ? "(" + formula::print(edit.part) + ")" : formula::print(edit.part);
+      needs_brackets ? "(" + formula::print(edit.part) + ")" : formula::print(edit.part);
   if (edit.change == TurnSign) return fmt::format("The term {} has the wrong sign.", part);
   if (edit.change == SwapFactors) {
     return fmt::format("The order of the factors {} {}.", is_missing ? "should be" : "is wrong in",
@@ -229,13 +230,13 @@ class DifferenceFinder {
     for (const problem::Letter& letter : structure.letters) {
       problem::Ask ask = compared_.given;
       ask.formula = formula::name(letter.name.text);
-      if (letter.use == problem::Letter::Use::Function) return "At a point that was tried";
+      if (letter.use == problem::Letter::Use::Function) return "At one test point";
       const std::optional<Answer> value = values_at({&point, 1}, ask)[0];
       if (!value) continue;
       entries += value->entries.size();
       values.push_back(fmt::format("{} = {}", letter.name.text, text_of(*value)));
     }
-    return entries > most_entries_listed ? "At a point that was tried" : "At " + list_words(values);
+    return entries > most_entries_listed ? "At one test point" : "At " + list_words(values);
   }
 
   std::string at_point(const Pair& pair) const {

@@ -12,6 +12,9 @@ namespace {
 
 using solution::Answer;
 
+/// A slip is run on doubles, where the 1 - a of a saturated unit has no digits.
+constexpr double lost_in_doubles = 1e-11;
+
 /// ln(a) + ln(b) is as good as ln(a*b), though it has no value at some points where that has.
 bool has_own_domain(const formula::Expr& formula) {
   const bool is_root =
@@ -130,8 +133,8 @@ class FormulaMarker {
       hold(i, numbers);
       const Values value = rerun.run(numbers)[finding_.ask];
       if (value.empty()) continue;
-      if (!agree(value, values_of(*given))) return false;
-      differs = differs || !agree(value, values_of(*right));
+      if (!agree(value, values_of(*given), lost_in_doubles)) return false;
+      differs = differs || !agree(value, values_of(*right), lost_in_doubles);
     }
     return differs;
   }

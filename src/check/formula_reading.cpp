@@ -1,10 +1,12 @@
 #include "check/formula_reading.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "base/text.hpp"
+#include "check/formula_flaws.hpp"
 #include "check/rewriting.hpp"
 #include "check/run_together.hpp"
+#include "check/splitting.hpp"
 #include "formula/print.hpp"
 #include "formula/search.hpp"
 
@@ -31,99 +33,14 @@ problem::Ask at_right_moment(const Reruns& reruns, AskId answered, const Expr& f
   return ask;
 }
 
-bool any_part(const Expr& formula, const std::function<bool(const Expr&)>& holds) {
-  return holds(formula) ||
-         std::ranges::any_of(formula->args, [&](const Expr& arg) { return any_part(arg, holds); });
+/// 1[z > 0] is 1 where its condition holds. The parser takes it for a list.
+Expr parsed(const std::string& text) {
+  return changed(formula::parse(text), [](const Expr& part) {
+    const bool is_indicator =
+        part->kind == Kind::List && part->args.size() == 1 && part[0]->kind == Kind::Compare;
+    return is_indicator ? part[0] : part;
+  });
 }
-
-bool takes_derivative(const Expr& formula) {
-  return formula::calls(formula, "derivative") || formula::calls(formula, "hessian");
-}
-
-/// Compares a planned formula with the question that it answers.
-class FlawFinder {
- public:
-  FlawFinder(const problem::Structure& structure, const plan::Plan& plan, AskId answered,
-             const Question& given)
-      : structure_(structure),
-        plan_(plan),
-        equations_(plan.graph.equations),
-        asked_(plan.questions[answered]),
-        given_(given) {}
-
-  bool restates() const {
-    const auto is_the_ask = [text = formula::print(asked_.formula)](const Expr& part) {
-      return formula::print(part) == text;
-    };
-    const bool is_same_moment =
-        given_.moment.after == asked_.moment.after &&
-        given_.moment.latest_step(plan_.schedule) == asked_.moment.latest_step(plan_.schedule);
-    if (is_same_moment && any_part(given_.formula, is_the_ask)) return true;
-    const std::set<EquationId> unknown = asked_and_later(is_same_moment);
-    return std::ranges::any_of(uses(given_), [&](EquationId id) { return unknown.contains(id); });
-  }
-
-  bool is_unfinished() const {
-    const auto is_a_query = [&](const Expr& part) {
-      return part->kind == Kind::Call && catalog::find_function(part->text) == nullptr &&
-             structure_.own_function(part->text) == nullptr && !part->text.ends_with('\'') &&
-             (structure_.architecture || (part->text != "grad" && part->text != "delta" &&
-                                          formula::calls(asked_.formula, part->text)));
-    };
-    return takes_derivative(given_.formula) || any_part(given_.formula, is_a_query) ||
-           std::ranges::any_of(uses(given_), [&](EquationId id) { return is_left_to_do(id); });
-  }
-
- private:
-  const std::vector<EquationId>& uses(const Question& question) const {
-    return equations_[question.equation].uses;
-  }
-
-  /// The values that the question asks for, and all that are worked out from them.
-  std::set<EquationId> asked_and_later(bool is_same_moment) const {
-    std::set<EquationId> unknown;
-    if (const std::optional<plan::Origin> origin = plan::origin_of(plan_, asked_)) {
-      unknown.insert(origin->equation);
-    }
-    // A derivative or a solution that has no name of its own is in terms of the values it names.
-    const auto is_query = [](const Expr& part) {
-      return part->kind == Kind::Call && catalog::find_function(part->text) == nullptr;
-    };
-    for (const EquationId id : uses(asked_)) {
-      const Equation& used = equations_[id];
-      const bool is_updated = used.role == Role::Parameter && asked_.moment.after && is_same_moment;
-      const bool is_worked_out =
-          used.role >= Role::Lookahead && !used.is_supplied &&
-          (used.role >= Role::Gradient || !any_part(asked_.formula, is_query));
-      if (is_updated || is_worked_out) unknown.insert(id);
-    }
-    for (EquationId id = 0; id < static_cast<EquationId>(equations_.size()); ++id) {
-      const auto is_unknown = [&](EquationId used) { return unknown.contains(used); };
-      if (std::ranges::any_of(equations_[id].uses, is_unknown)) unknown.insert(id);
-    }
-    return unknown;
-  }
-
-  /// A gradient or a value of the optimizer may be named if it is stated, if it is a layer's δ, or
-  /// if it is the answer to another ask.
-  bool is_left_to_do(EquationId id) const {
-    const Equation& used = equations_[id];
-    if (used.role < Role::Gradient || used.role > Role::Update || used.role == Role::Rate ||
-        used.is_supplied) {
-      return false;
-    }
-    if (used.role == Role::Gradient && !formula::calls(given_.formula, "grad")) return false;
-    return std::ranges::none_of(plan_.questions, [&](const Question& other) {
-      return &other != &asked_ && uses(other) == std::vector{id};
-    });
-  }
-
-  const problem::Structure& structure_;
-  const plan::Plan& plan_;
-  const std::deque<Equation>& equations_;
-  const Question& asked_;
-  const Question& given_;
-};
 
 class FormulaReader {
  public:
@@ -133,13 +50,29 @@ class FormulaReader {
         answered_(answered),
         planner_(structure_) {}
 
-  FormulaAsk read(std::string_view text) {
-    Expr formula = formula::parse(text);
+  /// The text is first read as any ask is, and only then as books abbreviate it.
+  FormulaAsk read(std::string_view typed) {
+    const std::string text = with_list_brackets(typed);
+    Expr formula = parsed(text);
+    if (std::optional<FormulaAsk> plain = try_planning(formula)) return *plain;
     try {
-      return planned(formula);
-    } catch (const Error&) {
-      formula = formula::parse(with_names_parted(
+      formula = parsed(with_names_parted(
           text, [&](std::string_view word, bool is_called) { return kind_of(word, is_called); }));
+    } catch (const Error&) {
+      return planned(formula);
+    }
+    formula = changed(formula, [&](const Expr& part) { return with_kronecker_delta(part); });
+    if (formula::mentions(formula, "I") && !is_value(formula::name("I"))) {
+      for (const Expr& size : square_sizes()) {
+        const auto sized = [&](const Expr& part) {
+          return part->kind == Kind::Name && part->text == "I" ? formula::call("eye", {size})
+                                                               : part;
+        };
+        if (std::optional<FormulaAsk> found = try_planning(changed(formula, sized))) return *found;
+      }
+    }
+    if (const Expr chosen = with_products_chosen(formula, text.find("·") != std::string::npos)) {
+      return planned(chosen);
     }
     try {
       return planned(formula);
@@ -151,6 +84,99 @@ class FormulaReader {
   }
 
  private:
+  const number::Shape& answer_shape() const {
+    return planner_.plan.graph.value_of(planner_.plan.questions[answered_].equation).shape;
+  }
+
+  /// (a, b) as [a, b], and so too a layer's shape that is written c × h × w.
+  std::string with_list_brackets(std::string_view typed) const {
+    std::string text =
+        typed.starts_with('(') ? with_square_brackets(typed, false) : std::string(typed);
+    if (structure_.architecture && number::size_of(answer_shape()) > 1 && !text.starts_with('[')) {
+      replace_all(text, "×", ",");
+      return "[" + text + "]";
+    }
+    return text;
+  }
+
+  /// δᵢⱼ is 1 where i = j, and otherwise 0.
+  Expr with_kronecker_delta(const Expr& part) {
+    const auto equal = [](const Expr& i, const Expr& j) {
+      return Expr(Kind::Compare, "==", {i, j});
+    };
+    const std::string& name = part->text;
+    if (part->kind == Kind::Name && name.size() == 8 && name.starts_with("delta_") &&
+        !is_value(part)) {
+      return equal(formula::name(name.substr(6, 1)), formula::name(name.substr(7)));
+    }
+    const bool is_indexed =
+        part->kind == Kind::Index && part->args.size() == 3 && part[0]->text == "delta";
+    return is_indexed && !is_value(part[0]) ? equal(part[1], part[2]) : part;
+  }
+
+  /// The sizes that an identity matrix I may have: the answer's own first.
+  std::vector<Expr> square_sizes() const {
+    std::vector<std::size_t> sizes(answer_shape().begin(), answer_shape().end());
+    for (const auto* values : {&structure_.parameters, &structure_.given}) {
+      for (const problem::NamedValue& named : *values) {
+        sizes.insert(sizes.end(), named.value.shape.begin(), named.value.shape.end());
+      }
+    }
+    std::vector<Expr> names;
+    for (const std::size_t size : sizes) {
+      const auto letter =
+          std::ranges::find_if(structure_.given, [&](const problem::NamedValue& given) {
+            return structure_.letter(given.name.text) != nullptr && given.value.formula &&
+                   given.value.formula->text == std::to_string(size);
+          });
+      names.push_back(letter != structure_.given.end() ? formula::name(letter->name.text)
+                                                       : formula::numeral(size));
+    }
+    return names;
+  }
+
+  std::optional<number::Shape> shape_of(const Expr& formula) {
+    try {
+      const Question question = planner_.ask(at_right_moment(reruns_, answered_, formula));
+      return planner_.plan.graph.value_of(question.equation).shape;
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  }
+
+  /// A problem must say which product of two tensors it means, but an answer may leave that to
+  /// their shapes. Two vectors multiply entry by entry, or else to their dot product.
+  Expr with_products(const Expr& formula, bool takes_dot_products) {
+    return changed(formula, [&](const Expr& part) {
+      if (part->kind != Kind::Multiply || shape_of(part)) return part;
+      const std::optional<number::Shape> left = shape_of(part[0]);
+      const bool are_vectors = left && left->size() == 1 && left == shape_of(part[1]);
+      const Expr product = formula::combine(Kind::MatMul, part->args);
+      const bool is_entrywise = are_vectors ? !takes_dot_products : !shape_of(product);
+      return !left ? part : is_entrywise ? formula::combine(Kind::Hadamard, part->args) : product;
+    });
+  }
+
+  /// The reading that has the answer's size, or else any that makes sense; empty if none does.
+  Expr with_products_chosen(const Expr& formula, bool prefers_dot_products) {
+    Expr chosen;
+    for (const bool takes_dot_products : {prefers_dot_products, !prefers_dot_products}) {
+      const Expr reading = with_products(formula, takes_dot_products);
+      const std::optional<number::Shape> shape = shape_of(reading);
+      if (shape && number::size_of(*shape) == number::size_of(answer_shape())) return reading;
+      if (shape && !chosen) chosen = reading;
+    }
+    return chosen;
+  }
+
+  std::optional<FormulaAsk> try_planning(const Expr& formula) {
+    try {
+      return planned(formula);
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  }
+
   FormulaAsk planned(const Expr& formula) {
     FormulaAsk read{at_right_moment(reruns_, answered_, formula)};
     const Question given = planner_.ask(read.ask);
@@ -163,9 +189,7 @@ class FormulaReader {
         read.names_computed_values = true;
       }
     }
-    const FlawFinder finder(structure_, planner_.plan, answered_, given);
-    using enum FormulaAsk::Flaw;
-    read.flaw = finder.restates() ? Restates : finder.is_unfinished() ? Unfinished : None;
+    read.flaw = flaw_of(structure_, planner_.plan, answered_, given);
     return read;
   }
 
@@ -198,6 +222,7 @@ class FormulaReader {
     } catch (const Error&) {
       return WordKind::Unknown;
     }
+    if (word == "I") return WordKind::ValueName;
     const std::size_t mark = word.find('_');
     return mark != std::string_view::npos && word.size() == mark + 2
                ? kind_of(word.substr(0, mark), false)

@@ -43,7 +43,6 @@ std::string given_text(const Finding& finding) {
 }
 
 std::string right_text(const Checker& checker, const Finding& finding) {
-  if (finding.expected.entries.empty()) return right_answer_text(finding);
   const std::vector<number::Printed> right = right_entries(checker, finding);
   return nested(finding.expected.shape, [&](std::size_t i) { return right[i].text; });
 }
@@ -65,7 +64,8 @@ document::Table overview(const Checker& checker, const Findings& findings, bool 
     if (finding.verdict == Verdict::Blank) continue;
     table.rows.push_back({{finding.expected.ask},
                           cell(given_text(finding)),
-                          cell(right_text(checker, finding)),
+                          is_in_letters(finding.expected) ? Prose{finding.expected.formula}
+                                                          : cell(right_text(checker, finding)),
                           {verdict_in_words(finding)}});
   }
   if (hint) {
@@ -143,7 +143,7 @@ Section account_with(const Checker& checker, const Finding& finding, const Contr
   section.blocks.emplace_back(Paragraph{{std::move(text)}});
   if (!hint) std::ranges::copy(shown.lines, std::back_inserter(section.blocks));
   if (const solution::Answer& right = finding.expected;
-      !hint && !is_accepted(finding.verdict) && right.entries.empty() && right.formula) {
+      !hint && !is_accepted(finding.verdict) && is_in_letters(right)) {
     section.blocks.emplace_back(
         document::Facts{"Right", {{formula::word(right.ask), {{right.formula}}}}});
   }

@@ -262,8 +262,8 @@ bool looks_rounded(const Expr& part, std::span<const number::Real> stated) {
 std::size_t end_of_ask(std::string_view text) {
   int depth = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '(' || text[i] == '[') ++depth;
-    if (text[i] == ')' || text[i] == ']') --depth;
+    if (text[i] == '(' || text[i] == '[' || text[i] == '{') ++depth;
+    if (text[i] == ')' || text[i] == ']' || text[i] == '}') --depth;
     if (std::string_view("=<>!").find(text[i]) != npos && text.substr(i + 1).starts_with('=')) {
       ++i;  // A comparison.
     } else if (text[i] == '=' && depth == 0) {

@@ -3,35 +3,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "formula/characters.hpp"
 
 namespace gradstep::check {
 namespace {
-
-/// Round brackets that hold a list, or the whole text, become square ones. Those of a function or
-/// of a calculation stay.
-std::string with_square_brackets(std::string_view typed) {
-  std::string text(typed);
-  struct Opening {
-    std::size_t at;
-    bool holds_list = false;
-  };
-  std::vector<Opening> open;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '(') open.push_back({i});
-    if (open.empty()) continue;
-    if (text[i] == ',' || text[i] == ';') open.back().holds_list = true;
-    if (text[i] != ')') continue;
-    const auto [at, holds_list] = open.back();
-    open.pop_back();
-    const bool is_call = at > 0 && formula::is_letter(static_cast<unsigned char>(text[at - 1]));
-    if ((holds_list && !is_call) || (at == 0 && i + 1 == text.size())) {
-      text[at] = '[';
-      text[i] = ']';
-    }
-  }
-  return text;
-}
 
 /// The pieces between list brackets, quotes, row ends, a comma with a space, and `separators`.
 std::vector<std::string> pieces_of(std::string text, std::string_view separators) {
@@ -52,9 +26,35 @@ std::vector<std::string> pieces_of(std::string text, std::string_view separators
 
 }  // namespace
 
+std::string with_square_brackets(std::string_view typed, bool takes_outermost) {
+  std::string text(typed);
+  struct Opening {
+    std::size_t at;
+    bool holds_list = false;
+    int inner = 0;  ///< Square brackets that are open inside it.
+  };
+  std::vector<Opening> open;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '(') open.push_back({i});
+    if (open.empty()) continue;
+    open.back().inner += text[i] == '[' ? 1 : text[i] == ']' ? -1 : 0;
+    if (open.back().inner == 0 && (text[i] == ',' || text[i] == ';')) open.back().holds_list = true;
+    if (text[i] != ')') continue;
+    const auto [at, holds_list, inner] = open.back();
+    open.pop_back();
+    const bool is_call =
+        at > 0 && std::string_view(" ([{,;").find(text[at - 1]) == std::string_view::npos;
+    if ((holds_list && !is_call) || (takes_outermost && at == 0 && i + 1 == text.size())) {
+      text[at] = '[';
+      text[i] = ']';
+    }
+  }
+  return text;
+}
+
 std::vector<std::vector<std::string>> splittings(std::string_view text, std::size_t count,
                                                  bool are_labels) {
-  const std::string bracketed = with_square_brackets(text);
+  const std::string bracketed = with_square_brackets(text, true);
   // In turn: 1,2  and  1 2,3  and  0,5 1,5  and  0,5; 1,5  and a shape such as 8*28*28.
   constexpr std::string_view separators[] = {",", ", ", " ", "", "*"};
   std::vector<std::vector<std::string>> readings;

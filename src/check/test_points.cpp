@@ -126,8 +126,8 @@ std::vector<Typed> as_typed(const solution::Answer& answer) {
   return entries;
 }
 
-bool agree(const Values& a, const Values& b) {
-  const WideFloat floor = 1e-12 * largest_size(b);
+bool agree(const Values& a, const Values& b, double margin) {
+  const WideFloat floor = 1e-12 * largest_size(b) + margin;
   return std::ranges::equal(a, b, [&](const WideFloat& x, const WideFloat& y) {
     return abs(x - y) <= 2e-8 * abs(y) + floor;
   });

@@ -38,8 +38,8 @@ Values values_of(const solution::Answer& answer);
 /// As the result of a calculation with exact numbers.
 std::vector<Typed> as_typed(const solution::Answer& answer);
 
-/// To about 8 digits, which a run on doubles holds too.
-bool agree(const Values& a, const Values& b);
+/// To about 8 digits, which a run on doubles holds too, or to within `margin`.
+bool agree(const Values& a, const Values& b, double margin = 0);
 /// A row and a column with the same entries agree.
 bool agree(const solution::Answer& a, const solution::Answer& b);
 /// Whether both have values at `least` points or more, and agree at all of those.

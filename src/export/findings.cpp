@@ -15,7 +15,7 @@ void write_finding(JsonWriter& json, const check::Finding& finding, bool hint) {
     write_nested(json.key("given"), check::given_shape(finding),
                  [&](std::size_t i) { json.string(finding.entries[i].text); });
   }
-  if (!hint && right.entries.empty() && right.formula) {
+  if (!hint && check::is_in_letters(right)) {
     json.key("expected").string(check::right_answer_text(finding));
   } else if (!hint) {
     write_nested(json.key("expected"), right.shape,

@@ -74,5 +74,71 @@ class WithNumbers(FormulaTest):
                             "q is not defined")
 
 
+LEAST_SQUARES = {"letters": ["X[N,d]", "w[d]", "t[N]"], "loss": "norm(X @ w - t)^2/N",
+                 "ask": ["grad(w)"]}
+LAYER = {"letters": ["W[m,n]", "b[m]", "h[n]", "g[m]"], "equations": ["z = W @ h + b"],
+         "gradients": {"z": "g"}, "ask": ["grad(W)"]}
+UNIT = {"letters": ["w", "b", "x", "y"], "neuron": "sigmoid", "loss": "half_squared_error"}
+
+
+class InLetters(FormulaTest):
+    def test_any_equal_form_is_right(self):
+        self.assert_right(LEAST_SQUARES, "grad(w)", "(2/N)Xᵀ(Xw − t)", "2(XᵀXw - Xᵀt)/N",
+                          "2*sum((dot(X[i], w) - t[i])*X[i], i)/N",
+                          r"\frac{2}{N} X^\top (Xw - t)")
+        self.assert_right(LAYER, "grad(W)", "ghᵀ", "outer(grad(z), h)")
+
+    def test_what_a_solution_prints_can_be_typed(self):
+        scores = {"letters": ["z[K]", "i", "j"], "equations": ["p = softmax(z)"]}
+        self.assert_right(scores, "derivative(p[i], z[j])", "pᵢ(δᵢⱼ − pⱼ)")
+        ridge = {**LEAST_SQUARES, "loss": "norm(X @ w - t)^2 + 3*norm(w)^2"}
+        self.assert_right(ridge, "hessian(w)", "2(XᵀX + 3I)")
+        self.assert_right(ridge, "grad(w)", r"6w + 2\sum_{i=1}^N (X_i^T w - t_i) X_i")
+        image = {"letters": ["c", "h"],
+                 "architecture": {"input": ["c", "h", "h"], "layers": [{"conv": 8, "kernel": 3}]}}
+        self.assert_right(image, "shape(1)", "8 × (h - 2) × (h - 2)", "(8, h - 2, h - 2)")
+
+    def test_the_shapes_tell_which_product_is_meant(self):
+        gate = {"letters": ["W[m,n]", "x[n]", "g[m]"], "equations": ["z = W @ x", "r = relu(z)"],
+                "gradients": {"r": "g"}}
+        self.assert_right(gate, "grad(x)", "Wᵀ(g ⊙ 1[z > 0])", "W^T * (g * step(z))")
+        self.assert_right({"letters": ["w[n]", "x[n]"], "loss": "dot(w, x)^2"}, "grad(w)", "2(w·x)x")
+        self.assert_right({"letters": ["z[n]"], "equations": ["a = sigmoid(z)"], "loss": "sum(a)"},
+                          "grad(z)", "a(1 - a)", "a*(1 - a)")
+
+    def test_slips_are_named_and_charged_once(self):
+        answers = {"grad(w)": "(ŷ - y)x", "grad(b)": "ŷ - y"}
+        self.assertEqual(self.verdicts(UNIT, answers),
+                         ["no-activation-derivative", "follow_through"])
+
+    def test_slips_are_named_though_no_letter_is_called_a_parameter(self):
+        self.assert_told(UNIT, "grad(w)", "(ŷ - y)ŷ(1 - ŷ)", "no-input-factor")
+        self.assert_told(UNIT, "grad(w)", "(y - ŷ)ŷ(1 - ŷ)x", "swapped-error")
+
+    def test_any_ask_may_be_answered(self):
+        [result] = self.check(LAYER, {"grad(h)": "Wᵀg"}, status=0)["results"]
+        self.assertEqual(result["ask"], "grad(h)")
+
+    def test_what_is_wrong_is_said(self):
+        self.assert_told(LAYER, "grad(W)", "hgᵀ", "transposed: it is n x m, but the answer is m x n")
+        self.assert_told(LAYER, "grad(W)", "g", "it is a vector of m")
+        self.assert_told(LAYER, "grad(h)", "W @ g", "cannot be worked out")
+        self.assert_told(LEAST_SQUARES, "grad(w)", "2Xᵀ(Xw - t)", "N is missing")
+        self.assert_told(LEAST_SQUARES, "grad(w)", "2XᵀXw/N", "term t is missing")
+        self.assert_told(UNIT, "grad(w)", "w + x", "At w = ")
+
+    def test_a_formula_must_hold_at_every_size_and_sign(self):
+        for text in ["2Xᵀ(Xw - t)/3", "2Xᵀ(Xw - t)/4", "2Xᵀ(Xw - t)/d", "grad(w)"]:
+            self.check(LEAST_SQUARES, {"grad(w)": text})
+        size = {"letters": ["w"], "loss": "w*abs(w)/2"}
+        self.assert_right(size, "grad(w)", "sqrt(w^2)")
+        self.check(size, {"grad(w)": "w"})
+
+    def test_the_report_has_the_right_formula_unless_it_is_a_hint(self):
+        options = ["check", self.write("p.json", UNIT), "--answer", "grad(b)=x", "--ascii"]
+        self.assertIn("(1 - yhat)", self.gradstep(*options, status=1).stdout)
+        self.assertNotIn("yhat", self.gradstep(*options, "--hint", status=1).stdout)
+
+
 if __name__ == "__main__":
     main()
