@@ -116,7 +116,7 @@ std::string PaperWriter::set(const Document& document) const {
 void PaperWriter::start_pages(const std::string& label, const std::string& name,
                               std::size_t likely) {
   if (std::exchange(started_, true)) put(markup_.new_page);
-  put(markup_.first_page, {label, escaped(name), std::to_string(likely)});
+  put(markup_.first_page, {label, escaped(name), std::to_string(likely), label});
 }
 
 void PaperWriter::end_pages(const std::string& label) {
@@ -206,8 +206,10 @@ void PaperWriter::sheet(std::size_t version, Items items) {
       question.sections[0].blocks.emplace_back(document::Paragraph{
           {item.parts.size() == 1 ? "Circle one letter." : "Circle one letter in each row."}});
     }
+    put(markup_.question_start);
     out_ += set(question);
     for (const Part& each : item.parts) part(each, shows_points);
+    put(markup_.question_end);
   }
   end_pages(label);
 }

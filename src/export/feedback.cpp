@@ -21,11 +21,11 @@ using marking::Marks;
 using marking::Paper;
 
 /// "answer to (b)" for an ask that is posed, since the sheet does not show asks as they are typed.
-std::string lettered(const marking::Scheme& scheme, std::size_t problem, const std::string& ask) {
-  for (const std::size_t posed : scheme.posed_asks(problem)) {
-    const std::string& letter = scheme.parts[scheme.asks[posed].part].letter;
+std::string lettered(const marking::Scheme& scheme, std::size_t part, const std::string& ask) {
+  for (const std::size_t posed : scheme.posed_asks(scheme.parts[part].problem)) {
+    const std::size_t earlier = scheme.asks[posed].part;
     if (scheme.asks[posed].ask.typed.text == ask)
-      return letter.empty() ? "earlier answer" : "answer to " + letter;
+      return earlier == part ? "other answer" : "answer to " + scheme.parts[earlier].letter;
   }
   return ask;
 }
@@ -112,7 +112,7 @@ std::string feedback_on(const Marks& marks, const MarkedAnswer& answer, bool hin
   check::Finding finding = answer.finding;
   std::vector<std::string> earlier;
   for (const std::string& ask : finding.built_on) {
-    std::string name = lettered(scheme, scheme.parts[scheme.asks[finding.ask].part].problem, ask);
+    std::string name = lettered(scheme, scheme.asks[finding.ask].part, ask);
     if (std::ranges::count(earlier, name) == 0) earlier.push_back(std::move(name));
   }
   finding.built_on = std::move(earlier);

@@ -96,11 +96,16 @@ ReviewList review_list(const Marks& marks, const std::vector<marking::Override>&
   for (const Paper& paper : marks.papers) {
     const marking::Student& student = *paper.student;
     const std::string key = student.key() == student.name ? "" : student.key();
-    if (!paper.fault.empty() || paper.override) {
+    // Where only a name tells students apart, a second row may be a second student.
+    const std::string doubt =
+        paper.fault.empty() && student.attempts > 1 && student.id.empty() && student.email.empty()
+            ? "several rows have this name, and only the last is marked"
+            : paper.fault;
+    if (!doubt.empty() || paper.override) {
       append_csv_row(
           list.csv,
-          {student.name, key, student.version, std::string(marking::whole_paper), paper.fault, "",
-           "", "", points_text(marks.scheme.out_of()), points_cell(paper.override), paper.comment});
+          {student.name, key, student.version, std::string(marking::whole_paper), doubt, "", "", "",
+           points_text(marks.scheme.out_of()), points_cell(paper.override), paper.comment});
       list.open += paper.override ? 0 : 1;
     }
     for (std::size_t i = 0; i < paper.parts.size(); ++i) {

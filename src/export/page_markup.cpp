@@ -70,6 +70,7 @@ constexpr PageMarkup html_pages{
 .names span { flex: 1; border-bottom: 1px solid; }
 .question { display: flex; gap: .5em; align-items: baseline; break-inside: avoid; break-after: avoid; }
 .question > b { min-width: 1.8em; } .question > div { flex: 1; min-width: 0; }
+.sheet { display: flex; flex-direction: column; min-height: 225mm; padding-right: 2px; }
 .room { break-after: avoid; }
 .boxes { display: flex; flex-wrap: wrap; justify-content: end; gap: .6em 1.5em; break-inside: avoid; }
 .boxes > div { display: flex; align-items: center; gap: .5em; max-width: 100%; }
@@ -82,6 +83,8 @@ constexpr PageMarkup html_pages{
 </style>
 )",
     .new_page = html_page_break,
+    .first_page = "<style>@page # { @bottom-left { content: \"#\"; } }</style>\n<div data-pages=\"#\" style=\"page: #\">\n",
+    .last_page = "</div>\n",
     .page_name = "<p class=\"remark\" style=\"text-align: right\">#</p>\n",
     .head = R"(<header><p class="head"><span>#</span> <span style="white-space: nowrap">#</span></p>
 <p class="names">Name <span style="flex: 2"></span> Student number <span></span></p></header>
@@ -89,10 +92,12 @@ constexpr PageMarkup html_pages{
     .cover = R"(<header><div class="cover"><h1>#</h1><p><b>#</b></p></div>
 <p class="names">Name <span style="flex: 2"></span> Student number <span></span></p></header>
 )",
+    .question_start = "<div class=\"sheet\">\n",
+    .question_end = "</div>\n",
     .part = "<div class=\"question\"><b>#</b><div>#</div><span>#</span></div>\n",
     .option = "<span>#) #</span>\n",
     .options = "<p class=\"options\">#</p>\n",
-    .room = "<div class=\"room\" style=\"height: calc(#mm + # * 8mm)\"></div>\n",
+    .room = "<div class=\"room\" style=\"min-height: #mm; flex-grow: #\"></div>\n",
     .boxes = "<div class=\"boxes\">#</div>\n",
     .box = "<div><span>#</span><div>#</div></div>\n",
     .box_row = "<div class=\"cells\">#</div>",

@@ -12,12 +12,14 @@ struct PageMarkup {
   void (*escape)(std::string&, std::string_view);
   std::string_view definitions;  ///< Once, before the first page. It has no places.
   std::string_view new_page;
-  /// Starts pages that are numbered from 1: a label, their name, and how many are likely.
+  /// Starts pages that are numbered from 1: a label, their name, how many are likely, the label.
   std::string_view first_page;
-  std::string_view last_page;   ///< The same label.
-  std::string_view page_name;   ///< On each later page, where there can be no footer.
-  std::string_view head;        ///< The title and the version, and lines for the name.
-  std::string_view cover;       ///< The same, on a page of its own.
+  std::string_view last_page;       ///< The same label.
+  std::string_view page_name;       ///< On each later page, where there can be no footer.
+  std::string_view head;            ///< The title and the version, and lines for the name.
+  std::string_view cover;           ///< The same, on a page of its own.
+  std::string_view question_start;  ///< Round a question, whose room may grow to fill its page.
+  std::string_view question_end;
   std::string_view part;        ///< Its letter, its text with any options, and its points.
   std::string_view option;      ///< Its letter and its value.
   std::string_view options;     ///< Round them all.

@@ -7,6 +7,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "formula/characters.hpp"
 
 namespace gradstep::marking {
 namespace {
@@ -106,7 +107,8 @@ class SheetReader {
 
   Cell cell_at(std::size_t row, std::size_t index) {
     const Column& column = columns_[index];
-    Cell cell{*column.place, table_.is_missing(row, index) ? "" : text_at(row, index)};
+    Cell cell{*column.place,
+              table_.is_missing(row, index) ? "" : in_plain_width(text_at(row, index))};
     replace_all(cell.text, "\\,", ",");
     if (column.right_answer) cell.right_answer = text_at(row, *column.right_answer);
     if (!column.question || cell.place.version == 0) return cell;
@@ -137,11 +139,14 @@ class SheetReader {
     student.id = first[first[Role::Id].empty() ? Role::OtherId : Role::Id];
     student.email = first[Role::Email];
     student.section = first[Role::Section];
-    student.version = first[Role::Version];
+    student.version = in_plain_width(first[Role::Version]);
     if (repeats_header) return;
-    if (sums_up(student)) {
+    // A row without a name may have its label in another column, such as that of the time.
+    const std::string label =
+        student.key().empty() ? std::string(table_.bytes(row, 0)) : student.key();
+    if (is_no_student(student, label)) {
       sheet_.notices.push_back(
-          fmt::format("the row {} is no student, and is left out", in_quotes(student.key())));
+          fmt::format("the row {} is no student, and is left out", in_quotes(label)));
       return;
     }
     if (student.identity.empty()) student.identity = {std::to_string(row + 1)};
@@ -157,11 +162,22 @@ class SheetReader {
     add_attempt(std::move(student), std::move(rank));
   }
 
-  /// A student may be called Mean, but then has an id or a version.
-  static bool sums_up(const Student& student) {
-    std::string key = student.key();
-    if (key.ends_with(':')) key.pop_back();
-    return lists(summary_names, key) && (student.version.empty() || lists("total average", key));
+  /// A row of totals or of units, or a rule of dashes. A student may be called Mean, but then has
+  /// an id or a version.
+  static bool is_no_student(const Student& student, std::string label) {
+    if (label.ends_with(':')) label.pop_back();
+    if (lists(summary_names, label) && (student.version.empty() || lists("total average", label)))
+      return true;
+    const auto is_in_word = [](char c) {
+      return static_cast<unsigned char>(c) > '~' || formula::is_alphanumeric(c);
+    };
+    if (std::ranges::any_of(student.key(), is_in_word) || version_in(student.version) > 0)
+      return false;
+    const auto is_answer = [&](const Cell& cell) {
+      return student.identity.empty() ? !cell.text.empty()
+                                      : std::ranges::any_of(cell.text, is_digit);
+    };
+    return std::ranges::none_of(student.cells, is_answer);
   }
 
   void add_attempt(Student student, AttemptRank rank) {

@@ -7,6 +7,7 @@
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "marking/cell_text.hpp"
 #include "problem/load.hpp"
 
 namespace gradstep::marking {
@@ -35,7 +36,7 @@ class ColumnMapper {
         columns_(table.header().size()),
         doubts_(columns_.size()),
         covered_(scheme.parts.size()) {
-    for (const Text& heading : table.header()) headings_.push_back(heading.text);
+    for (const Text& heading : table.header()) headings_.push_back(in_plain_width(heading.text));
   }
 
   ColumnMap map(const std::vector<std::string>& choices) {
@@ -78,19 +79,26 @@ class ColumnMapper {
     return std::nullopt;
   }
 
+  bool is_canvas_question(std::size_t column) const {
+    const std::string_view heading = headings_[column];
+    const std::size_t colon = heading.find(": ");
+    if (colon == std::string::npos || !as_whole(heading.substr(0, colon)) ||
+        column + 1 == columns_.size())
+      return false;
+    return find_quiz_label(heading.substr(colon + 2)) || points_in(headings_[column + 1]);
+  }
+
   /// Leaves the question's own words as the heading of each column of responses, and links the
   /// columns that a site puts beside it.
   void unwrap_site_headings() {
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       std::string& heading = headings_[i];
       const bool is_gradescope = to_lower(heading).starts_with("question ");
-      const std::size_t colon = heading.find(": ");
       if (const std::size_t number = number_after("response ", heading)) {
         unwrap_moodle(i, number);
-      } else if (colon != std::string::npos && as_whole(heading.substr(0, colon)) &&
-                 i + 1 < columns_.size() && as_decimal(headings_[i + 1])) {
+      } else if (is_canvas_question(i)) {
         // Canvas has "101: text", and then a column headed by the question's points.
-        heading.erase(0, colon + 2);
+        heading.erase(0, heading.find(": ") + 2);
         questions_.push_back(i);
         headings_[++i] = heading;
         columns_[i].role = Role::Score;
@@ -151,13 +159,18 @@ class ColumnMapper {
     column.role = Role::Ignored;
   }
 
+  bool holds_versions(std::size_t column) const {
+    const std::vector<std::string> cells = cells_of(column);
+    return 2 * std::ranges::count_if(cells, version_in) > std::ssize(cells);
+  }
+
   void classify(std::size_t index) {
     Column& column = columns_[index];
     const std::string& heading = headings_[index];
     const std::optional<PartHeading> start = read_part_heading(heading);
     const bool is_lettered = start && start->part > 0;
     if (!is_lettered && !find_quiz_label(heading) && speaks_of_version(heading) &&
-        (split(heading).size() <= 3 || std::ranges::any_of(cells_of(index), version_in))) {
+        (split(heading).size() <= 3 || holds_versions(index))) {
       column.role = Role::Version;
       return;
     }
@@ -440,12 +453,12 @@ class ColumnMapper {
 
 bool looks_like_heading(const std::string& cell, Scheme& scheme) {
   if (as_decimal(cell) || version_in(cell) > 0) return false;
-  if (role_of(cell) != Role::Unknown || speaks_of_version(cell) || read_part_heading(cell) ||
-      number_after("response ", cell) > 0)
+  if (role_of(cell) != Role::Unknown || speaks_of_version(cell) ||
+      read_part_heading(in_plain_width(cell)) || number_after("response ", cell) > 0)
     return true;
   try {
     scheme.find_ask(0, cell);
-    return std::ranges::any_of(cell, [](char c) { return c < 0 || c > '9'; });
+    return std::ranges::any_of(cell, [](char c) { return static_cast<unsigned char>(c) > '9'; });
   } catch (const Error&) {
     return false;
   }

@@ -26,7 +26,7 @@ constexpr KnownHeadings whole_headings[] = {
      "total totalscore score grade mark marks points maxpoints started startedon duration "
      "timetaken ncorrect nincorrect sectionid sectionsisid submissionid submissioncount "
      "viewcount latenesshms institution department comment comments note notes remarks feedback "
-     "date"}};
+     "date time"}};
 
 /// A short heading with one of these words says who the student is. The first row that fits counts.
 constexpr KnownHeadings identity_words[] = {
@@ -80,11 +80,27 @@ class HeadingScanner {
 
 }  // namespace
 
+std::string in_plain_width(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    const auto [code, bytes] = first_character(text);
+    if (code >= U'！' && code <= U'～') {
+      append_utf8(plain, formula::plain_form(code));
+    } else {
+      plain += text.substr(0, bytes);
+    }
+    text.remove_prefix(bytes);
+  }
+  return plain;
+}
+
 Role role_of(std::string_view heading) {
   constexpr std::size_t most_words = 5;
   std::string spaced = to_lower(heading);
   std::ranges::replace_if(
-      spaced, [](char c) { return c > 0 && c < 0x7F && !formula::is_alphanumeric(c); }, ' ');
+      spaced,
+      [](char c) { return static_cast<unsigned char>(c) < 0x7F && !formula::is_alphanumeric(c); },
+      ' ');
   for (const auto& [role, names] : whole_headings) {
     if (lists(names, spaced)) return role;
   }

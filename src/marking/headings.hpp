@@ -32,6 +32,9 @@ inline bool is_identity(Role role) {
   return role >= Role::Name && role <= Role::Section;
 }
 
+/// With the full-width digits, letters and brackets of East Asian keyboards as ASCII.
+std::string in_plain_width(std::string_view text);
+
 /// For the headings that say nothing of the exam, such as "Email address" and "Duration".
 Role role_of(std::string_view heading);
 

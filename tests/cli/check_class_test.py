@@ -101,6 +101,10 @@ class Tables(ClassTest):
         self.assertEqual([each["name"] for each in json.loads(run.stdout)["students"]], ["Max"])
         self.assertIn('"Total" is no student', run.stderr)
 
+    def test_rows_that_are_nobody_and_full_width_headings(self):
+        run = self.run_on("time,name,（ａ）\n,,(units)\n9:00,Ada,－８\nTotal,,-8\n```\n")
+        self.assertEqual([each["mark"] for each in json.loads(run.stdout)["students"]], [1])
+
     def test_a_repeated_column_is_refused(self):
         for header in ("grad(a),grad(a)", "grad(a),dL/da", "(a),grad(a)", "a,a after 1"):
             self.assertIn("columns 2 and 3", self.run_on(f"name,{header}\nx,1,1\n", status=2).stderr)
