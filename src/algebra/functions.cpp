@@ -121,7 +121,22 @@ Term of_one_argument(const std::string& function, Term x) {
   return Rational(sgn(x->number)) * rounded_down(abs(x->number) + Rational(1, 2), algebra);
 }
 
+/// (cM)⁻¹ is M⁻¹/c.
+Term inverse_of_multiple(const Terms& args) {
+  const Term row = args[0][0], column = args[0][1][0], entry = args[0][1][1];
+  Terms inside;
+  for (const Term factor : factors_of(entry)) {
+    if (factor.has(row) || factor.has(column)) inside.push_back(factor);
+  }
+  Algebra& algebra = *entry->algebra;
+  const Term matrix = algebra.product(inside);
+  if (matrix == entry || entry->listed != 0) return {};
+  return algebra.call("inverse", {whole(row, whole(column, matrix)), args[1], args[2]}) *
+         (matrix / entry);
+}
+
 Term worked_out(const std::string& function, const Terms& args) {
+  if (function == "inverse") return inverse_of_multiple(args);
   if (args.empty() || args[0].is(Kind::Whole)) return {};
   Algebra& algebra = *args[0]->algebra;
   if (function == "^") {

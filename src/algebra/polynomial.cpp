@@ -93,6 +93,9 @@ Term with_number_outside(Term sum, bool is_in_brackets) {
       std::ranges::all_of(sum->args, [](Term term) { return factors_of(term).size() < 2; });
   const Rational common = common_coefficient(sum->args);
   if (common == 1 || (!is_plain && !is_in_brackets)) return sum;
+  // 0.01 + 0.99x is no clearer as 0.01(1 + 99x).
+  const auto has_own_number = [&](Term term) { return abs(coefficient_of(term)) != common; };
+  if (common.get_den() % 5 == 0 && std::ranges::any_of(sum->args, has_own_number)) return sum;
   const Term outside = common * times_each(sum->algebra->number(1 / common), sum->args);
   const std::size_t brackets = is_in_brackets ? 2 : 0;
   return outside->cost < sum->cost + brackets ? outside : sum;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algebra/identities.hpp"
 #include "algebra/polynomial.hpp"
 
 namespace gradstep::algebra {
@@ -9,7 +10,8 @@ namespace {
 
 constexpr std::size_t most_scalar_terms = 64, most_tensor_terms = 16, most_divisors = 6;
 /// Longer terms are only factored.
-constexpr std::size_t longest_multiplied_out = 1200;
+constexpr std::size_t longest_scalar = 1200, longest_tensor = 250;
+constexpr std::size_t least_matrix_saving = 8;
 
 /// The sums that stand as factors in a term, outside any call. They are the likely factors of the
 /// term once it is multiplied out.
@@ -53,6 +55,7 @@ Term everywhere(const Identity& identity, Term term) {
 Term Simplifier::operator()(Term term) {
   Term best = shortest(term);
   for (const Identity& identity : names_.rearrangements()) {
+    if (term->algebra->is_short_of_work()) break;
     const Term other = everywhere(identity, best);
     if (other != best && shortest(other)->cost < best->cost) best = shortest(other);
   }
@@ -91,8 +94,8 @@ Term Simplifier::shortest(Term term) {
   if (term->listed != 0 && !term.is(Kind::Whole)) {
     // Entries that are listed are simplified one by one.
     const Terms indices = free_indices(term);
-    const Term index =
-        *std::ranges::find_if(indices, [&](Term i) { return (i->free & term->listed) != 0; });
+    const Term index = std::ranges::min(
+        indices, {}, [&](Term i) { return std::pair((i->free & term->listed) == 0, i->id); });
     Terms items;
     for (Rational place = 1; place <= index[0]->number; ++place) {
       items.push_back(shortest(reindexed(term, {index}, {term->algebra->number(place)})));
@@ -107,18 +110,36 @@ Term Simplifier::shortest(Term term) {
 }
 
 Term Simplifier::shortest_at_top(Term term) {
+  if (term->algebra->is_short_of_work()) return term;
   Term best = term;
+  std::size_t margin = 0;
   const auto consider = [&](Term other) {
-    if (other && with_names(other)->cost < best->cost) best = with_names(other);
+    if (other && with_names(other)->cost + (best == term ? margin : 0) < best->cost)
+      best = with_names(other);
   };
+  if (term.is(Kind::Product)) consider(with_powers_joined(term));
+  if (const Term cancelled = with_inverse_cancelled(term)) return cancelled;
   if (term.is(Kind::Sum)) consider(factored(term));
-  if (term->cost > longest_multiplied_out || !may_shrink(term)) return best;
+  if (!may_shrink(term)) return best;
 
   const bool is_scalar = !any_part(term, [](Term part) { return part.is(Kind::Index); });
+  if (term->cost > (is_scalar ? longest_scalar : longest_tensor)) return best;
   const std::size_t most_terms = is_scalar ? most_scalar_terms : most_tensor_terms;
   Term expanded = multiplied_out(term, most_terms);
   if (!expanded) return best;
+  if (expanded->tied != 0) {
+    Terms terms = terms_of(expanded);
+    for (Term& each : terms) {
+      const Term applied = with_delta_applied(each);
+      if (applied && applied->cost < each->cost) each = applied;
+    }
+    expanded = term->algebra->sum(terms);
+  }
   expanded = with_names(expanded);
+  // Regrouping matrix products hides where they came from, so it has to save more than a little.
+  if (!is_scalar && term->tied == 0 &&
+      any_part(term, [](Term part) { return part.is(Kind::Total) && part->free != 0; }))
+    margin = least_matrix_saving;
   Terms divisors;
   collect_divisors(term, divisors);
   if (expanded != term) consider(factored(expanded, divisors));

@@ -59,7 +59,8 @@ std::size_t matrix_sum_cost(const Node& sum) {
   if (rank < 2) return 0;
   std::size_t cost = rank > 2 ? three_axes : 0;
   for (const Term term : sum.args) {
-    if (rank_of(term) > 0 && rank_of(term) < rank) cost += repeated_row;
+    if (rank_of(term) > 0 && rank_of(term) < rank)
+      cost += sum.tied != 0 ? scaled_rows : repeated_row;
     if (!term.is(Kind::Product)) continue;
     const auto has_rank = [&](int wanted) {
       return std::ranges::any_of(term->args, [&](Term factor) {
@@ -69,6 +70,41 @@ std::size_t matrix_sum_cost(const Node& sum) {
     if (has_rank(rank) && has_rank(rank - 1)) cost += scaled_rows;
   }
   return cost;
+}
+
+/// A fraction inside a bracket reads badly beside another fraction, or beside what would cancel it.
+std::size_t inner_fraction_cost(const Node& product) {
+  constexpr std::size_t double_fraction = 8, uncancelled = 50;
+  const auto divides = [](Term factor) {
+    return factor.is(Kind::Power) && factor->number < 0 && factor->symbols != 0;
+  };
+  std::size_t cost = 0;
+  for (const Term sum : product.args) {
+    for (std::size_t i = 0; sum.is(Kind::Sum) && i < sum->args.size(); ++i) {
+      for (const Term below : factors_of(sum[i])) {
+        const bool is_mean = std::ranges::any_of(sum[i]->args, [&](Term each) {
+          return each.is(Kind::Total) && each[0][0] == base_of(below);
+        });
+        if (!divides(below) || is_mean) continue;
+        if (std::ranges::count(product.args, below[0]) > 0) cost += uncancelled;
+        if (std::ranges::any_of(product.args, [&](Term other) {
+              return divides(other) && other->free == below->free;
+            }))
+          cost += double_fraction;
+      }
+    }
+  }
+  return cost;
+}
+
+/// Books write a(1 - a), though a - a² is shorter.
+bool is_minus_own_square(const Node& sum) {
+  const auto is_pair = [](Term a, Term b) {
+    return b.is(Kind::Product) && b->number == -1 && b->args.size() == 1 && b[0].is(Kind::Power) &&
+           b[0][0] == a && b[0]->number == 2;
+  };
+  return sum.args.size() == 2 &&
+         (is_pair(sum.args[0], sum.args[1]) || is_pair(sum.args[1], sum.args[0]));
 }
 
 std::size_t cost_of(const Node& node) {
@@ -85,10 +121,11 @@ std::size_t cost_of(const Node& node) {
     case Kind::Index: return 0;
     case Kind::Symbol:
     case Kind::Delta: return symbol_cost;
-    case Kind::Sum: return parts + joins + matrix_sum_cost(node);
+    case Kind::Sum:
+      return parts + joins + matrix_sum_cost(node) + (is_minus_own_square(node) ? symbol_cost : 0);
     case Kind::Product: {
       const bool is_unit = abs(node.number.get_num()) == 1;
-      return parts + joins + denominator +
+      return parts + joins + denominator + inner_fraction_cost(node) +
              (is_unit ? 0 : digits_cost(node.number.get_num()) + operator_cost);
     }
     case Kind::Power: return parts + (node.number == -1 ? 0 : number_cost);
@@ -118,8 +155,7 @@ void set_sets(Node& node) {
 }  // namespace
 
 Term Algebra::intern(Node node) {
-  if (work_left_ == 0) throw TooLarge();
-  --work_left_;
+  if (++work_ > most_work_) throw TooLarge();
   set_hashes(node);
   for (auto [at, end] = by_hash_.equal_range(node.hash); at != end; ++at) {
     if (same_contents(*at->second, node)) return Term(at->second);

@@ -133,7 +133,7 @@ struct Tensor {
 class Algebra {
  public:
   /// It throws TooLarge once it has been asked for `most_work` terms.
-  explicit Algebra(std::size_t most_work = 400'000) : work_left_(most_work) {}
+  explicit Algebra(std::size_t most_work = 400'000) : most_work_(most_work) {}
   Algebra(const Algebra&) = delete;
   Algebra& operator=(const Algebra&) = delete;
   ~Algebra() = default;
@@ -154,11 +154,15 @@ class Algebra {
   /// The one node with these contents, which must be in normal form already.
   Term intern(Node node);
 
+  /// Whether so much of the work is done that none should go on searching for shorter forms.
+  bool is_short_of_work() const { return work_ > most_work_ / 4; }
+
   /// What the catalog's slopes take at a corner: relu_at_zero and the like.
   std::map<std::string, Term, std::less<>> kinks;
 
  private:
-  std::size_t work_left_;
+  std::size_t most_work_;
+  std::size_t work_ = 0;
   std::deque<Node> nodes_;
   std::unordered_multimap<std::uint64_t, const Node*> by_hash_;
   std::deque<Symbol> symbols_;

@@ -4,6 +4,7 @@
 
 #include "algebra/read.hpp"
 #include "algebra/spelling.hpp"
+#include "base/spelling.hpp"
 #include "formula/precedence.hpp"
 
 namespace gradstep::algebra {
@@ -36,6 +37,7 @@ class Writer {
   }
 
   Expr row(Term term, Term axis) {
+    if (const Term turned = with_sign_inside(term)) term = turned;
     Terms numbers, others;
     for (const Term each : factors_of(term)) (each.has(axis) ? others : numbers).push_back(each);
     const Term number = algebra_.product(numbers, coefficient_of(term));
@@ -50,15 +52,38 @@ class Writer {
 
   Expr scalar(Term term) { return entrywise(term, {}); }
 
-  /// An operand beside a tensor of this shape. A number or a row is repeated by the language.
+  /// An operand beside a tensor of this shape. The language repeats a number by itself, and so it
+  /// does a row, but only a bias is written that way.
   Expr operand(Term term, const Terms& axes) {
     const Terms own = axes_in(term, axes);
-    return own.size() == 1 && own[0] != axes.back() ? tensor(term, axes) : tensor(term, own);
+    const bool is_bias = own.size() == 1 && own[0] == axes.back() && term.is(Kind::Symbol);
+    return tensor(term, own.empty() || is_bias ? own : axes);
+  }
+
+  /// A sum of multiples of unit vectors, as the list of its entries. Else empty.
+  Expr unit_vectors(Term term, Term axis) {
+    constexpr int longest = 12;
+    const auto has_unit = [](Term part) {
+      return std::ranges::any_of(factors_of(part), [](Term each) {
+        return each.is(Kind::Delta) && (each[0].is(Kind::Number) || each[1].is(Kind::Number));
+      });
+    };
+    if (!axis[0].is(Kind::Number) || axis[0]->number > longest ||
+        !std::ranges::all_of(terms_of(term), has_unit))
+      return {};
+    std::vector<Expr> items;
+    for (Rational place = 1; place <= axis[0]->number; ++place) {
+      items.push_back(scalar(reindexed(term, {axis}, {algebra_.number(place)})));
+    }
+    return combine(Op::List, std::move(items));
   }
 
   /// The term depends on every axis.
   Expr entrywise(Term term, const Terms& axes) {
-    if (axes.size() == 2 && !term.is(Kind::Symbol) && is_by_columns(term, axes)) {
+    if (Expr entries = axes.size() == 1 && term->tied != 0 ? unit_vectors(term, axes[0]) : Expr())
+      return entries;
+    if (axes.size() == 2 && !term.is(Kind::Symbol) && !term.is(Kind::Product) &&
+        is_by_columns(term, axes)) {
       return transposed(entrywise(term, {axes[1], axes[0]}));
     }
     switch (term->kind) {
@@ -83,8 +108,7 @@ class Writer {
       for (const Term arg : part->args) count(arg);
     };
     count(term);
-    return straight == 0 && turned > 0 && !(term.is(Kind::Product) && turned == 1) &&
-           !term.is(Kind::Total);
+    return straight == 0 && turned > 0;
   }
 
   const std::string& name_of(Term index) const {
@@ -152,11 +176,15 @@ class Writer {
         result = combine(Op::Add, {result, operand(part, axes)});
       }
     }
-    return result;
+    const bool is_reversed =
+        result->kind == Op::Add && result[0]->kind == Op::Transpose && result[1]->kind == Op::Name;
+    return is_reversed ? combine(Op::Add, {result[1], result[0]}) : result;
   }
 
   Expr call(Term term, const Terms& axes) {
     if (term->args.empty()) return formula::name(term->name);
+    if (term.calls("exp") && term[0].is(1) && !style_.taken.contains("e"))
+      return formula::name("e");
     if (term[0].is(Kind::Whole)) return tensor_call(term, axes);
     if (term.calls("stop_gradient")) return tensor(term[0], axes);
     // A user can call none of the catalog's own helpers, such as huber.
@@ -204,7 +232,7 @@ class Writer {
     if (term.is(Kind::Total)) return summed(term, axes);
     if (!term.is(Kind::Power)) return entrywise(term, axes);
     Rational exponent = term->number;
-    Expr base = axes.empty() && !is_whole(exponent) ? norm_of(term[0]) : Expr();
+    Expr base = axes.empty() ? norm_of(term[0]) : Expr();
     if (base) exponent *= 2;
     if (!base) base = entrywise(term[0], axes);
     if (exponent == Rational(1, 2)) return formula::call("sqrt", {base});
@@ -238,6 +266,12 @@ class Writer {
         (each.is(Kind::Total) ? totals : above).push_back(each);
       }
     }
+    // Short factors read best before a function: -yx·exp(-ywx).
+    if (std::ranges::none_of(above, [](Term each) { return base_of(each).is(Kind::Sum); })) {
+      std::stable_partition(above.begin(), above.end(), [](Term each) {
+        return !base_of(each).is(Kind::Call) || each->symbols == 0;
+      });
+    }
     Expr last;
     for (const Term each : totals) {
       const auto size = std::ranges::find(below, each[0][0]);
@@ -249,7 +283,8 @@ class Writer {
                   is_mean ? formula::call("mean", {tensor(each[1], {each[0]})}) : summed(each, {}));
     }
     const Rational size = abs(coefficient_of(number));
-    Expr top = numeral_of(size, style_.decimals), bottom;
+    const bool is_halved = style_.halves && 8 % size.get_den() == 0;
+    Expr top = numeral_of(size, style_.decimals && !is_halved), bottom;
     if (!top) {
       top = formula::numeral(size.get_num().get_str());
       bottom = formula::numeral(size.get_den().get_str());
@@ -263,9 +298,11 @@ class Writer {
   }
 
   static Expr negated(const Expr& expr) {
-    return with_first_factor(expr, [](const Expr& first) {
-      return first->kind == Op::Divide ? combine(Op::Divide, {negated(first[0]), first[1]})
-                                       : combine(Op::Negate, {first});
+    return with_first_factor(expr, [&](const Expr& first) {
+      const bool is_all = first.operator->() == expr.operator->();
+      return first->kind == Op::Divide && is_all
+                 ? combine(Op::Divide, {negated(first[0]), first[1]})
+                 : combine(Op::Negate, {first});
     });
   }
 
@@ -278,7 +315,11 @@ class Writer {
       });
     };
     const bool has_mean = totals && totals->text == "mean";
-    const bool is_short = !rest || rest->kind == Op::Name || rest->kind == Op::Transpose;
+    const bool is_function =
+        rest && rest->kind == Op::Call && !lists("outer sum diag eye ones", rest->text);
+    const bool is_short = !rest || rest->kind == Op::Name || rest->kind == Op::Transpose ||
+                          is_function ||
+                          (!top && (rest->kind == Op::Add || rest->kind == Op::Subtract));
     rest = has_mean && rest ? combine(Op::Multiply, {rest, totals}) : times(totals, rest);
     if (bottom && is_short && (!totals || has_mean)) top = times(top, std::exchange(rest, {}));
     if (!top && (bottom || !rest)) top = formula::numeral(1);
@@ -332,8 +373,10 @@ class Writer {
     const Terms left = only(factors, {row}, axes), right = only(factors, {column}, axes);
     const Terms both = only(factors, axes, axes);
     if (both.empty()) return formula::call("outer", {vector(left, row), vector(right, column)});
-    return chained(Op::MatMul,
-                   chained(Op::MatMul, diagonal(left, row), entrywise_product(both, axes)),
+    const Expr middle = is_by_columns(algebra_.product(both), axes)
+                            ? transposed(entrywise_product(both, {column, row}))
+                            : entrywise_product(both, axes);
+    return chained(Op::MatMul, chained(Op::MatMul, diagonal(left, row), middle),
                    diagonal(right, column));
   }
 
@@ -386,9 +429,10 @@ class Writer {
       return formula::call("sum", {tensor(entry, {index, column})});
     }
     Terms factors = factors_of(body);
-    const auto is_linear = [](Term each) { return !each.is(Kind::Call) && !each.is(Kind::Power); };
-    if (factors.size() == 2 && std::ranges::all_of(factors, is_linear)) {
-      if (factors[0].is(Kind::Total)) std::swap(factors[0], factors[1]);
+    const auto is_power = [](Term each) { return each.is(Kind::Power); };
+    if (factors.size() == 2 && std::ranges::none_of(factors, is_power)) {
+      if (factors[0].is(Kind::Total) || factors[0].is(Kind::Call))
+        std::swap(factors[0], factors[1]);
       const Expr left = vector({factors[0]}, index), right = vector({factors[1]}, index);
       if (left->kind == Op::Transpose) return chained(Op::MatMul, left[0], right);
       if (right->kind == Op::Transpose) return chained(Op::MatMul, right[0], left);

@@ -18,7 +18,8 @@ class NoMatrixForm : public std::exception {};
 struct Style {
   /// What to write for a symbol, if not its own formula.
   std::function<formula::Expr(Term entry)> symbol;
-  bool decimals = false;  ///< 0.5 rather than 1/2.
+  bool decimals = false;  ///< 0.17 rather than 17/100.
+  bool halves = false;    ///< But 3/4 rather than 0.75.
   bool means = false;     ///< mean(x) rather than sum(x)/N.
   /// Sums over these sizes are written with an index, as sum(x[i], i).
   Terms indexed_sizes;

@@ -93,7 +93,13 @@ class Printer {
 
   void infix(const Expr& expr, const Operator& sign) {
     if (is_side_by_side(expr)) return side_by_side(expr);
-    operand(expr[0], sign.binding);
+    // Readers know no order between .* and @.
+    const auto is_tensor_sign = [](Kind kind) {
+      return kind == Kind::MatMul || kind == Kind::Hadamard;
+    };
+    const bool is_mixed =
+        is_tensor_sign(sign.kind) && is_tensor_sign(expr[0]->kind) && expr[0]->kind != sign.kind;
+    operand(expr[0], is_mixed ? Binding::Atom : sign.binding);
     const bool spaced = sign.kind != Kind::Multiply && sign.kind != Kind::Divide;
     for (std::size_t i = 1; i < expr->args.size(); ++i) {
       if (spaced) out += ' ';

@@ -111,7 +111,16 @@ Term BackwardPass::with_inner_names(Term term) {
 Term BackwardPass::inner_name(Term part) {
   const bool has_other_names = !own_names_.empty() || !setup.in_letters_only;
   if (is_short_part(part, has_other_names) || !varies(part)) return part;
-  if (const Term known = inner_names_.named(part); known != part) return known;
+  const auto add = [&](const Quantity& inner) {
+    if (!visited_.insert(&inner).second) return;
+    const Term definition = symbols_.inner_names.unfolded(inner.name.entry);
+    add_forward(inner, definition);
+    all_names_.define(inner.name, definition, false);
+  };
+  if (const Term known = symbols_.inner_names.named(part); known.is(algebra::Kind::Symbol)) {
+    add(symbols_.quantity(known));
+    return known;
+  }
   Terms indices = free_indices(part);
   const plan::Schedule& schedule = symbols_.plan.schedule;
   const auto is_sample = [&](Term index) {
@@ -130,11 +139,8 @@ Term BackwardPass::inner_name(Term part) {
                                             .is_inner = true,
                                             .by_sample = by_sample},
                                            shape);
-  const Term definition = Tensor{part, indices}.at(inner.name.axes);
-  add_forward(inner, definition);
-  visited_.insert(&inner);
-  inner_names_.define(inner.name, definition, false);
-  all_names_.define(inner.name, definition, false);
+  symbols_.inner_names.define(inner.name, Tensor{part, indices}.at(inner.name.axes), false);
+  add(inner);
   return inner.name.at(indices);
 }
 
@@ -231,7 +237,12 @@ const BackwardPass::Line& BackwardPass::line_for(const Quantity& by) {
     line.is_supplied = true;
   }
   parts = raw;
-  for (const Quantity* user : users_[&by]) {
+  // A penalty's part goes last, as in Xᵀ(Xw - y) + λw.
+  std::vector<const Quantity*> users = users_[&by];
+  if (!own.empty())
+    std::stable_partition(users.begin(), users.end(),
+                          [&](const Quantity* user) { return user != setup.top; });
+  for (const Quantity* user : users) {
     const bool is_top = user == setup.top;
     // A parameter's stated gradient already holds everything but the penalty.
     if (line.is_supplied && !symbols_.is_computed(by) && !is_top) continue;
@@ -249,6 +260,12 @@ const BackwardPass::Line& BackwardPass::line_for(const Quantity& by) {
     line.through.push_back(above);
     raw.push_back(part);
     parts.push_back(in_all_names_(part));
+    const bool is_alike =
+        user->name.axes == by.name.axes && (own.empty() || (by.by_sample && own.size() == 1));
+    const Term link = above == nullptr ? parts.back()
+                      : is_alike       ? parts.back() / above->derivative->name.at(indices)
+                                       : Term();
+    line.links.push_back(upper_.empty() ? link : Term());
   }
   line.derivative = &declare_derivative(by, indices);
   const auto in_line = [&](Term term) {
@@ -256,6 +273,7 @@ const BackwardPass::Line& BackwardPass::line_for(const Quantity& by) {
   };
   line.unsimplified = in_line(algebra.sum(raw));
   line.staged = in_line(algebra.sum(parts));
+  for (Term& link : line.links) link = link ? in_line(link) : link;
   const Term full = substituted(line.staged, [&](Term entry) {
     const auto above = by_derivative_.find(entry->id);
     if (above == by_derivative_.end()) return Term();

@@ -36,6 +36,8 @@ class BackwardPass {
     const Quantity* derivative = nullptr;
     /// The values that use `by`, each with its own line; null where that is the top itself.
     std::vector<const Line*> through;
+    /// ∂u/∂q for each of those, where that is one number; else empty.
+    algebra::Terms links;
     algebra::RulesUsed rules;
     bool is_supplied = false;
     algebra::Term unsimplified;  ///< As the rules give it.
@@ -79,7 +81,7 @@ class BackwardPass {
   std::set<const Quantity*> visited_, varying_;
   std::map<const Quantity*, const Line*> by_quantity_;
   std::map<std::size_t, const Line*> by_derivative_;
-  algebra::Names inner_names_, own_names_, all_names_;
+  algebra::Names own_names_, all_names_;
   algebra::Simplifier in_own_names_{own_names_}, in_all_names_{all_names_};
 };
 

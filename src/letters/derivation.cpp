@@ -21,16 +21,16 @@ using solution::Solution;
 
 void refuse_beyond_letters(const problem::Structure& structure, const plan::Schedule& schedule) {
   if (structure.until) {
-    throw Error("a run in letters cannot tell when to stop", structure.until->typed.span,
+    throw Error("a formula cannot tell when a run stops", structure.until->typed.span,
                 "give \"steps\" instead");
   }
   if (structure.carry) throw Error("a formula has no digits to carry", {}, "leave out carrying");
   if (schedule.steps() > max_steps) {
-    throw Error(fmt::format("at most {} steps are worked in letters", max_steps),
+    throw Error(fmt::format("formulas are worked out for at most {} steps", max_steps),
                 structure.steps_span);
   }
   if (structure.equations.size() + 2 * structure.activations.size() > max_equations) {
-    throw Error(fmt::format("at most {} equations are worked in letters", max_equations),
+    throw Error(fmt::format("formulas are worked out for at most {} equations", max_equations),
                 structure.model_span);
   }
   const bool counts_by_letter =
@@ -56,6 +56,14 @@ std::vector<std::int64_t> steps_of(const plan::Moment& moment, const plan::Sched
   return steps;
 }
 
+/// How deeply sums over an index lie inside one another.
+std::size_t depth_of_sums(Term term, algebra::TermMap<std::size_t>& known) {
+  if (const auto found = known.find(term); found != known.end()) return found->second;
+  std::size_t depth = 0;
+  for (const Term arg : term->args) depth = std::max(depth, depth_of_sums(arg, known));
+  return known[term] = depth + (term.is(algebra::Kind::Total) ? 1 : 0);
+}
+
 /// What an ask comes to at one step.
 struct Result {
   std::int64_t step = 0;
@@ -63,6 +71,8 @@ struct Result {
   Term value;
   Layout layout;
   Expr formula;
+  /// For an entry of a long formula: the indices to put after `value`, which then is all of it.
+  algebra::Terms entry;
 };
 
 class Derivation {
@@ -166,6 +176,17 @@ class Derivation {
     });
   }
 
+  Expr with_entry(const Expr& all, const Result& result) const {
+    if (result.entry.empty()) return all;
+    std::vector<Expr> args = {all};
+    for (const Term index : result.entry) args.push_back(display_.plain(index, {}));
+    return formula::combine(formula::Kind::Index, std::move(args));
+  }
+
+  Expr value_shown(const Result& result) {
+    return with_entry(display_.shown(result.value, result.layout), result);
+  }
+
   Result result_of(const plan::Question& question, std::int64_t step) {
     const plan::NodeId node = plan_.graph.equations[question.equation].definition;
     const number::Shape& shape = plan_.graph[node].shape;
@@ -173,15 +194,27 @@ class Derivation {
     const bool keeps_names = !options_.expand && !symbols_.structure.letters.empty() &&
                              !question.moment.after && plan_.schedule.steps() == 1 &&
                              plan_.schedule.batches() == 1 && mentions_derivative(asked.entry);
+    const auto value_of = [&](Term term) {
+      return keeps_names ? unroller_.in_named_values(term, step)
+                         : unroller_.in_letters(term, question.moment.after ? step + 1 : step);
+    };
     Result result{step, asked.entry};
-    result.value = keeps_names
-                       ? unroller_.in_named_values(asked.entry, step)
-                       : unroller_.in_letters(asked.entry, question.moment.after ? step + 1 : step);
-    result.layout = {.axes = asked.axes,
-                     .is_row = shape.size() == 2 && shape[0] == 1,
-                     .indexes_sums = asked.axes.empty() && asked.entry.is(algebra::Kind::Symbol) &&
-                                     !asked.entry->args.empty()};
-    result.formula = display_.plain(result.value, result.layout);
+    result.layout = {.axes = asked.axes, .is_row = shape.size() == 2 && shape[0] == 1};
+    if (asked.axes.empty() && asked.entry.is(algebra::Kind::Symbol) && !asked.entry->args.empty()) {
+      // One entry is written in sums over indices, unless those would nest too deeply to read.
+      constexpr std::size_t deepest = 2;
+      const Quantity& all = symbols_.quantity(asked.entry);
+      algebra::TermMap<std::size_t> depths;
+      result.value = value_of(all.name.entry);
+      result.layout.indexes_sums =
+          depth_of_sums(result.value, depths) <= deepest || all.name.axes.size() > 2;
+      if (!result.layout.indexes_sums) {
+        result.layout = {all.name.axes};
+        result.entry = asked.entry->args;
+      }
+    }
+    if (result.entry.empty()) result.value = value_of(asked.entry);
+    result.formula = with_entry(display_.plain(result.value, result.layout), result);
     const plan::Moment at_start{true, plan_.schedule.start};
     working_.claims.push_back({question.formula,
                                {question.moment.after, step},
@@ -202,11 +235,13 @@ class Derivation {
 
   Expr subject_of(std::size_t ask, const Result& result) {
     const explain::Time time{result.step, plan_.questions[ask].moment.after};
-    return display_.shown(result.asked, result.layout, [&](const Quantity& quantity) {
-      const bool has_step =
-          plan_.rule && quantity.equation != plan::none && !quantity.is_derivative();
-      return has_step ? symbols_.notation.symbol(quantity.equation, time) : Expr();
-    });
+    return display_.shown(result.asked, result.entry.empty() ? result.layout : Layout{},
+                          [&](const Quantity& quantity) {
+                            const bool has_step = plan_.rule && quantity.equation != plan::none &&
+                                                  !quantity.is_derivative();
+                            return has_step ? symbols_.notation.symbol(quantity.equation, time)
+                                            : Expr();
+                          });
   }
 
   /// A derivative that is too long for one line, in the derivatives of the lines above it.
@@ -221,7 +256,8 @@ class Derivation {
       for (const BackwardPass::Line& line : pass.lines) {
         if (formula::print(line.derivative->written) != name) continue;
         const Tensor staged{pass.without_inner_names(line.staged), line.derivative->name.axes};
-        return display_.shown(staged.at(result.asked->args), result.layout);
+        return display_.shown(staged.at(result.asked->args),
+                              result.entry.empty() ? result.layout : Layout{.indexes_sums = true});
       }
     }
     return {};
@@ -233,7 +269,7 @@ class Derivation {
     for (std::size_t i = 0; i < results.size() && !plan_.rule; ++i) {
       if (results[i].empty()) continue;
       const Result& result = results[i][0];
-      if (in_stages(result)) continue;
+      if (in_stages(result) || !result.entry.empty()) continue;
       const Expr subject = subject_of(i, result),
                  value = display_.shown(result.value, result.layout);
       if (working_.has_shown(subject, value)) continue;
@@ -279,9 +315,8 @@ class Derivation {
         const Expr staged = in_stages(result);
         std::string remark = explain::moment_in_words(context_, plan_.questions[i], result.step);
         if (staged) remark = "with the lines above";
-        document::Calculation line{
-            subject_of(i, result),
-            {{staged ? staged : display_.shown(result.value, result.layout)}}};
+        document::Calculation line{subject_of(i, result),
+                                   {{staged ? staged : value_shown(result)}}};
         if (!remark.empty()) line.remark = {std::move(remark)};
         if (is_lettered && &result == results[i].data()) line.letter = solution::letter_of_ask(i);
         answers.blocks.emplace_back(std::move(line));

@@ -89,6 +89,10 @@ Tensor Derivatives::hessian(const Equation& equation) {
     }
     BackwardPass& first = pass_for(equation.phase, plan::none);
     const Tensor gradient = first.result(*by);
+    const auto is_stage = [&](Term part) {
+      return part.is(algebra::Kind::Symbol) && symbols_.quantity(part).is_derivative();
+    };
+    if (any_part(gradient.entry, is_stage)) throw algebra::TooLarge();
     const std::string name = symbols_.free_name("g");
     const Quantity& top =
         symbols_.declare({.written = formula::name(name), .look = formula::look_of_name(name)},

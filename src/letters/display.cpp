@@ -10,6 +10,10 @@ namespace {
 
 using formula::Expr;
 
+const Expr& first_factor(const Expr& expr) {
+  return expr->kind == formula::Kind::Multiply ? first_factor(expr[0]) : expr;
+}
+
 Expr lowered(const Expr& look, std::span<const Expr> indices) {
   if (indices.empty()) return look;
   std::vector<Expr> parts = {look};
@@ -45,6 +49,12 @@ Expr Display::shown(algebra::Term term, const Layout& layout, const Replacement&
     upper_axes_[name] = quantity.upper_axes;
     return explain::as_symbol(quantity.look, name);
   };
+  const auto divides_entrywise = [&](algebra::Term part) {
+    return part.is(algebra::Kind::Power) && part->number < 0 &&
+           (part->free & set_of(layout.axes)) != 0;
+  };
+  if (any_part(term, divides_entrywise))
+    legend_["quotient"] = {"a division by a vector or a matrix is entry by entry"};
   return in_symbols(written(term, layout, std::move(style)));
 }
 
@@ -71,6 +81,9 @@ Expr Display::in_symbols(const Expr& whole) {
   if (whole->kind == Name || whole->args.empty()) return whole;
   std::vector<Expr> args = whole->args;
   for (Expr& arg : args) arg = in_symbols(arg);
+  // A value that was put in may start with a number: η(2w), and not η × 2·w.
+  if (whole->kind == Multiply && args[1]->kind == Multiply && first_factor(args[1])->kind == Number)
+    args[1] = Expr(Bracketed, "(", {args[1]});
   const Expr part(whole->kind, whole->text, args);
   const auto is_leaf = [](const Expr& arg) {
     return arg->kind == Name || (arg->kind == Number && arg->text != "0");

@@ -49,7 +49,10 @@ class Generaliser {
   /// A letter with the shape of a value of the numeric problem.
   formula::Expr declare(const Text& name, const plan::Node* like, problem::Letter::Use use) {
     problem::Letter letter{name, {}, use};
-    if (like != nullptr && like->samples != plan::Samples::None) {
+    // A rule that takes one sample at a time is worked for one sample.
+    const bool is_online = planner_.plan.schedule.batch_size == 1;
+    if (is_online && use == problem::Letter::Use::Sample) letter.use = problem::Letter::Use::Value;
+    if (like != nullptr && like->samples != plan::Samples::None && !is_online) {
       if (count_.empty()) count_ = node_of("N") == nullptr ? "N" : free_name("N");
       letter.sizes.push_back(formula::name(count_));
     }

@@ -114,6 +114,7 @@ Term NodeReader::elementwise(const Node& node) {
       !b.is(static_cast<int>(graph_.size(sum.inputs[0]) / sum.size()))) {
     return a / b;
   }
+  symbols_.style.means = true;
   const number::Shape& shape = graph_[sum.inputs[0]].shape;
   if (sum.pattern == Pattern::PerRow) return a / symbols_.size(shape.back());
   if (sum.pattern == Pattern::PerColumn) return a / symbols_.size(shape.front());

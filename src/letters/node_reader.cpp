@@ -124,7 +124,7 @@ Term NodeReader::written_call(NodeId id, const std::string& function) {
   }
   if (unprimed == "gelu") return algebra_.call(function, {read(call.args[0])});
   if (symbols_.structure.own_function(unprimed) != nullptr) return {};
-  if (function == "mean") symbols_.style.means = true;
+
   if (function == "sum" && call.args.size() == 3) {
     const auto count =
         static_cast<std::size_t>(graph_.literal_of(call.args[2])->whole().value_or(1));

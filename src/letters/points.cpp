@@ -162,15 +162,15 @@ std::size_t run_at_points(
 
 std::vector<SamplePoints> sample_points(const problem::Problem& problem, std::size_t count) {
   std::vector<SamplePoints> sets;
-  for (int set = 0; set < size_sets; ++set) {
+  for (int set = 0; set < size_sets && std::ssize(sets) < sets_wanted; ++set) {
     StandIn stand_in(problem, set);
     SamplePoints points{stand_in.numeric.structure, {}, stand_in.sizes_in_words()};
     run_at_points(
         stand_in, engine::watches_for_asks(stand_in.planner->plan), count,
         [&](const Point& point, const engine::Recording&) { points.numbers.push_back(point); });
-    if (points.numbers.empty()) throw without_any_point();
-    sets.push_back(std::move(points));
+    if (!points.numbers.empty()) sets.push_back(std::move(points));
   }
+  if (sets.empty()) throw without_any_point();
   return sets;
 }
 

@@ -118,18 +118,16 @@ void StandIn::choose_sizes(const problem::Problem& problem, int set) {
         own.all.insert(stated_size(size, problem));
     }
   }
-  // The second set starts one further on, and runs the other way.
+  // Sets 0 and 2 rise and sets 1 and 3 fall. No size has one value in set 0 and in set 1.
+  const std::size_t count = names.size(), shift = set < 2 ? 0 : 1;
   std::vector<std::size_t> values;
-  for (std::size_t value = std::max<std::size_t>(3, own.largest_index);
-       values.size() <= names.size(); ++value) {
+  for (std::size_t value = std::max<std::size_t>(3, own.largest_index); values.size() < count + 2;
+       ++value) {
     if (!own.all.contains(value)) values.push_back(value);
   }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    sizes[names[i]] = set == 0 ? values[i] : values[names.size() - i];
+  for (std::size_t i = 0; i < count; ++i) {
+    sizes[names[i]] = values[shift + (set % 2 == 0 ? i : count - 1 - i + count % 2)];
   }
-  // With an even number of sizes the middle one would have the same value in both sets.
-  if (set != 0 && names.size() % 2 == 0 && !names.empty())
-    sizes[names[names.size() / 2]] = values[0];
 }
 
 void StandIn::add_values(const problem::Problem& problem, problem::Structure& structure, int set) {

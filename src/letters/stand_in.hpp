@@ -11,8 +11,9 @@
 
 namespace gradstep::letters {
 
-/// There are two sets of sizes, so that nothing can depend on a size by chance.
-inline constexpr int size_sets = 2;
+/// Formulas are compared on two sets of sizes, so that nothing can depend on a size by chance.
+/// There are more to choose from, since XᵀX has an inverse only where X has more rows than columns.
+inline constexpr int sets_wanted = 2, size_sets = 4;
 
 class StandIn {
  public:

@@ -23,6 +23,7 @@ SymbolicPlan::SymbolicPlan(const StandIn& planned)
       notation(plan, structure),
       reader_(std::make_unique<NodeReader>(*this)) {
   for (const Equation& equation : graph.equations) style.taken.insert(equation.name);
+  style.halves = structure.letters.empty();
   const problem::Kinks& kinks = structure.kinks;
   const bool splits = kinks.ties == number::Ties::Split;
   const std::pair<const char*, Expr> settings[] = {

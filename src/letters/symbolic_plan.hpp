@@ -68,6 +68,7 @@ class SymbolicPlan {
   algebra::Algebra algebra;
   algebra::Style style;
   bool target_sums_to_one = false;
+  algebra::Names inner_names;  ///< Of inner parts, which all backward passes share.
 
  private:
   formula::Expr look_of(plan::EquationId id) const;

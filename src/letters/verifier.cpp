@@ -34,7 +34,8 @@ bool agree(std::span<const Real> truth, std::span<const Real> claimed) {
   });
 }
 
-void verify_at(StandIn& stand_in, const std::vector<Claim>& claims, std::size_t points) {
+/// False if the problem has no value at any point of these sizes.
+bool verify_at(StandIn& stand_in, const std::vector<Claim>& claims, std::size_t points) {
   plan::Planner& planner = *stand_in.planner;
   const plan::Graph& graph = planner.plan.graph;
   // One watch for each moment, and for each side of each claim its place in that watch's reading.
@@ -76,8 +77,9 @@ void verify_at(StandIn& stand_in, const std::vector<Claim>& claims, std::size_t 
       if (!agree(values(places[2 * i]), values(places[2 * i + 1]))) failed = &claims[i];
     }
   };
-  if (run_at_points(stand_in, watches, points, judge) == 0) throw without_any_point();
+  const std::size_t found = run_at_points(stand_in, watches, points, judge);
   if (failed != nullptr) throw failed_claim(*failed);
+  return found > 0;
 }
 
 }  // namespace
@@ -87,10 +89,12 @@ void verify(const problem::Problem& problem, StandIn& first, const std::vector<C
   const bool has_second_set = std::ranges::any_of(letters, [](const problem::Letter& letter) {
     return letter.use == problem::Letter::Use::Size || letter.use == problem::Letter::Use::Function;
   });
-  verify_at(first, claims, letters.empty() ? 1 : has_second_set ? 2 : 4);
-  if (!has_second_set) return;
-  StandIn second(problem, 1);
-  verify_at(second, claims, 2);
+  int passed = verify_at(first, claims, letters.empty() ? 1 : has_second_set ? 2 : 4) ? 1 : 0;
+  for (int set = 1; has_second_set && set < size_sets && passed < sets_wanted; ++set) {
+    StandIn other(problem, set);
+    if (verify_at(other, claims, 2)) ++passed;
+  }
+  if (passed == 0) throw without_any_point();
 }
 
 }  // namespace gradstep::letters

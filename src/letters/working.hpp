@@ -36,10 +36,12 @@ class Working {
 
  private:
   void write_forward(BackwardPass& pass);
+  void write_gathered(BackwardPass& pass);
   void write_slopes(const BackwardPass& pass);
   void write_line(BackwardPass& pass, const BackwardPass::Line& line);
-  formula::Expr chain_of(const BackwardPass& pass, const BackwardPass::Line& line,
-                         const Layout& layout);
+  formula::Expr chain_of(const BackwardPass::Line& line, const Layout& layout);
+  formula::Expr link_of(const BackwardPass::Line& above, const BackwardPass::Line& line,
+                        const Layout& layout);
   document::Prose remark_for(const BackwardPass::Line& line, const Layout& layout);
   void claim(BackwardPass& pass, const BackwardPass::Line& line, algebra::Term term);
   void write_step_line(Unroller& unroller, const Unroller::Line& line);
@@ -50,6 +52,7 @@ class Working {
   solution::Solution& solution_;
   std::set<std::pair<std::string, std::string>> shown_;
   std::set<std::string> slopes_shown_;
+  std::set<const Quantity*> forward_shown_;
 };
 
 }  // namespace gradstep::letters

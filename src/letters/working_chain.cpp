@@ -7,7 +7,7 @@
 #include "algebra/read.hpp"
 #include "base/spelling.hpp"
 #include "catalog/formulas.hpp"
-#include "formula/parse.hpp"
+#include "explain/tensor_formula.hpp"
 #include "formula/print.hpp"
 #include "formula/symbol.hpp"
 #include "letters/points.hpp"
@@ -27,6 +27,13 @@ std::string function_in_words(const std::string& function) {
   if (function == "inverse" || function == "det")
     return function == "det" ? "the determinant" : "the inverse";
   return std::string(formula::written_name(function));
+}
+
+std::size_t names_in(const Expr& expr) {
+  std::size_t count = expr->kind == formula::Kind::Name ? 1 : 0;
+  for (std::size_t i = 0; expr->kind != formula::Kind::Name && i < expr->args.size(); ++i)
+    count += names_in(expr[i]);
+  return count;
 }
 
 /// The names of the rules that a line uses.
@@ -88,7 +95,9 @@ void Working::add(const Expr& subject, const std::vector<Expr>& terms, Prose rem
     std::string bare = text;
     std::erase_if(bare, [](char c) { return c == '(' || c == ')'; });
     // Of two terms that differ only in brackets round a product, the later one is the tidier.
-    if (!line.terms.empty() && bare == before) line.terms.pop_back();
+    if (!line.terms.empty() &&
+        (bare == before || explain::look_alike(term, line.terms.back().expr)))
+      line.terms.pop_back();
     if (text != name || step != 0 || terms.size() == 1) line.terms.push_back({term});
     before = std::move(bare);
     shown_.emplace(name, std::move(text));
@@ -103,6 +112,24 @@ void Working::add(const Expr& subject, const std::vector<Expr>& terms, Prose rem
   section.blocks.emplace_back(std::move(line));
 }
 
+/// Reading a formula gathers its like terms, which a reader should see before it is differentiated.
+void Working::write_gathered(BackwardPass& pass) {
+  bool is_open = false;
+  for (const auto& [quantity, definition] : pass.forward) {
+    if (quantity->equation == plan::none ||
+        any_part(definition, [](Term part) { return part.is(algebra::Kind::Index); }))
+      continue;
+    const auto name = [](plan::EquationId, explain::Part) { return formula::name("x"); };
+    const Expr typed =
+        explain::TensorWriter{symbols_.plan, name, [](plan::NodeId) { return true; }}(
+            symbols_.graph.equations[quantity->equation].definition);
+    const Expr gathered = display_.shown(definition, {});
+    if (!typed || names_in(gathered) >= names_in(typed)) continue;
+    if (!std::exchange(is_open, true)) open("Gather like terms");
+    add(display_.shown(quantity->name.entry, {}), {gathered});
+  }
+}
+
 /// The question has stated the model. It is written again where this pass sees it otherwise: with
 /// an index for the sample, or with names for inner parts.
 void Working::write_forward(BackwardPass& pass) {
@@ -114,7 +141,7 @@ void Working::write_forward(BackwardPass& pass) {
   const bool has_inner =
       std::ranges::any_of(pass.forward, [](auto& each) { return each.first->is_inner; });
   const bool has_samples = !pass.setup.definition && symbols_.plan.schedule.batch_size > 1;
-  if (!has_inner && !has_samples && !pass.setup.stands_for) return;
+  if (!has_inner && !has_samples && !pass.setup.stands_for) return write_gathered(pass);
   open(pass.setup.stands_for ? "The gradient as a function"
        : has_samples         ? "Forward pass"
                              : "Inner parts",
@@ -125,11 +152,13 @@ void Working::write_forward(BackwardPass& pass) {
     const bool is_gradient = quantity == pass.setup.top && pass.setup.stands_for != nullptr;
     if (!has_samples && !is_gradient && !quantity->is_inner && !has_inner_name(definition))
       continue;
+    if (!forward_shown_.insert(quantity).second) continue;
     const Layout layout = display_.for_line(*quantity, {definition});
     const Expr same =
         is_gradient ? display_.shown(pass.setup.stands_for->name.entry, layout) : Expr();
     add(display_.shown(quantity->name.entry, layout), {same, display_.shown(definition, layout)});
   }
+  if (solution_.document.sections.back().blocks.empty()) solution_.document.sections.pop_back();
 }
 
 void Working::write_slopes(const BackwardPass& pass) {
@@ -161,37 +190,40 @@ void Working::write_slopes(const BackwardPass& pass) {
       continue;
     }
     const algebra::Tensor z = symbol("z", {symbol("K").entry}), p = symbol("p", {z.axes[0][0]});
-    const Term i = z.axes[0], j = algebra.index(1, i[0]);
+    const Term i = symbol("i").entry, j = symbol("j").entry, k = z.axes[0];
     const Term raised = algebra.call("exp", {z.entry});
-    const Term share = raised / total(i, raised);
+    const algebra::Tensor share{raised / total(k, raised), {k}};
     algebra::Names names;
-    names.define(p, share, true);
-    const Term slope = derivative(share, z.at({j}));
-    const Layout layout{.named = {{i, "i"}, {j, "j"}}, .indexes_sums = true};
-    add(display_.shown(p.entry, layout), {display_.shown(share, layout)}, {"softmax"});
+    names.define(p, share.entry, true);
+    const Term slope = derivative(share.at({i}), z.at({j}));
+    const Layout layout{.named = {{algebra.index(1, k[0]), "i"}, {algebra.index(2, k[0]), "j"}},
+                        .indexes_sums = true};
+    add(display_.shown(p.at({i}), layout), {display_.shown(share.at({i}), layout)}, {"softmax"});
     add(formula::combine(formula::Kind::Partial,
-                         {display_.shown(p.entry, layout), display_.shown(z.at({j}), layout)}),
+                         {display_.shown(p.at({i}), layout), display_.shown(z.at({j}), layout)}),
         {display_.shown(slope, layout), display_.shown(algebra::Simplifier(names)(slope), layout)},
         {"quotient rule"});
   }
 }
 
+Expr Working::link_of(const BackwardPass::Line& above, const BackwardPass::Line& line,
+                      const Layout& layout) {
+  return formula::combine(formula::Kind::Partial, {display_.shown(above.by->name.entry, layout),
+                                                   display_.shown(line.by->name.entry, layout)});
+}
+
 /// ∂L/∂a · ∂a/∂z for each path; empty unless all of these are single numbers.
-Expr Working::chain_of(const BackwardPass& pass, const BackwardPass::Line& line,
-                       const Layout& layout) {
+Expr Working::chain_of(const BackwardPass::Line& line, const Layout& layout) {
   if (!layout.axes.empty() || line.is_supplied || line.derivative->upper_axes > 0) return {};
   if (line.through.size() == 1 && line.through[0] == nullptr) return {};
-  const Expr by = display_.shown(line.by->name.entry, layout);
   Expr sum;
-  for (const BackwardPass::Line* above : line.through) {
-    const Quantity& user = above != nullptr ? *above->by : *pass.setup.top;
-    const bool is_alike =
-        user.name.axes == line.by->name.axes && (user.name.axes.empty() || user.by_sample);
-    if (above == nullptr || !is_alike) return {};
-    const Expr link =
-        formula::combine(formula::Kind::Partial, {display_.shown(user.name.entry, layout), by});
-    const Expr path = formula::combine(
-        formula::Kind::Multiply, {display_.shown(above->derivative->name.entry, layout), link});
+  for (const BackwardPass::Line* const& above : line.through) {
+    if (!line.links[&above - line.through.data()]) return {};
+    const Expr path = above == nullptr
+                          ? display_.shown(line.links[&above - line.through.data()], layout)
+                          : formula::combine(formula::Kind::Multiply,
+                                             {display_.shown(above->derivative->name.entry, layout),
+                                              link_of(*above, line, layout)});
     sum = sum ? formula::combine(formula::Kind::Add, {sum, path}) : path;
   }
   return sum;
@@ -200,6 +232,16 @@ Expr Working::chain_of(const BackwardPass& pass, const BackwardPass::Line& line,
 Prose Working::remark_for(const BackwardPass::Line& line, const Layout& layout) {
   if (line.is_supplied && line.through.empty()) return {"given"};
   Prose remark = {fmt::format("{}", fmt::join(rules_in_words(line), ", "))};
+  if (chain_of(line, layout)) {
+    remark = {"chain rule"};
+    for (std::size_t i = 0; i < line.through.size(); ++i) {
+      if (line.through[i] == nullptr) continue;
+      remark.emplace_back(remark.size() == 1 ? ", with " : " and ");
+      remark.emplace_back(Expr(
+          formula::Kind::Compare,
+          "==", {link_of(*line.through[i], line, layout), display_.shown(line.links[i], layout)}));
+    }
+  }
   const Expr by = explain::as_symbol(line.by->look);
   if (const std::size_t paths = line.through.size(); paths > 1) {
     remark.insert(remark.end(),
@@ -253,7 +295,7 @@ void Working::write_line(BackwardPass& pass, const BackwardPass::Line& line) {
       line.full->cost <=
           (options_.detail == solution::Detail::Full ? longest_answer_shown : longest_line);
   const bool is_first = std::ranges::count(line.through, nullptr) == std::ssize(line.through);
-  const Term start = is_first ? line.unsimplified : line.staged;
+  const Term start = is_first && line.unsimplified->tied == 0 ? line.unsimplified : line.staged;
   const Term end = is_short || is_first ? line.full : line.staged;
   const Layout layout = display_.for_line(*line.derivative, {start, end});
   const Expr name = display_.shown(subject, layout);
@@ -271,7 +313,7 @@ void Working::write_line(BackwardPass& pass, const BackwardPass::Line& line) {
     }
     return Expr();
   };
-  const Expr chain = chain_of(pass, line, layout);
+  const Expr chain = chain_of(line, layout);
   constexpr std::size_t noticeable = 6;
   const bool cancels = !is_first && is_short && line.full->cost + noticeable < cost_as_put_in &&
                        cost_as_put_in <= 2 * longest_line;

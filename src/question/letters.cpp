@@ -10,8 +10,16 @@ namespace {
 
 using problem::Letter;
 
-/// "an m × n matrix", or for several letters "m × n matrices".
-std::string letter_kind(const Letter& letter, bool is_plural) {
+/// "a vector of length n", or for several letters "vectors of length n".
+std::string letter_kind(const plan::Graph& graph, const Letter& letter, bool is_plural) {
+  for (plan::NodeId id = 0; letter.sizes.empty() && id < static_cast<plan::NodeId>(graph.size());
+       ++id) {
+    const plan::EquationId index = graph[id].is(number::Primitive::OneHot)
+                                       ? graph.equation_of(graph[id].inputs[0])
+                                       : plan::none;
+    if (index != plan::none && graph.equations[index].name == letter.name.text)
+      return is_plural ? "indices" : "an index";
+  }
   if (letter.use == Letter::Use::Function)
     return is_plural ? "differentiable functions" : "a differentiable function";
   std::vector<std::string> sizes;
@@ -29,18 +37,19 @@ std::string letter_kind(const Letter& letter, bool is_plural) {
 /// "W a matrix of size m × n, b and y vectors of length m", with `verb` after the first names.
 void describe_letters(const Statement& statement, std::vector<Letter> letters, const char* verb,
                       document::Prose& sentence) {
+  const plan::Graph& graph = statement.context.plan.graph;
   for (bool is_first = true; !letters.empty(); is_first = false) {
-    const std::string kind = letter_kind(letters[0], false);
-    const auto rest =
-        std::stable_partition(letters.begin(), letters.end(),
-                              [&](const Letter& each) { return letter_kind(each, false) == kind; });
+    const std::string kind = letter_kind(graph, letters[0], false);
+    const auto rest = std::stable_partition(
+        letters.begin(), letters.end(),
+        [&](const Letter& each) { return letter_kind(graph, each, false) == kind; });
     if (!is_first) sentence.emplace_back(rest == letters.end() ? ", and " : ", ");
     for (auto each = letters.begin(); each != rest; ++each) {
       if (each != letters.begin()) sentence.emplace_back(each + 1 == rest ? " and " : ", ");
       sentence.emplace_back(statement.symbol(each->name.text));
     }
     sentence.emplace_back((is_first ? verb : " ") +
-                          letter_kind(letters[0], rest - letters.begin() > 1));
+                          letter_kind(graph, letters[0], rest - letters.begin() > 1));
     letters.erase(letters.begin(), rest);
   }
   sentence.emplace_back(".");

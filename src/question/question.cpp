@@ -54,7 +54,10 @@ void Statement::tell(std::string opening, std::vector<Calculation> values) {
     sentence.emplace_back(&value == values.data()    ? " "
                           : &value == &values.back() ? " and "
                                                      : ", ");
-    sentence.emplace_back(Expr(Kind::Compare, "==", {value.subject, value.terms[0].expr}));
+    const Expr& stated = value.terms[0].expr;
+    sentence.emplace_back(explain::look_alike(value.subject, stated)
+                              ? stated
+                              : Expr(Kind::Compare, "==", {value.subject, stated}));
   }
   sentence.emplace_back(".");
   say(std::move(sentence));

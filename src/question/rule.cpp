@@ -80,6 +80,10 @@ void state_settings(Statement& statement) {
     is_listed = is_listed || equation.is_supplied;
     varies = varies || (equation.role == Role::Rate && !equation.is_supplied);
   }
+  // A learning rate that is the letter η needs no stating.
+  std::erase_if(settings, [](const Calculation& each) {
+    return explain::look_alike(each.subject, each.terms[0].expr);
+  });
   const bool lists_zeros = zeros.size() <= 2;
   if (lists_zeros) settings.insert(settings.end(), zeros.begin(), zeros.end());
   if (settings.empty()) return;

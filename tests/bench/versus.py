@@ -86,8 +86,23 @@ def certified(binary):
         yield row(work, "PyTorch", peer("network_torch.py", path), ours)
 
 
+def letters(binary):
+    """Whole derivations as text. SymPy gives only the answer, which is held to ours at a point."""
+    problem = {"letters": "X[N,d], w[d], t[N]", "loss": "norm(X @ w - t)^2/N", "ask": "grad(w)"}
+    path = workloads.write(problem)
+    ours = min(once([binary, "solve", path]).seconds for _ in range(100))
+    once([binary, "solve", path, "--format", "value"], "formula.txt")
+    point = {"N": 3, "X": [[1, 2], [3, 5], [-2, 1]], "w": [0.5, -1], "t": [1, 0, 2]}
+    path = workloads.write({"given": point, "ask": Path("formula.txt").read_text().strip()})
+    solve(binary, path)
+    yield row("a gradient in letters", "SymPy", peer("least_squares_sympy.py", path), ours, 100)
+    yield row("a gradient in letters", "SymPy loop",
+              peer("least_squares_sympy.py", path, loop_alone=True), ours)
+
+
 JOBS = {
     "cold": cold,
+    "letters": letters,
     "batch": batch,
     "certified": certified,
     "sigmoid": partial(training, "2-4-2, 20,000 steps", lambda: workloads.half_adder(20_000), 20),

@@ -5,12 +5,15 @@
 
 #include <algorithm>
 
+#include "algebra/write.hpp"
 #include "base/json_writer.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "formula/print.hpp"
 #include "formula/search.hpp"
 #include "formula/symbol.hpp"
+#include "letters/stand_in.hpp"
+#include "plan/graph/tensors.hpp"
 #include "plan/lower/lower.hpp"
 #include "problem/letters.hpp"
 
@@ -55,6 +58,16 @@ class FormulaLetters {
     for (const formula::Expr& arg : expr->args) add(arg, indices);
   }
 
+  /// W[i,j], with index letters that are new.
+  std::string general_entry(const std::string& name, std::size_t axes) {
+    std::vector<std::string> indices;
+    while (indices.size() < axes) {
+      indices.push_back(algebra::next_index_name({.taken = {known.begin(), known.end()}}, {}));
+      all.push_back(known.emplace_back(indices.back()));
+    }
+    return axes == 0 ? name : fmt::format("{}[{}]", name, fmt::join(indices, ","));
+  }
+
   bool has(const std::string& name) const { return std::ranges::count(known, name) > 0; }
 
   std::vector<std::string> all;
@@ -63,6 +76,32 @@ class FormulaLetters {
  private:
   std::vector<std::string> tensors_;
 };
+
+/// `key` is where the one equation goes.
+std::string problem_of(const std::vector<std::string>& declared, std::string_view key,
+                       const std::string& equation, const std::vector<std::string>& asks) {
+  std::string text;
+  JsonWriter json(text);
+  json.object([&] {
+    json.key("letters").strings(declared);
+    if (key == "loss") {
+      json.key(key).string(equation);
+    } else {
+      json.key(key).strings(std::vector{equation});
+    }
+    json.key("ask").strings(asks);
+  });
+  return text;
+}
+
+std::size_t axes_of(const letters::StandIn& planned, const std::string& name) {
+  const plan::Graph& graph = planned.planner->plan.graph;
+  for (const plan::Equation& equation : graph.equations) {
+    if (equation.name == name && equation.role != plan::Role::Setting)
+      return plan::squeezed(graph[equation.reference].shape).size();
+  }
+  return 0;
+}
 
 }  // namespace
 
@@ -108,25 +147,30 @@ std::string DeriveRequest::problem_text() const {
   for (const char* usual : {"f", "L", "F", "phi"}) {
     if (name.empty() && !found.has(usual)) name = usual;
   }
-  for (const std::string& variable : variables) {
-    asks.push_back(hessian ? fmt::format("grad({})", variable)
-                           : fmt::format("derivative({}, {})", name, variable));
-    if (hessian) asks.push_back(fmt::format("hessian({})", variable));
-  }
   const std::string equation =
       typed.name.text.empty() ? fmt::format("{} = {}", name, formula) : formula;
-  std::string text;
-  JsonWriter json(text);
-  json.object([&] {
-    json.key("letters").strings(found.all);
-    if (hessian) {
-      json.key("loss").string(equation);
-    } else {
-      json.key("equations").strings(std::vector{equation});
+  if (hessian) {
+    for (const std::string& variable : variables) {
+      asks.insert(asks.end(),
+                  {fmt::format("grad({})", variable), fmt::format("hessian({})", variable)});
     }
-    json.key("ask").strings(asks);
-  });
-  return text;
+    return problem_of(found.all, "loss", equation, asks);
+  }
+  // More than two axes have no matrix form, so such a derivative is given for a general entry.
+  const auto source = std::make_shared<const Source>(
+      Source{"<command line>", problem_of(found.all, "equations", equation, {name})});
+  const letters::StandIn planned =
+      in_source(source, [&] { return letters::StandIn(problem::load(*source), 0); });
+  for (const std::string& variable : variables) {
+    const bool is_entry = !found.has(variable);
+    const std::size_t above = axes_of(planned, name),
+                      below = is_entry ? 0 : axes_of(planned, variable);
+    const bool by_entries = is_entry || above + below > 2;
+    const std::string top = by_entries ? found.general_entry(name, above) : name;
+    asks.push_back(fmt::format("derivative({}, {})", top,
+                               by_entries ? found.general_entry(variable, below) : variable));
+  }
+  return problem_of(found.all, "equations", equation, asks);
 }
 
 Status DeriveRequest::carry_out(Host& host) const {
