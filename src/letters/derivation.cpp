@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "figures/findings.hpp"
 #include "formula/print.hpp"
 #include "letters/limits.hpp"
 #include "letters/points.hpp"
@@ -299,6 +300,7 @@ class Derivation {
     working_.write(unroller_);
     write_last_steps();
     unknowns_.after_working(solution);
+    figures::draw_findings(context_, problem_, unknowns_);
   }
 
   void write_answers() {

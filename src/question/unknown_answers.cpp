@@ -86,7 +86,7 @@ UnknownAnswers::UnknownAnswers(const explain::Context& context,
       solution::Answer answer = answer_from(context, questions[i], finding);
       document::Calculation closing =
           closing_line(answer, finding, style, moment_of_search(context, questions[i]));
-      found_[i] = {std::move(answer), std::move(closing)};
+      found_[i] = {std::move(answer), std::move(closing), std::move(finding.plot)};
     }
     if (context.options.working) working_ = std::move(working.sections);
   };
@@ -103,6 +103,13 @@ UnknownAnswers::UnknownAnswers(const explain::Context& context,
   const plan::ScopedValue keep_found(found_, {});
   const plan::ScopedValue keep_working(working_, {});
   assumes_tie_ = settled(nullptr) == number::Certainty::AssumedTie;
+}
+
+std::vector<unknowns::Plot> UnknownAnswers::plots() const {
+  std::vector<unknowns::Plot> all;
+  all.reserve(found_.size());
+  for (const auto& entry : found_) all.push_back(entry.second.plot);
+  return all;
 }
 
 void UnknownAnswers::after_answers_read(solution::Solution& solution) const {

@@ -25,6 +25,9 @@ class UnknownAnswers {
   /// The line of the Answers for the ask at a place.
   const document::Calculation& closing(std::size_t ask) const { return found_.at(ask).closing; }
 
+  /// For each ask, what a picture of its finding needs.
+  std::vector<unknowns::Plot> plots() const;
+
   // Each comes after the part of a solution that its name says.
   void after_answers_read(solution::Solution& solution) const;
   void after_working(solution::Solution& solution) const;
@@ -34,6 +37,7 @@ class UnknownAnswers {
   struct Found {
     solution::Answer answer;
     document::Calculation closing;
+    unknowns::Plot plot;
   };
 
   std::map<std::size_t, Found> found_;  ///< By the ask's place.

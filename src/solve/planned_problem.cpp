@@ -6,6 +6,7 @@
 
 #include "engine/work.hpp"
 #include "explain/counts.hpp"
+#include "figures/findings.hpp"
 #include "number/certify.hpp"
 #include "question/question.hpp"
 
@@ -136,6 +137,7 @@ Solution PlannedProblem::written(const problem::Problem& problem,
   }
   solution.document.title = problem.title;
   unknowns_.after_working(solution);
+  figures::draw_findings(context, problem, unknowns_);
   Section notes;
   if (options.working) explain::write_notes(context, notes);
   if (!notes.blocks.empty()) solution.document.sections.push_back(std::move(notes));

@@ -10,6 +10,22 @@ namespace gradstep::unknowns {
 
 using SearchKind = catalog::Search::Kind;
 
+/// A function of straight pieces.
+struct BrokenLine {
+  formula::Expr input;
+  formula::Expr output;
+  document::Path joints;
+  double first_slope = 0;
+  double last_slope = 0;
+};
+
+/// What a picture of a finding needs. Most findings leave it empty.
+struct Plot {
+  BrokenLine line;
+  double largest_rate = 0;
+  std::optional<double> best_rate;
+};
+
 /// Numbers, or else a formula. No numbers at all means that there is no solution.
 struct Finding {
   number::Shape shape;
@@ -18,6 +34,7 @@ struct Finding {
   formula::Expr subject;   ///< What the closing line says that they are: w, λ, κ.
   document::Prose remark;  ///< After them in that line.
   int infinite = 0;        ///< 1 or -1 where the formula is inf or -inf.
+  Plot plot;
 };
 
 /// The answer inf or -inf.

@@ -332,3 +332,20 @@ TEST_CASE("the rates that converge end at the limit, with the best one in propor
         doctest::Approx(0.25));
   CHECK(place("this problem's 0.21", Ink::Forward) > place("limit 0.2", Ink::Text));
 }
+
+TEST_CASE("asks for rates and for joints get their pictures") {
+  // The curvatures are 2 and 8, so the limit is 2/8 and the best rate is 2/(2 + 8).
+  const Figure rates = figures_of(R"j({"loss": "u^2 + 4v^2", "parameters": {"u": 1, "v": 1},
+      "optimizer": {"name": "gd", "learning_rate": 0.3}, "ask": ["largest_rate()", "best_rate()"]})j")
+                           .at(0);
+  CHECK(find_label(rates, "limit 0.25", Ink::Text) != nullptr);
+  CHECK(find_label(rates, "fastest 0.2", Ink::Third) != nullptr);
+  CHECK(find_label(rates, "this problem's 0.3", Ink::Forward) != nullptr);
+  const Figure joints =
+      figures_of(R"j({"letters": ["x"], "equations": ["f = relu(x - 1) - 2*relu(x - 3)"],
+      "ask": ["joints(f, x)"]})j")
+          .at(0);
+  check_is_tidy(joints);
+  for (const char* joint : {"(1, 0)", "(3, 2)"})
+    CHECK(find_label(joints, joint, Ink::Backward) != nullptr);
+}

@@ -80,7 +80,8 @@ class RateFinder {
     if (task_.is(SearchKind::BestRate)) return best(*bound);
     return {.values = {*bound},
             .subject = marked_rate("max"),
-            .remark = {"every rate between 0 and this converges"}};
+            .remark = {"every rate between 0 and this converges"},
+            .plot = {.largest_rate = bound->approximate()}};
   }
 
  private:
@@ -296,6 +297,7 @@ class RateFinder {
     }
     if (!working_.is_wanted()) return finding;
     const Real& rate = finding.values[0];
+    finding.plot = {.largest_rate = bound.approximate(), .best_rate = rate.approximate()};
     working_.say(
         {"At this rate each step multiplies the distance, in the long run, by a factor of size"});
     working_.show(formula::name("rho"), {working_.number(shrinking(flat, rate))},

@@ -103,6 +103,8 @@ Finding joints(Task& task) {
   document::Table table{
       .header = {{task.symbol(0)}, {task.subject()}, {"slope before"}, {"slope after"}}};
   std::vector<std::vector<Real>> found;
+  BrokenLine line{task.symbol(0), task.subject()};
+  bool is_unbroken = true;
   const auto slope = [&](const Piece& piece) {
     return task.working.number(piece.formula.value_or(Polynomial()).coefficient({0})).expr;
   };
@@ -110,8 +112,15 @@ Finding joints(Task& task) {
     const Real at = pieces[i].range.low.value_or(Real());
     found.push_back({at});
     if (!task.working.is_wanted()) continue;
+    const Real height = curve.value(at).value_or(Real());
+    for (const Piece* side : {&pieces[i - 1], &pieces[i]}) {
+      const Real end = task.variables.value(side->formula.value_or(Polynomial()), 0, at);
+      is_unbroken = is_unbroken && std::abs((end - height).approximate()) <=
+                                       1e-9 * (1 + std::abs(height.approximate()));
+    }
+    line.joints.push_back({at.approximate(), height.approximate()});
     table.rows.push_back({{task.working.number(at).expr},
-                          {task.working.number(curve.value(at).value_or(Real())).expr},
+                          {task.working.number(height).expr},
                           {slope(pieces[i - 1])},
                           {slope(pieces[i])}});
   }
@@ -120,6 +129,13 @@ Finding joints(Task& task) {
     task.working.add(std::move(table));
   }
   Finding finding = task.points(found);
+  const auto steepness = [](const Piece& piece) {
+    return piece.formula.value_or(Polynomial()).coefficient({0}).approximate();
+  };
+  line.first_slope = steepness(pieces.front());
+  line.last_slope = steepness(pieces.back());
+  // Pieces that meet at a jump, as those of a step do, make no broken line.
+  if (is_unbroken) finding.plot.line = std::move(line);
   finding.remark = {found.empty()       ? "the function is one straight line"
                     : found.size() == 1 ? "the joint"
                                         : "the joints"};
