@@ -294,8 +294,12 @@ Expr Notation::look(EquationId id, std::optional<Time> time, Part part) const {
   if (equation.role == Role::Forward && equation.is_part && !equation.symbol.empty()) {
     return part_look(id, time, part);
   }
-  if (equation.role == Role::Given && equation.is_part)
-    return formula::word(count_in_brief(formula::parse(equation.name)));
+  if (equation.role == Role::Given && equation.is_part) {
+    // It stands for an ask that the run does not compute: a count, or else an unknown.
+    const bool is_count =
+        problem::find_count_ask(equation.name.substr(0, equation.name.find('('))) != nullptr;
+    return formula::word(is_count ? count_in_brief(formula::parse(equation.name)) : equation.name);
+  }
   return indexed(own_letter(equation), id, part);
 }
 

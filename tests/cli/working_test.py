@@ -20,6 +20,7 @@ CALCULATOR = {
     "ln": Decimal.ln, "log": Decimal.ln, "sqrt": Decimal.sqrt, "sigmoid": sigmoid,
     "tanh": lambda z: 2 * sigmoid(2 * z) - 1, "relu": lambda z: max(z, Decimal(0)),
     "step": lambda z: Decimal(z >= 0), "sign": lambda z: z.compare(0),
+    "ceil": lambda z: Decimal(math.ceil(z)),
     "floor": lambda z: Decimal(math.floor(z)), "clip": lambda x, lo, hi: min(max(x, lo), hi),
 }
 
@@ -39,6 +40,8 @@ class Working(CliTest):
         for options in ([], ["--decimals", "2"], ["--significant", "3", "--carry"],
                         ["--fractions"], ["--detail", "full", "--decimals", "7"]):
             for record in records(self.gradstep("solve", PROBLEMS, "--format", "json", *options)):
+                if any("formula" in answer for answer in record["answers"]):
+                    continue  # Its lines are in letters.
                 for line in record["lines"]:
                     result = calculate(line["text"])
                     is_fraction = "/" in line["text"]
