@@ -7,6 +7,7 @@
 
 #include "base/spelling.hpp"
 #include "catalog/formulas.hpp"
+#include "catalog/searches.hpp"
 #include "explain/context.hpp"
 #include "explain/forms.hpp"
 #include "formula/changed.hpp"
@@ -84,6 +85,12 @@ Document functions() {
       }
       section.blocks.emplace_back(document::Paragraph{text});
     }
+  }
+  Section& unknowns =
+      document.sections.emplace_back(Section{Section::Kind::Plain, "Asks for an unknown"});
+  for (const catalog::Search& row : catalog::searches()) {
+    unknowns.blocks.emplace_back(
+        document::Paragraph{{fmt::format("{}: {}", row.signature, row.description)}});
   }
   return document;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "explain/kinks.hpp"
+#include "plan/asks/searches.hpp"
 
 namespace gradstep::generate {
 namespace {
@@ -47,12 +48,17 @@ Screen::Screen(const problem::Structure& structure, std::span<const problem::Ask
       });
   std::vector<engine::Watch> watches;
   // A kink in a requirement, as in abs(z) < 3, is no kink of the question.
-  watch_kinks(watches, differentiates);
+  // Where only unknowns are asked for, the starting point is no part of the question either.
+  const bool uses_start = !ignores_start(plan) && structure.unknowns.empty();
+  if (uses_start) watch_kinks(watches, differentiates);
   first_gradient_ = watches.size();
-  if (differentiates) watch_gradients(watches);
+  if (differentiates && uses_start) watch_gradients(watches);
   first_requirement_ = watches.size();
-  for (const problem::Ask& ask : requirements)
+  for (const problem::Ask& ask : requirements) {
+    if (plan::has_search(ask.formula, structure))
+      throw Error("a requirement cannot ask for an unknown", ask.typed.span);
     watches.push_back(engine::watch_for(plan, planner_.ask(ask)));
+  }
   evaluator_.emplace(plan, std::move(watches), structure.steps_span, options_);
 }
 

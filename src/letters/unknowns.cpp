@@ -23,7 +23,8 @@ Expr joined(formula::Kind kind, const Expr& a, const Expr& b) {
 /// A @ B, without brackets round a B that is a product too.
 Expr chained(const Expr& a, const Expr& b) {
   using enum formula::Kind;
-  return b->kind == MatMul ? joined(MatMul, chained(a, b[0]), b[1]) : joined(MatMul, a, b);
+  const bool is_plain = b->kind == MatMul && b[0]->kind != Multiply && b[0]->kind != Divide;
+  return is_plain ? joined(MatMul, chained(a, b[0]), b[1]) : joined(MatMul, a, b);
 }
 
 /// Tidies and differentiates formulas in a problem's letters, without its model.
@@ -185,7 +186,12 @@ unknowns::Finding find_with_open_sizes(const problem::Problem& problem, const pr
   std::vector<Expr> right;
   working.stage("Gather the terms", {is_equation ? "" : "These are the normal equations."});
   for (std::size_t i = 0; i < names.size(); ++i) {
-    Expr scale = letters.scale_of(letters.derivative(zeros[i], names[0]));
+    // Taken from the terms without the unknown, it clears the 2/N of a mean from the right side.
+    const Expr rest = letters.tidied(changed(zeros[i], [&](const Expr& part) {
+      return part->kind == Name && holds_unknown(part) ? joined(Multiply, formula::numeral(0), part)
+                                                       : part;
+    }));
+    Expr scale = letters.scale_of(rest);
     if (search.is(SearchKind::Maximizer)) scale = formula::combine(Negate, {scale});
     const Expr scaled = joined(Divide, zeros[i], scale);
     Expr left;
@@ -195,11 +201,7 @@ unknowns::Finding find_with_open_sizes(const problem::Problem& problem, const pr
       const Expr term = joined(is_vector ? MatMul : Multiply, row.back(), name);
       left = left ? joined(Add, left, term) : term;
     }
-    const Expr at_zero = changed(scaled, [&](const Expr& part) {
-      return part->kind == Name && holds_unknown(part) ? joined(Multiply, formula::numeral(0), part)
-                                                       : part;
-    });
-    right.push_back(letters.tidied(formula::combine(Negate, {at_zero})));
+    right.push_back(letters.tidied(formula::combine(Negate, {joined(Divide, rest, scale)})));
     working.show(shown(left).expr, {shown(right[i])});
   }
 
@@ -224,6 +226,7 @@ unknowns::Finding find_with_open_sizes(const problem::Problem& problem, const pr
     finding.remark = {
         "where ", equation_of(shown(divisor).expr, formula::numeral(0), is_optimum ? ">" : "!=")};
   }
+  if (divisor->kind == Number) finding.remark.clear();
   if (!holds_at_points(problem, ask, finding.formula)) {
     throw Error("this has no one answer for the letters in general", {},
                 "give them values to see what it has");
@@ -235,7 +238,8 @@ unknowns::Finding find_with_open_sizes(const problem::Problem& problem, const pr
   }
   if (is_optimum) {
     document::Prose reason = {
-        "The function is quadratic, and curves the same way in every direction "};
+        "The function is quadratic, and curves the same way in every direction",
+        finding.remark.empty() ? "" : " "};
     reason.insert(reason.end(), finding.remark.begin(), finding.remark.end());
     reason.emplace_back(search.is(SearchKind::Minimizer) ? ". So this is its minimum."
                                                          : ". So this is its maximum.");

@@ -104,7 +104,8 @@ Section list_asks(const Context& context) {
   Section section{.blocks = {Paragraph{{share_moment ? "Find, " + moments[0] + ":" : "Find"}}}};
   for (std::size_t i = 0; i < questions.size(); ++i) {
     Prose item = thing_asked(context, questions[i]);
-    context.solution.ask_names.push_back({item.back()});
+    context.solution.ask_names.push_back(questions[i].searches ? Prose{"answer"}
+                                                               : Prose{item.back()});
     const std::string moment = moments[i].empty() ? "" : " " + moments[i];
     Prose& sentence = context.solution.ask_wordings.emplace_back(Prose{"Find "});
     sentence.insert(sentence.end(), item.begin(), item.end());

@@ -17,6 +17,15 @@ solution::Answer answer_from(const explain::Context& context, const plan::Questi
     answer.entries.push_back({value, print(value, context.rounding),
                               context.options.in_full ? print_in_full(value) : ""});
   }
+  const auto is_rounded = [](const solution::Entry& entry) { return !entry.printed.exact; };
+  if (context.options.exact && answer.shape.size() <= 1 &&
+      std::ranges::any_of(answer.entries, is_rounded) &&
+      std::ranges::all_of(finding.values, &number::Real::is_exact)) {
+    std::vector<formula::Expr> fractions;
+    std::ranges::transform(finding.values, std::back_inserter(fractions), unknowns::exact_number);
+    answer.formula =
+        answer.shape.empty() ? fractions[0] : formula::combine(formula::Kind::List, fractions);
+  }
   return answer;
 }
 
@@ -77,6 +86,11 @@ UnknownAnswers::UnknownAnswers(const explain::Context& context,
       } catch (Error& error) {
         if (!error.span.known()) error.span = questions[i].typed.span;
         throw;
+      }
+      if (context.structure.is_stand_in && !finding.formula && finding.values.empty() &&
+          !context.options.edits.empty()) {
+        throw Error("a formula is compared only where there is a solution",
+                    questions[i].typed.span);
       }
       if (questions.size() > 1 && working.sections.size() > before) {
         working.sections.insert(

@@ -10,6 +10,10 @@ namespace gradstep::question {
 unknowns::Style style_of(const explain::Context& context) {
   const auto in_symbols = [&context](const formula::Expr& formula) {
     return changed(formula, [&](const formula::Expr& part) {
+      if (part->kind == formula::Kind::Index && part[0]->text.size() == 1 &&
+          part[1]->kind == formula::Kind::Number) {
+        return formula::Expr(formula::Kind::Subscript, ",", part->args);
+      }
       // The index of a sum stays bare, which is how a writer knows to lower it.
       const auto& equations = context.plan.graph.equations;
       const bool is_index = part->text.size() == 1 &&

@@ -104,7 +104,7 @@ class SearchReader {
   NodeId placeholder_for(const Shape& shape) {
     const NodeId ones = expanded(graph_, graph_.literal(1), shape);
     return planner_.builder.define(
-        {.name = ask_.typed.text, .role = Role::Given, .definition = ones, .is_part = true});
+        {.name = "unknown", .role = Role::Setting, .definition = ones, .is_part = true});
   }
 
   void read_indices(const Expr& formula, std::vector<std::size_t>& indices) const {
