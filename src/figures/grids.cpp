@@ -196,13 +196,14 @@ std::optional<Figure> draw_window(const Readout& values, const GridCall& shown, 
   if (output.whole().right() > widest_grids) return std::nullopt;
 
   Canvas canvas;
+  for (const NumberGrid& grid : grids) grid.draw(canvas);
   const bool has_second = output.rows * output.columns > 1;
   mark_window(canvas, grids[0], output, *window, {0, 0}, true);
   if (has_second)
     mark_window(canvas, grids[0], output, *window, {1 / output.columns, 1 % output.columns}, false);
   for (std::size_t i = 0; i < grids.size(); ++i) {
     const Box box = grids[i].whole();
-    grids[i].draw(canvas);
+
     const char* role = i == 0 ? "input" : i + 1 == grids.size() ? "output" : "kernel";
     canvas.write({{title_of(values, shown.nodes[i], role)}}, {box.centre.x, box.top() - 9});
     if (i + 2 == grids.size()) {

@@ -43,8 +43,10 @@ std::optional<document::Figure> draw_rates(const Rates& rates) {
   if (rates.best) mark(*rates.best, "fastest ", -0.8, Ink::Third);
   if (rates.own && *rates.own > 0) {
     const double own = place(*rates.own);
+    canvas.paint({Shape::Kind::Disc, {{{own, half_height}}}, Ink::Forward, 0, 1, 3});
     const bool is_crowded = std::abs(own - limit) < 80 || own < 50;
-    mark(*rates.own, "this problem's ", is_crowded ? 2 : 0.8, Ink::Forward);
+    canvas.write({{{"this problem's ", short_number(*rates.own, 4)}, Ink::Forward}},
+                 {own, half_height + 2 + (is_crowded ? 1.9 : 0.8) * line});
   }
   const std::string words = "The learning rates at which the steps converge.";
   return std::move(canvas).finish({words}, words);

@@ -98,6 +98,8 @@ const number::Shape& Readout::shape(EquationId id) const {
 std::optional<number::Printed> Readout::printed(EquationId id, std::size_t entry) const {
   if (id == none) return std::nullopt;
   if (frame_ == nullptr) {
+    // An unknown stands among the givens with an arbitrary value.
+    if (!context.structure.unknowns.empty()) return std::nullopt;
     const std::string& name = graph_.equations[id].name;
     const problem::NamedValue* typed = problem::find(context.structure.parameters, name);
     if (typed == nullptr) typed = problem::find(context.structure.given, name);
