@@ -21,7 +21,7 @@ class Checker {
   Findings mark(const problem::Problem& problem, const std::vector<std::string>& answers);
 
   /// Frees memory, at the cost of planning again. Findings stay valid.
-  void rest() { reruns_.forget(); }
+  void release_plans() { reruns_.release_plans(); }
 
   std::size_t asks() const { return asks_; }
   /// The problem's structure with the asks that are answered first.

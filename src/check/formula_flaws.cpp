@@ -52,7 +52,8 @@ class FlawFinder {
              (structure_.architecture || (part->text != "grad" && part->text != "delta" &&
                                           formula::calls(asked_.formula, part->text)));
     };
-    return takes_derivative(given_.formula) || any_part(given_.formula, is_a_query) ||
+    return given_.searches || takes_derivative(given_.formula) ||
+           any_part(given_.formula, is_a_query) ||
            std::ranges::any_of(uses(given_), [&](EquationId id) { return is_left_to_do(id); });
   }
 

@@ -11,7 +11,7 @@ struct FormulaAsk {
     None,
     Invalid,     ///< Its names are the problem's, but it has no value, as when shapes do not fit.
     Restates,    ///< It names what is asked for, or something that is worked out from that.
-    Unfinished,  ///< It names a derivative, a count or a value of the optimizer that is not known.
+    Unfinished,  ///< It names a derivative, a count, an unknown or a value of the optimizer.
   };
 
   problem::Ask ask;

@@ -94,7 +94,7 @@ void Reruns::put_in_order() {
   });
 }
 
-void Reruns::forget() {
+void Reruns::release_plans() {
   mistaken_.clear();
   carried_.clear();
   at_start_.reset();

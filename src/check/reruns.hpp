@@ -62,7 +62,7 @@ class Reruns {
   /// Calls `job` with each number below `count`, on several threads.
   void in_parallel(std::size_t count, const std::function<void(std::size_t)>& job);
   /// Frees the plans that runs have made.
-  void forget();
+  void release_plans();
 
  private:
   void put_in_order();

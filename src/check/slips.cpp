@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/slip.hpp"
+#include "check/finding.hpp"
 #include "plan/planner.hpp"
 #include "solve/evaluator.hpp"
 #include "solve/solver.hpp"
@@ -67,7 +67,8 @@ std::vector<SlipOutcome> SlipTrials::run(const problem::Problem& problem) {
       continue;
     }
     for (std::size_t i = 0; i < right.size(); ++i) {
-      if (answers[i].shape != right[i].shape) answers[i] = right[i];
+      // Under a slip, a Taylor polynomial comes as its value, which is no answer to show.
+      if (answers[i].shape != right[i].shape || is_in_letters(right[i])) answers[i] = right[i];
     }
     if (std::ranges::equal(answers, right, have_same_text)) continue;
     outcomes.push_back({trial.name, trial.explanation, std::move(answers)});

@@ -75,7 +75,7 @@ check::Findings ProblemVersions::check(std::size_t version,
   const Loaded& loaded = load(version);
   if (std::ranges::count(at_work_, loaded.planned) == 0) at_work_.push_back(loaded.planned);
   if (at_work_.size() > most_at_work) {
-    for (Calculation& calculation : *at_work_.front()) calculation.checker->rest();
+    for (Calculation& calculation : *at_work_.front()) calculation.checker->release_plans();
     at_work_.erase(at_work_.begin());
   }
   check::Findings findings;

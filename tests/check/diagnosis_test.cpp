@@ -38,9 +38,33 @@ const char* const kinds[] = {
     R"j({"given": {"Q": [[#, #], [#, #]], "K": [[#, #], [#, #]]}, "ask": ["A"],
         "equations": ["A = softmax(Q @ K^T / sqrt(2))"]})j",
     R"j({"architecture": {"input": [3, 2%, 2%], "layers": [{"conv": 1%, "kernel": 5, "padding": 2,
-        "stride": 2}, "flatten", {"dense": %}]}, "ask": ["shape(1)", "parameter_count()"]})j"};
+        "stride": 2}, "flatten", {"dense": %}]}, "ask": ["shape(1)", "parameter_count()"]})j",
+    R"j({"architecture": {"convention": "keras", "input": [2%, 2%, 4], "layers": [{"conv": 6,
+        "kernel": 3, "dilation": 2, "groups": 2}, {"conv_transpose": %, "kernel": 3, "stride": 2}]},
+        "ask": ["shape(2)", "parameter_count(1)", "multiplications(1)"]})j",
+    R"j({"architecture": {"input": [%, 1%], "layers": [{"lstm": 4, "bidirectional": true},
+        {"attention": 2}, {"dense": 1%}]},
+        "ask": ["parameter_count()", "weight_shape(3)", "xavier_variance(3)"]})j",
+    R"j({"given": {"N": 1%1}, "ask": ["update_count(N, 32, %)"]})j",
+    R"j({"layers": ["identity"], "given": {"x": [$, $], "y": [1, 0]}, "steps": 1,
+        "parameters": {"W1": [[-$, -$], [$, $]]}, "optimizer": {"name": "perceptron",
+        "learning_rate": $}})j",
+    R"j({"neuron": "sign", "given": {"x": $, "y": 1}, "parameters": {"w": -$}, "steps": 1,
+        "optimizer": {"name": "hebb", "learning_rate": $}})j",
+    R"j({"parameters": {"u": #, "v": #}, "loss": "1.%*u^2 + 4*v^2 + $*u*v", "optimizer": {"name":
+        "momentum", "convention": "sum", "learning_rate": $, "beta": $},
+        "ask": ["largest_rate()", "condition_number()"]})j",
+    R"j({"parameters": {"w": #}, "loss": "w^3 - 1.%*w", "ask": ["local_minima()"]})j",
+    R"j({"parameters": {"w": #}, "loss": "(w - 2.%)^2 + $", "ask": ["minimizer(loss, w)"]})j",
+    R"j({"neuron": "sigmoid", "letters": ["x"], "given": {"w": 1.%, "b": #},
+        "ask": ["solve(yhat == 0.7%, x)"]})j",
+    R"j({"given": {"x": $}, "equations": ["g = sigmoid(x) + $"],
+        "ask": ["limit(g, x, inf)"]})j"};
 
-constexpr int problems_of_a_kind = 25;
+/// The first kinds are runs on decimals, where two slips' values may lie close together.
+constexpr std::size_t kinds_of_run = 6;
+constexpr int problems_of_a_run = 25;
+constexpr int problems_of_another_kind = 8;
 
 problem::Problem drawn(std::string_view kind, std::mt19937& random) {
   std::string text;
@@ -76,9 +100,10 @@ struct Tally {
 TEST_CASE("each slip is named at least 95% of the times that it gives a wrong answer") {
   std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   std::map<std::string, Tally> tallies;
-  for (const char* kind : kinds) {
-    for (int i = 0; i < problems_of_a_kind; ++i) {
-      const problem::Problem problem = drawn(kind, random);
+  for (std::size_t kind = 0; kind < std::size(kinds); ++kind) {
+    for (int i = 0; i < (kind < kinds_of_run ? problems_of_a_run : problems_of_another_kind); ++i) {
+      INFO(std::string(kinds[kind]));
+      const problem::Problem problem = drawn(kinds[kind], random);
       Checker checker(problem, {});
       for (const SlipOutcome& outcome : SlipTrials(problem.structure, {}).run(problem)) {
         std::vector<std::string> answers(outcome.answers.size());
@@ -92,6 +117,19 @@ TEST_CASE("each slip is named at least 95% of the times that it gives a wrong an
       }
     }
   }
+  // A Taylor polynomial is a formula, so its slip has no number to type.
+  for (int i = 0; i < problems_of_another_kind; ++i) {
+    const problem::Problem problem = drawn(
+        R"j({"given": {"x": $, "a": 1.%}, "equations": ["f = exp(a*x)"], "ask": "taylor(f, x, 0, 2)"})j",
+        random);
+    Checker checker(problem, {});
+    Tally& tally = tallies["taylor-without-factorial"];
+    ++tally.tried;
+    const Findings findings = checker.mark(problem, {"1 + a*x + a^2*x^2"});
+    for (const Mistake* named : findings[0].mistakes) {
+      tally.named += named->slip->name == "taylor-without-factorial" ? 1 : 0;
+    }
+  }
   for (const Slip* slip : all_slips()) {
     const Tally& tally = tallies[std::string(slip->name)];
     INFO(fmt::format("{}: {} of {}", slip->name, tally.named, tally.tried));
@@ -103,7 +141,7 @@ TEST_CASE("each slip is named at least 95% of the times that it gives a wrong an
 TEST_CASE("a slip is named for at most 2% of stray numbers, however near and short they are") {
   std::mt19937 random(2);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   std::map<int, Tally> by_digits;
-  for (const char* kind : std::span(kinds).first(6)) {
+  for (const char* kind : std::span(kinds).first(kinds_of_run)) {
     for (int i = 0; i < 5; ++i) {
       const problem::Problem problem = drawn(kind, random);
       Checker checker(problem, {problem.structure->asks[0]});

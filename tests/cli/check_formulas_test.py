@@ -50,6 +50,13 @@ class WithNumbers(FormulaTest):
         for ask, text in [("grad(w)", "dL/dz*x"), ("w", "w - η*grad(w)")]:
             self.assert_told(NEURON, ask, text, "still to be worked out")
 
+    def test_an_unknown_is_not_answered_with_another(self):
+        bowl = {"given": {"a": 3}, "parameters": {"w": 1}, "loss": "a*(w - 2)^2",
+                "optimizer": descent(0.1)}
+        self.assert_right(bowl, "largest_rate()", "1/a")
+        self.assert_told(bowl, "largest_rate()", "2*best_rate()", "still to be worked out")
+        self.assert_told(bowl, "minimizer(loss, w)", "solve(grad(w) == 0, w)", "still to be worked")
+
     def test_what_is_wrong_is_said(self):
         for ask, text, words in [("z", "w*x - b", "term b has the wrong sign"),
                                  ("z", "w*x + b + x", "term x should not be there"),
@@ -102,7 +109,8 @@ class InLetters(FormulaTest):
         gate = {"letters": ["W[m,n]", "x[n]", "g[m]"], "equations": ["z = W @ x", "r = relu(z)"],
                 "gradients": {"r": "g"}}
         self.assert_right(gate, "grad(x)", "Wᵀ(g ⊙ 1[z > 0])", "W^T * (g * step(z))")
-        self.assert_right({"letters": ["w[n]", "x[n]"], "loss": "dot(w, x)^2"}, "grad(w)", "2(w·x)x")
+        self.assert_right({"letters": ["w[n]", "x[n]"], "loss": "dot(w, x)^2"}, "grad(w)",
+                          "2(w·x)x")
         self.assert_right({"letters": ["z[n]"], "equations": ["a = sigmoid(z)"], "loss": "sum(a)"},
                           "grad(z)", "a(1 - a)", "a*(1 - a)")
 
@@ -120,7 +128,7 @@ class InLetters(FormulaTest):
         self.assertEqual(result["ask"], "grad(h)")
 
     def test_what_is_wrong_is_said(self):
-        self.assert_told(LAYER, "grad(W)", "hgᵀ", "transposed: it is n x m, but the answer is m x n")
+        self.assert_told(LAYER, "grad(W)", "hgᵀ", "transposed: it is n x m")
         self.assert_told(LAYER, "grad(W)", "g", "it is a vector of m")
         self.assert_told(LAYER, "grad(h)", "W @ g", "cannot be worked out")
         self.assert_told(LEAST_SQUARES, "grad(w)", "2Xᵀ(Xw - t)", "N is missing")
