@@ -50,6 +50,21 @@ Family::Family(Json tree, Folder folder, const problem::Overrides& overrides)
   space_ = std::make_unique<Space>(tree_);
 }
 
+/// Where sizes vary, each variant is a structure of its own, and its plans take about a megabyte.
+void Family::note_use(const std::shared_ptr<Plans>& plans) {
+  constexpr std::size_t most_at_work = 12;
+  if (std::ranges::any_of(at_work_, [&](const auto& each) { return each.lock() == plans; })) return;
+  at_work_.push_back(plans);
+  if (at_work_.size() <= most_at_work) return;
+  if (const std::shared_ptr<Plans> oldest = at_work_.front().lock()) {
+    oldest->slips.clear();
+    oldest->common_slips.reset();
+    oldest->question.reset();
+    oldest->key.reset();
+  }
+  at_work_.pop_front();
+}
+
 Variant Family::variant(const Draw& draw) {
   const Json& tree = space_->problem(draw);
   const Source source{"", write_json(tree)};
@@ -57,12 +72,14 @@ Variant Family::variant(const Draw& draw) {
   variant.plans = known_.find(source.text, variant.problem);
   if (variant.plans) {
     variant.problem.structure = variant.plans->structure;
+    note_use(variant.plans);
     return variant;
   }
   // The tree's spans point into the user's file, so the structure comes from it, not from the text.
   variant.problem = problem::load_tree(tree, folder_);
   variant.plans = std::make_shared<Plans>(variant.problem.structure, space_->requirements());
   variant.is_newly_planned = true;
+  note_use(variant.plans);
   known_.add(source.text, problem::ProblemTemplate::load(source, folder_), variant.plans);
   return variant;
 }

@@ -81,11 +81,14 @@ class Family {
   std::string line(const Draw& draw, const std::string& dataset_path = {});
 
  private:
+  void note_use(const std::shared_ptr<Plans>& plans);
+
   Folder folder_;
   problem::Problem original_;
   Json tree_;
   std::unique_ptr<Space> space_;
   problem::StructureCache<Plans> known_;
+  std::deque<std::weak_ptr<Plans>> at_work_;  ///< Those that may hold plans for slips and keys.
 };
 
 }  // namespace gradstep::generate

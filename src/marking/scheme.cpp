@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "check/checker.hpp"
+#include "formula/print.hpp"
 #include "problem/wording.hpp"
 #include "solution/solution.hpp"
 
@@ -74,8 +75,9 @@ std::vector<std::size_t> Scheme::posed_asks(std::size_t problem) const {
 Scheme::AskKey Scheme::key_of(std::size_t problem, const problem::Ask& ask) {
   const plan::Question question = planners_[problem].ask(ask);
   const plan::Plan& plan = planners_[problem].plan;
-  return {plan.graph.equations[question.equation].definition, question.moment.after,
-          question.moment.known_step(plan.schedule).value_or(-1), question.moment.every};
+  return {question.searches ? plan::none : plan.graph.equations[question.equation].definition,
+          question.moment.after, question.moment.known_step(plan.schedule).value_or(-1),
+          question.moment.every, question.searches ? formula::print(question.formula) : ""};
 }
 
 std::optional<std::size_t> Scheme::find_ask(std::size_t problem, const std::string& text) {

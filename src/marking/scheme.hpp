@@ -56,8 +56,8 @@ class Scheme {
   std::size_t add_ask(std::size_t problem, const std::string& text);
 
  private:
-  /// The node of the answer, and its moment.
-  using AskKey = std::tuple<plan::NodeId, bool, std::int64_t, std::int64_t>;
+  /// The node of the answer and its moment; and the formula of an unknown, which has no node.
+  using AskKey = std::tuple<plan::NodeId, bool, std::int64_t, std::int64_t, std::string>;
   AskKey key_of(std::size_t problem, const problem::Ask& ask);
 
   std::vector<std::shared_ptr<const problem::Structure>> structures_;

@@ -162,6 +162,15 @@ class Credits(ExamTest):
         table = "name,1a,1b,2\na,4 x 6 x 6,40,2x(wx - 1)\nb,4x6x7,41,wx - 1\n"
         self.assertEqual(self.marks(table), [5, 2])
 
+    def test_unknowns_and_a_question_of_words_alone(self):
+        """On 2(w - 3)^2 the curvature is 4, so the largest rate is 2/4 and the best 1/4."""
+        rates = {"parameters": {"w": 1}, "loss": "2*(w - 3)^2",
+                 "optimizer": {"name": "gd", "learning_rate": 0.1},
+                 "parts": [{"ask": "largest_rate()"}, {"ask": "best_rate()", "points": 2}]}
+        essay = {"text": "An essay.", "parts": [{"text": "Discuss.", "points": 3}]}
+        self.exam(problems=[rates, essay], versions=1)
+        self.assertEqual(self.marks("name,1a,1b,2\na,0.5,1/4,3\nb,0.9,0.25,1\n"), [6, 3])
+
 
 class Folder(Marking):
     def totals(self):
