@@ -92,7 +92,8 @@ std::vector<Wanted> values_in_order(const problem::Structure& structure) {
     }
   }
   for (const plan::Question& question : planner.plan.questions) {
-    const std::string identity = identity_of(question, planner.plan);
+    const std::string identity =
+        question.searches ? question.typed.text : identity_of(question, planner.plan);
     const auto found = place_of(identity);
     (found != values.end()
          ? *found

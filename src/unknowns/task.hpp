@@ -40,7 +40,8 @@ struct Finding {
 /// The answer inf or -inf.
 inline Finding infinite(int sign, formula::Expr subject) {
   const formula::Expr name = formula::name("inf");
-  return {.formula = sign < 0 ? formula::combine(formula::Kind::Negate, {name}) : name,
+  return {.shape = {0},
+          .formula = sign < 0 ? formula::combine(formula::Kind::Negate, {name}) : name,
           .subject = std::move(subject),
           .infinite = sign};
 }

@@ -198,6 +198,8 @@ class Unknowns(CliTest):
                                     "--format", "markdown")
                 self.assertIn("Find", run.stdout)
                 self.assertNotIn("0.015625", run.stdout)
+                if kind != "taylor":
+                    self.gradstep("generate", PROBLEMS / f"{kind}.json", "--format", "moodle")
 
 
 main()
