@@ -3,8 +3,9 @@ from functools import partial
 
 from timing import best, duration
 from versus import ANSWERS
-from workloads import (class_answers, classifier, convolution, distinct_structures, exam,
-                       exam_network, half_adder, nesterov, nesterov_batch, recurrence, write)
+from workloads import (MIDTERM, class_answers, classifier, convolution, distinct_structures, exam,
+                       exam_network, half_adder, midterm_responses, nesterov, nesterov_batch,
+                       recurrence, write)
 
 COLUMNS = "{:<38} {:>7} {:>9} {:>9} {:>6} {:>7} {:>7}  {}"
 HEADER = COLUMNS.format("work", "n", "time n", "time 10n", "growth", "MB n", "MB 10n",
@@ -45,6 +46,12 @@ def job(work, size, arguments, **target):
     return partial(scaling, work, size, arguments, **target)
 
 
+def mark_midterm(binary):
+    return scaling("mark n students' midterms, to a folder", 100,
+                   lambda n: ["check", "midterm/", "--class", midterm_responses(binary, n),
+                              "-o", "marks/"], binary, seconds=1)
+
+
 def in_format(name):
     return job(f"n problems as {name}", 1000,
                lambda n: ["solve", nesterov_batch(n), "--format", name])
@@ -76,6 +83,9 @@ JOBS = {
     "check-network": job("check n stray answers, CNN under Adam", 1, check_network, seconds=0.05),
     "class": job("check --class, n students", 100,
                  lambda n: ["check", write(nesterov()), "--class", class_answers(n)], seconds=2),
+    "midterm": job("a midterm in n versions, to a folder", 20,
+                   lambda n: ["generate", MIDTERM, "--count", n, "-o", f"versions{n}/"], seconds=1),
+    "midterm-marks": mark_midterm,
     "generate": job("generate n variants, worked LaTeX keys", 100,
                     lambda n: ["generate", write(exam()), "--count", n, "--seed", 1,
                                "--format", "latex", "--key", "worked"], seconds=1),

@@ -3,7 +3,10 @@ import csv
 import itertools
 import json
 import random
+import subprocess
 from pathlib import Path
+
+MIDTERM = Path(__file__).resolve().parents[2] / "problems/exam/exam.json"
 
 
 def array(rng, *shape, scale=1.0):
@@ -138,6 +141,22 @@ def class_answers(students):
             answers[rng.randrange(len(asks))] = f"{rng.uniform(-3, 3):.4f}"
         rows.append([f"student {student + 1}", *answers])
     return write_csv("class.csv", ["name", *asks], rows)
+
+
+def midterm_responses(binary, students):
+    """The example exam in 200 versions, and a class with one stray answer in ten."""
+    command = [binary, "generate", MIDTERM, "--count", "200", "-o"]
+    for output in ("midterm/", "key.csv"):
+        subprocess.run([*command, output], check=True, capture_output=True)
+    header, *keys = csv.reader(Path("key.csv").read_text().splitlines())
+    rng = random.Random(8)
+    rows = []
+    for student in range(students):
+        version, *answers = rng.choice(keys)
+        rows.append([f"student {student + 1}", version,
+                     *(f"{rng.uniform(-3, 3):.4f}" if rng.random() < 0.1 else answer
+                       for answer in answers)])
+    return write_csv("responses.csv", ["name", *header], rows)
 
 
 def exam():

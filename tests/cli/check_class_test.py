@@ -107,7 +107,8 @@ class Tables(ClassTest):
 
     def test_a_repeated_column_is_refused(self):
         for header in ("grad(a),grad(a)", "grad(a),dL/da", "(a),grad(a)", "a,a after 1"):
-            self.assertIn("columns 2 and 3", self.run_on(f"name,{header}\nx,1,1\n", status=2).stderr)
+            run = self.run_on(f"name,{header}\nx,1,1\n", status=2)
+            self.assertIn("columns 2 and 3", run.stderr)
 
     def test_a_repeated_student_counts_once(self):
         run = self.run_on("name,id,(a)\nAda,7,3\nAda,8,-8\nada,007,-8\n")

@@ -94,7 +94,8 @@ class Layouts(Marking):
                 rows.append([*name.split()[::-1], email, "Finished", "1 March 2026 9:00 AM",
                              "1 March 2026 10:00 AM", "1 hour", "0.00", shown[0], cloze(first),
                              shown[1], cloze(second) if any(second) else "-"])
-            rows.append([*rows[1][:3], "In progress", *["-"] * 4, rows[1][8], "-", rows[1][10], "-"])
+            rows.append([*rows[1][:3], "In progress", *["-"] * 4,
+                         rows[1][8], "-", rows[1][10], "-"])
             self.assertEqual(self.marks("\ufeff" + as_csv(rows)), [21, MARKS[1] - 0.5, 0])
 
     def test_canvas_with_our_own_quiz(self):
@@ -128,7 +129,8 @@ class Layouts(Marking):
         self.assertIn("not collected", run.stderr)
 
     def test_a_list_in_one_cell(self):
-        cells = ["[5.8, 7.84]", "5.8 7.84", "loss after = 7.84, w = 5.8", "5.8;", "5.8", "5,8; 7,84"]
+        cells = ["[5.8, 7.84]", "5.8 7.84", "loss after = 7.84, w = 5.8", "5.8;", "5.8",
+                 "5,8; 7,84"]
         table = [["name", "version", "1b"]] + [[i, self.version_from(6.5), cell]
                                                for i, cell in enumerate(cells)]
         self.assertEqual(self.marks(as_csv(table)), [6, 6, 6, 3, 0, 6])
@@ -157,7 +159,8 @@ class Credits(ExamTest):
     def test_shapes_and_formulas(self):
         network = {"architecture": {"input": [1, 8, 8], "layers": [{"conv": 4, "kernel": 3}]},
                    "parts": [{"ask": "shape(1)", "points": 3}, {"ask": "parameter_count()"}]}
-        letters = {"parameters": ["w"], "letters": ["w", "x"], "loss": "(w*x - 1)^2", "ask": "grad(w)"}
+        letters = {"parameters": ["w"], "letters": ["w", "x"], "loss": "(w*x - 1)^2",
+                   "ask": "grad(w)"}
         self.exam(problems=[network, letters], versions=1)
         table = "name,1a,1b,2\na,4 x 6 x 6,40,2x(wx - 1)\nb,4x6x7,41,wx - 1\n"
         self.assertEqual(self.marks(table), [5, 2])
@@ -183,7 +186,8 @@ class Folder(Marking):
             f"Bo Li,,,14.25,bo@example.org,{self.version_from(6.5)},4,2.25,1.5,0.5,6"])
         self.assertEqual(self.read("marks/canvas.csv").splitlines()[:2],
                          ["Student,ID,Section,Midterm", "Points Possible,,,23"])
-        review = {(row["Student"], row["Part"]): row["Why"] for row in self.rows("marks/review.csv")}
+        review = {(row["Student"], row["Part"]): row["Why"]
+                  for row in self.rows("marks/review.csv")}
         self.assertIn("unreadable", review.pop(("Cy Ng", "Q2")))
         self.assertEqual(review, {("Bo Li", "Q2"): "unexplained",
                                   ("Cy Ng", "Q1(a)"): f"right for version {self.version_from(6.5)}",
@@ -213,7 +217,8 @@ class Folder(Marking):
         rows[-1].update(Override="2,5", Comment="On the back of the sheet.")
         self.write("marks/review.csv", as_csv([rows[0], *map(dict.values, rows)], delimiter=";"))
         self.write("marks/gradebook.csv", self.read("marks/gradebook.csv").replace(",2.25,", ",6,"))
-        for table in (self.own_table(), "\n".join(self.own_table().split("\n")[:2]), self.own_table()):
+        only_ada = "\n".join(self.own_table().split("\n")[:2])
+        for table in (self.own_table(), only_ada, self.own_table()):
             self.mark(table, "-o", "marks/", status=0 if "Bo" not in table else 1)
         self.assertEqual(self.totals(), ["23", "18", "2.5"])
         self.assertIn("On the back", self.read("marks/feedback/Cy-Ng-cy-example-org.html"))

@@ -11,7 +11,8 @@ import json
 from support import CliTest
 
 DESCENT = {
-    "title": "Descent", "text": "Minimise $L = (w - 3)^2$ from $w = {{w}}$ at rate {{learning_rate}}.",
+    "title": "Descent",
+    "text": "Minimise $L = (w - 3)^2$ from $w = {{w}}$ at rate {{learning_rate}}.",
     "parameters": {"w": 1}, "loss": "(w - 3)^2", "optimizer": {"name": "gd", "learning_rate": 0.1},
     "parts": [{"text": "Find the gradient.", "ask": "grad(w)", "points": 4},
               {"text": "Take a step.", "ask": ["w", "loss after"], "points": 6},

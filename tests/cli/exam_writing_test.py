@@ -55,7 +55,8 @@ class Text(ExamTest):
     def test_a_key_goes_part_by_part_and_repeats_nothing(self):
         problem = self.write("p.json", {**DESCENT, "parameters": {"w": 6.5}})
         key = self.gradstep("solve", problem, "--ascii").stdout
-        self.assertEqual(re.findall(r"-- (?:Solution: )?(\(.\)) \d", key), ["(a)", "(b)", "(c)", "(d)"])
+        self.assertEqual(re.findall(r"-- (?:Solution: )?(\(.\)) \d", key),
+                         ["(a)", "(b)", "(c)", "(d)"])
         self.assertEqual(len(re.findall(r"2 ?\* ?\(6.5 - 3\)", key)), 1)
         self.assertIn("The rate is below 1.", key)
 
@@ -124,7 +125,8 @@ class Versions(ExamTest):
         self.gradstep("new", "exam", "-o", "midterm.json")
         self.gradstep("generate", "midterm.json", "-n", 2, "-o", "midterm")
         self.assertEqual(sorted(path.name for path in (self.folder / "midterm").iterdir()),
-                         ["keys.tex", "responses.csv", "rubrics.tex", "sheets.tex", "versions.json"])
+                         ["keys.tex", "responses.csv", "rubrics.tex", "sheets.tex",
+                          "versions.json"])
 
 
 class Paper(ExamTest):

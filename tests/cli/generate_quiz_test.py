@@ -143,7 +143,8 @@ class Moodle(GenerateTest):
                    "vary": {"y": [2]}, "title": "t" * 300, "note": "An open { brace."}
         [question] = self.questions(problem, 1)
         text = question.findtext("questiontext/text") + question.findtext("generalfeedback/text")
-        self.assertNotRegex(re.sub('<span class="nolink">.*?</span>', "", text), r"\([hny]\)|open {")
+        self.assertNotRegex(re.sub('<span class="nolink">.*?</span>', "", text),
+                            r"\([hny]\)|open {")
         self.assertIn(">(h)<", text)
         self.assertLessEqual(len(question.findtext("name/text")), 255)
 
