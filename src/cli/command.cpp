@@ -41,7 +41,7 @@ std::vector<Example> examples_of(const Command& command) {
         {"Mark a class, each on their own version of an exam",
          "gradstep check midterm/ --class responses.csv -o marks/"}}},
       {"generate",
-       {{"A whole exam, with keys and rubrics; gradstep new exam gives a file to start from",
+       {{"A whole exam with keys and rubrics, from the file of gradstep new exam",
          "gradstep generate midterm.json -o midterm/"},
         {"A sheet for each of 30 students, and worked keys apart",
          "gradstep generate q.json --count 30 --seed 7 -o exam.tex --key-file key.tex"},
