@@ -1,6 +1,7 @@
 #include "algebra/identities.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "algebra/polynomial.hpp"
 
@@ -28,6 +29,11 @@ Term with_powers_joined(Term product) {
   if (exponents.size() < 2) return {};
   Terms args = call->args;
   args.back() = algebra.sum(exponents);
+  // Only if something in the exponents adds up.
+  if (terms_of(args.back()).size() >=
+      std::accumulate(exponents.begin(), exponents.end(), std::size_t{0},
+                      [](std::size_t count, Term each) { return count + terms_of(each).size(); }))
+    return {};
   others.push_back(algebra.call(call->name, args));
   return algebra.product(others, coefficient_of(product));
 }

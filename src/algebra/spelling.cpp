@@ -57,7 +57,8 @@ Terms in_reading_order(Term sum) {
   if (is_polynomial && !std::ranges::is_sorted(terms, {}, degree)) {
     std::ranges::stable_sort(terms, std::greater<>(), degree);
   }
-  if (coefficient_of(terms[0]) > 0) return terms;
+  constexpr std::size_t longest_moved = 40;
+  if (coefficient_of(terms[0]) > 0 || terms[0]->cost > longest_moved) return terms;
   if (is_polynomial && coefficient_of(terms.back()) > 0) {
     std::ranges::reverse(terms);
     return terms;

@@ -143,7 +143,10 @@ void set_sets(Node& node) {
       node.tied |= arg->tied;
     }
   }
-  if (node.kind == Kind::Index) node.free = IndexSet{1} << node.id;
+  if (node.kind == Kind::Index) {
+    node.free = IndexSet{1} << node.id;
+    node.symbols = 0;  // Its size is no part of its value.
+  }
   if (node.kind == Kind::Symbol) node.symbols |= std::uint64_t{1} << (node.id % 64);
   if (node.kind == Kind::Delta) node.tied = node.free;
   if (node.kind == Kind::List && node.args[0].is(Kind::Index)) node.listed |= node.args[0]->free;

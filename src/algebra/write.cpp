@@ -266,6 +266,9 @@ class Writer {
         (each.is(Kind::Total) ? totals : above).push_back(each);
       }
     }
+    std::stable_partition(below.begin(), below.end(), [](Term each) {
+      return base_of(each).is(Kind::Symbol) && base_of(each)->args.empty();
+    });
     // Short factors read best before a function: -yx·exp(-ywx).
     if (std::ranges::none_of(above, [](Term each) { return base_of(each).is(Kind::Sum); })) {
       std::stable_partition(above.begin(), above.end(), [](Term each) {
@@ -298,12 +301,13 @@ class Writer {
   }
 
   static Expr negated(const Expr& expr) {
-    return with_first_factor(expr, [&](const Expr& first) {
-      const bool is_all = first.operator->() == expr.operator->();
-      return first->kind == Op::Divide && is_all
-                 ? combine(Op::Divide, {negated(first[0]), first[1]})
-                 : combine(Op::Negate, {first});
+    if (expr->kind == Op::Divide) return combine(Op::Divide, {negated(expr[0]), expr[1]});
+    bool starts_with_fraction = false;
+    const Expr result = with_first_factor(expr, [&](const Expr& first) {
+      starts_with_fraction = first->kind == Op::Divide;
+      return combine(Op::Negate, {first});
     });
+    return starts_with_fraction ? combine(Op::Negate, {expr}) : result;
   }
 
   /// A fraction goes before a sum or a matrix product, as in (2/N)Xᵀr, and round anything shorter.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "algebra/spelling.hpp"
 #include "formula/search.hpp"
 #include "formula/symbol.hpp"
 #include "letters/limits.hpp"
@@ -260,6 +261,7 @@ const BackwardPass::Line& BackwardPass::line_for(const Quantity& by) {
     line.through.push_back(above);
     raw.push_back(part);
     parts.push_back(in_all_names_(part));
+    line.has_vanishing_path = line.has_vanishing_path || parts.back().is(0);
     const bool is_alike =
         user->name.axes == by.name.axes && (own.empty() || (by.by_sample && own.size() == 1));
     const Term link = above == nullptr ? parts.back()
@@ -280,6 +282,7 @@ const BackwardPass::Line& BackwardPass::line_for(const Quantity& by) {
     return Tensor{above->second->full, above->second->derivative->name.axes}.at(entry->args);
   });
   line.full = full->cost > longest_in_one_piece ? line.derivative->name.entry : in_all_names_(full);
+  if (const Term turned = with_sign_inside(line.full)) line.full = turned;
   const Line& kept = lines.emplace_back(std::move(line));
   by_derivative_[kept.derivative->name.entry->id] = by_quantity_[&by] = &kept;
   return kept;

@@ -6,6 +6,7 @@
 // Hessians. A formula with a long inner part gets a name u for it, as a teacher would give it one.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <optional>
@@ -40,9 +41,13 @@ class BackwardPass {
     algebra::Terms links;
     algebra::RulesUsed rules;
     bool is_supplied = false;
-    algebra::Term unsimplified;  ///< As the rules give it.
-    algebra::Term staged;        ///< In the derivatives of the lines above.
-    algebra::Term full;          ///< Without them, unless that would be too long.
+    bool has_vanishing_path = false;  ///< The share of some path adds up to 0.
+    algebra::Term unsimplified;       ///< As the rules give it.
+    algebra::Term staged;             ///< In the derivatives of the lines above.
+    algebra::Term full;               ///< Without them, unless that would be too long.
+
+    /// Whether it uses no line above it.
+    bool is_first() const { return std::ranges::count(through, nullptr) == std::ssize(through); }
   };
 
   BackwardPass(SymbolicPlan& symbols, Setup setup);

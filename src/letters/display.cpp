@@ -10,10 +10,6 @@ namespace {
 
 using formula::Expr;
 
-const Expr& first_factor(const Expr& expr) {
-  return expr->kind == formula::Kind::Multiply ? first_factor(expr[0]) : expr;
-}
-
 Expr lowered(const Expr& look, std::span<const Expr> indices) {
   if (indices.empty()) return look;
   std::vector<Expr> parts = {look};
@@ -28,6 +24,14 @@ Expr lowered(const Expr& look, std::span<const Expr> indices) {
 }
 
 }  // namespace
+
+Expr as_factor(const Expr& value) {
+  Expr first = value;
+  while (first->kind == formula::Kind::Multiply) first = Expr(first[0]);
+  const bool starts_with_number =
+      value->kind == formula::Kind::Multiply && first->kind == formula::Kind::Number;
+  return starts_with_number ? Expr(formula::Kind::Bracketed, "(", {value}) : value;
+}
 
 Expr Display::written(algebra::Term term, const Layout& layout, algebra::Style style) const {
   style.indexes_all = layout.indexes_sums;
@@ -60,7 +64,9 @@ Expr Display::shown(algebra::Term term, const Layout& layout, const Replacement&
 
 /// x[i,j] as xᵢⱼ. The indices of a derivative go on its two symbols.
 Expr Display::with_indices(const Expr& indexed) {
-  const Expr& base = indexed[0];
+  // The columns of a Jacobian belong to its lower symbol.
+  const bool is_column = indexed[0]->kind == formula::Kind::Transpose;
+  const Expr& base = is_column ? indexed[0][0] : indexed[0];
   const std::span<const Expr> indices = std::span(indexed->args).subspan(1);
   if (base->kind == formula::Kind::Call && base->text == "eye" && indices.size() == 1) {
     const Expr unit = lowered(formula::name("e"), indices);
@@ -69,8 +75,9 @@ Expr Display::with_indices(const Expr& indexed) {
   }
   if (base->kind != formula::Kind::Name || base->args.empty()) return {};
   const Expr& look = base[0];
-  if (look->kind != formula::Kind::Partial) return lowered(look, indices);
-  const std::size_t upper = std::min(upper_axes_[base->text], indices.size());
+  if (look->kind != formula::Kind::Partial) return is_column ? Expr() : lowered(look, indices);
+  if (is_column && upper_axes_[base->text] != 1) return {};
+  const std::size_t upper = is_column ? 0 : std::min(upper_axes_[base->text], indices.size());
   return formula::combine(formula::Kind::Partial,
                           {explain::as_symbol(lowered(look[0][0], indices.first(upper))),
                            explain::as_symbol(lowered(look[1][0], indices.subspan(upper)))});
@@ -81,9 +88,7 @@ Expr Display::in_symbols(const Expr& whole) {
   if (whole->kind == Name || whole->args.empty()) return whole;
   std::vector<Expr> args = whole->args;
   for (Expr& arg : args) arg = in_symbols(arg);
-  // A value that was put in may start with a number: η(2w), and not η × 2·w.
-  if (whole->kind == Multiply && args[1]->kind == Multiply && first_factor(args[1])->kind == Number)
-    args[1] = Expr(Bracketed, "(", {args[1]});
+
   const Expr part(whole->kind, whole->text, args);
   const auto is_leaf = [](const Expr& arg) {
     return arg->kind == Name || (arg->kind == Number && arg->text != "0");
@@ -120,24 +125,28 @@ Layout Display::for_line(const Quantity& subject, const algebra::Terms& terms) c
     layout.axes.erase(layout.axes.begin());
   };
   while (!layout.axes.empty() && is_indexed(layout.axes[0])) name_first();
+  if (subject.upper_axes == 1 && layout.axes.size() == 2 && is_indexed(layout.axes[1])) {
+    std::swap(layout.axes[0], layout.axes[1]);
+    name_first();
+  }
   try {
     if (layout.axes.size() <= 2 && std::ranges::none_of(layout.axes, is_indexed)) {
       for (const algebra::Term term : terms) plain(term, layout);
       return layout;
     }
   } catch (const algebra::NoMatrixForm&) {
-    layout.indexes_sums = true;
+    layout = whole(subject);
   }
   layout.indexes_sums = true;
   while (!layout.axes.empty()) name_first();
   return layout;
 }
 
-Expr Display::shape_of(const algebra::Terms& sizes) {
-  std::string words;
-  for (const algebra::Term size : sizes)
-    words += (words.empty() ? "" : " × ") + formula::print(plain(size, {}));
-  return formula::word(words);
+void Display::append_shape(document::Prose& text, const algebra::Terms& sizes) {
+  for (const algebra::Term& size : sizes) {
+    if (&size != sizes.data()) text.emplace_back(" × ");
+    text.emplace_back(shown(size, {}));
+  }
 }
 
 document::Prose Display::legend() const {

@@ -20,6 +20,9 @@ struct Layout {
 /// What to write for a quantity in place of its symbol; empty to keep that.
 using Replacement = std::function<formula::Expr(const Quantity&)>;
 
+/// A value that is put in for a symbol, in brackets if it starts with a number: η(2w).
+formula::Expr as_factor(const formula::Expr& value);
+
 class Display {
  public:
   explicit Display(SymbolicPlan& symbols) : symbols_(symbols) {}
@@ -39,7 +42,7 @@ class Display {
   Layout for_line(const Quantity& subject, const algebra::Terms& terms) const;
 
   /// "m × n"
-  formula::Expr shape_of(const algebra::Terms& sizes);
+  void append_shape(document::Prose& text, const algebra::Terms& sizes);
   /// Sentences on the symbols that have been shown so far and that a reader may not know.
   document::Prose legend() const;
 

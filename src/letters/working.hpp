@@ -39,7 +39,9 @@ class Working {
   void write_gathered(BackwardPass& pass);
   void write_slopes(const BackwardPass& pass);
   void write_line(BackwardPass& pass, const BackwardPass::Line& line);
-  formula::Expr chain_of(const BackwardPass::Line& line, const Layout& layout);
+  formula::Expr with_lines_put_in(const BackwardPass::Line& line, const Layout& layout);
+  formula::Expr chain_of(const BackwardPass::Line& line, const Layout& layout,
+                         bool puts_in = false);
   formula::Expr link_of(const BackwardPass::Line& above, const BackwardPass::Line& line,
                         const Layout& layout);
   document::Prose remark_for(const BackwardPass::Line& line, const Layout& layout);

@@ -40,8 +40,7 @@ std::size_t names_in(const Expr& expr) {
 std::vector<std::string> rules_in_words(const BackwardPass::Line& line) {
   std::vector<std::string> words;
   const algebra::RulesUsed& rules = line.rules;
-  if (std::ranges::count(line.through, nullptr) < std::ssize(line.through))
-    words.emplace_back("chain rule");
+  if (!line.is_first()) words.emplace_back("chain rule");
   if (rules.sum && words.empty()) words.emplace_back("sum rule");
   if (rules.product) words.emplace_back("product rule");
   if (rules.quotient) words.emplace_back("quotient rule");
@@ -98,7 +97,7 @@ void Working::add(const Expr& subject, const std::vector<Expr>& terms, Prose rem
     if (!line.terms.empty() &&
         (bare == before || explain::look_alike(term, line.terms.back().expr)))
       line.terms.pop_back();
-    if (text != name || step != 0 || terms.size() == 1) line.terms.push_back({term});
+    if (text != name || step != 0) line.terms.push_back({term});
     before = std::move(bare);
     shown_.emplace(name, std::move(text));
   }
@@ -212,18 +211,24 @@ Expr Working::link_of(const BackwardPass::Line& above, const BackwardPass::Line&
                                                    display_.shown(line.by->name.entry, layout)});
 }
 
-/// ∂L/∂a · ∂a/∂z for each path; empty unless all of these are single numbers.
-Expr Working::chain_of(const BackwardPass::Line& line, const Layout& layout) {
+/// ∂L/∂a · ∂a/∂z for each path; empty unless all of these are single numbers. With
+/// `puts_in`, each has its formula in its place.
+Expr Working::chain_of(const BackwardPass::Line& line, const Layout& layout, bool puts_in) {
   if (!layout.axes.empty() || line.is_supplied || line.derivative->upper_axes > 0) return {};
   if (line.through.size() == 1 && line.through[0] == nullptr) return {};
   Expr sum;
-  for (const BackwardPass::Line* const& above : line.through) {
-    if (!line.links[&above - line.through.data()]) return {};
-    const Expr path = above == nullptr
-                          ? display_.shown(line.links[&above - line.through.data()], layout)
-                          : formula::combine(formula::Kind::Multiply,
-                                             {display_.shown(above->derivative->name.entry, layout),
-                                              link_of(*above, line, layout)});
+  for (std::size_t i = 0; i < line.through.size(); ++i) {
+    const BackwardPass::Line* above = line.through[i];
+    if (!line.links[i]) return {};
+    Expr path = above == nullptr || puts_in ? display_.shown(line.links[i], layout)
+                                            : link_of(*above, line, layout);
+    if (above != nullptr) {
+      const Expr first =
+          display_.shown(puts_in ? above->full : above->derivative->name.entry, layout);
+      path = puts_in && line.links[i].is(1)
+                 ? first
+                 : formula::combine(formula::Kind::Multiply, {first, as_factor(path)});
+    }
     sum = sum ? formula::combine(formula::Kind::Add, {sum, path}) : path;
   }
   return sum;
@@ -249,6 +254,7 @@ Prose Working::remark_for(const BackwardPass::Line& line, const Layout& layout) 
                    fmt::format(" is used {}, so the paths add",
                                paths == 2 ? "twice" : fmt::format("{} times", paths))});
   }
+  if (line.has_vanishing_path) remark.emplace_back(", and one comes to 0");
   const bool is_shared = !line.by->by_sample && !line.derivative->by_sample &&
                          std::ranges::any_of(line.through, [](auto* above) {
                            return above != nullptr && above->by->by_sample;
@@ -259,13 +265,17 @@ Prose Working::remark_for(const BackwardPass::Line& line, const Layout& layout) 
   const bool has_index = !symbols_.style.indexed_sizes.empty();
   const std::vector<Terms> factors =
       has_index ? std::vector<Terms>() : factor_shapes(line.staged, layout);
-  for (const Terms& sizes : factors)
-    remark.insert(remark.end(), {"(", display_.shape_of(sizes), ")"});
+  for (const Terms& sizes : factors) {
+    remark.emplace_back("(");
+    display_.append_shape(remark, sizes);
+    remark.emplace_back(")");
+  }
   Terms sizes;
   for (const Term axis : layout.axes) sizes.push_back(axis[0]);
   if (sizes.size() == 1)
     sizes.insert(layout.is_row ? sizes.begin() : sizes.end(), symbols_.algebra.number(1));
-  remark.insert(remark.end(), {factors.empty() ? "" : " = ", display_.shape_of(sizes)});
+  if (!factors.empty()) remark.emplace_back(" = ");
+  display_.append_shape(remark, sizes);
   return remark;
 }
 
@@ -288,50 +298,53 @@ void Working::claim(BackwardPass& pass, const BackwardPass::Line& line, Term ter
   }
 }
 
-void Working::write_line(BackwardPass& pass, const BackwardPass::Line& line) {
-  const Term subject = line.derivative->name.entry;
-  const bool is_short =
-      line.full != subject &&
-      line.full->cost <=
-          (options_.detail == solution::Detail::Full ? longest_answer_shown : longest_line);
-  const bool is_first = std::ranges::count(line.through, nullptr) == std::ssize(line.through);
-  const Term start = is_first && line.unsimplified->tied == 0 ? line.unsimplified : line.staged;
-  const Term end = is_short || is_first ? line.full : line.staged;
-  const Layout layout = display_.for_line(*line.derivative, {start, end});
-  const Expr name = display_.shown(subject, layout);
-  if (has_shown(name, display_.shown(end, layout))) return;
-
-  // With the lines above put in as they stand, which is worth showing if something then cancels.
-  std::size_t cost_as_put_in = line.staged->cost;
+/// The line with the lines above put in as they stand, if something then cancels. Else empty.
+Expr Working::with_lines_put_in(const BackwardPass::Line& line, const Layout& layout) {
+  constexpr std::size_t noticeable = 6;
+  std::size_t cost = line.staged->cost;
   for (const BackwardPass::Line* above : line.through) {
-    if (above != nullptr) cost_as_put_in += above->full->cost - above->derivative->name.entry->cost;
+    if (above != nullptr) cost += above->full->cost - above->derivative->name.entry->cost;
   }
-  const auto line_above = [&](const Quantity& quantity) {
+  if (line.full->cost + noticeable >= cost || cost > 2 * longest_line) return {};
+  if (Expr chain = chain_of(line, layout, true)) return chain;
+  if (line.has_vanishing_path || !layout.named.empty() || !symbols_.style.indexed_sizes.empty())
+    return {};
+  return display_.shown(line.staged, layout, [&](const Quantity& quantity) {
     for (const BackwardPass::Line* above : line.through) {
-      if (above == nullptr || above->derivative != &quantity) continue;
-      return display_.shown(above->full, layout.named.empty() ? Display::whole(quantity) : layout);
+      if (above != nullptr && above->derivative == &quantity)
+        return as_factor(display_.shown(above->full, Display::whole(quantity)));
     }
     return Expr();
-  };
-  const Expr chain = chain_of(line, layout);
-  constexpr std::size_t noticeable = 6;
-  const bool cancels = !is_first && is_short && line.full->cost + noticeable < cost_as_put_in &&
-                       cost_as_put_in <= 2 * longest_line;
-  Expr put_in;
-  if (cancels && layout.named.empty() && symbols_.style.indexed_sizes.empty()) {
-    put_in = display_.shown(line.staged, layout, line_above);
+  });
+}
+
+void Working::write_line(BackwardPass& pass, const BackwardPass::Line& line) {
+  const Term subject = line.derivative->name.entry;
+  const std::size_t longest =
+      options_.detail == solution::Detail::Full ? longest_answer_shown : longest_line;
+  const bool is_first = line.is_first();
+  const bool is_whole = is_first || (line.full != subject && line.full->cost <= longest);
+  const bool shows_rules = (is_first || line.has_vanishing_path) && line.unsimplified->tied == 0;
+  const Term start = shows_rules ? line.unsimplified : line.staged;
+  const Term end = is_whole ? line.full : line.staged;
+  const Layout layout = display_.for_line(*line.derivative, {start, end});
+  const Expr name = display_.shown(subject, layout), result = display_.shown(end, layout);
+  if (has_shown(name, result)) return;
+
+  std::vector<Expr> terms;
+  if (options_.detail != solution::Detail::Brief) {
+    terms.push_back(chain_of(line, layout));
+    if (!terms[0] && start != end) terms.push_back(display_.shown(start, layout));
+    if (is_whole && !is_first) terms.push_back(with_lines_put_in(line, layout));
   }
-  const bool is_brief = options_.detail == solution::Detail::Brief;
-  const bool shows_start = !is_brief && (!chain || !is_short || (cancels && !put_in));
-  const Expr own = line.by->is_inner ? Expr() : display_.shown(pass.result(*line.by).entry, layout);
-  const bool is_target = std::ranges::count(pass.setup.targets, line.by) > 0;
-  const bool shows_own = own && is_target &&
-                         pass.result(*line.by).entry->cost <= longest_answer_shown &&
-                         (is_short || is_first);
-  add(name,
-      {is_brief ? Expr() : chain, shows_start ? display_.shown(start, layout) : Expr(),
-       is_brief ? Expr() : put_in, display_.shown(end, layout), shows_own ? own : Expr()},
-      remark_for(line, layout));
+  terms.push_back(result);
+  // What was asked for ends in the problem's own names.
+  if (is_whole && std::ranges::count(pass.setup.targets, line.by) > 0) {
+    const Term own = pass.result(*line.by).entry;
+    if (own != end && own->cost <= longest_answer_shown)
+      terms.push_back(display_.shown(own, layout));
+  }
+  add(name, terms, remark_for(line, layout));
   claim(pass, line, line.staged);
   if (end != line.staged) claim(pass, line, end);
 }
@@ -339,10 +352,7 @@ void Working::write_line(BackwardPass& pass, const BackwardPass::Line& line) {
 void Working::write(BackwardPass& pass) {
   write_forward(pass);
   write_slopes(pass);
-  const bool has_chain =
-      pass.lines.size() > 1 && std::ranges::any_of(pass.lines, [](auto& line) {
-        return std::ranges::count(line.through, nullptr) < std::ssize(line.through);
-      });
+  const bool has_chain = !std::ranges::all_of(pass.lines, &BackwardPass::Line::is_first);
   const Expr top = explain::as_symbol(pass.setup.top_look);
   open(pass.setup.stands_for != nullptr ? "Hessian"
        : !has_chain                     ? "Differentiate"

@@ -29,8 +29,9 @@ void Working::write_step_line(Unroller& unroller, const Unroller::Line& line) {
     const algebra::Term known = unroller.value(used, line.step).entry;
     if (known == used.name.entry) return Expr();
     cost_as_put_in += known->cost;
-    return cost_as_put_in > longest_answer_shown ? Expr()
-                                                 : display_.shown(known, Display::whole(used));
+    return cost_as_put_in > longest_answer_shown
+               ? Expr()
+               : as_factor(display_.shown(known, Display::whole(used)));
   };
   const bool is_scalar =
       !any_part(definition, [](algebra::Term part) { return part.is(algebra::Kind::Index); });

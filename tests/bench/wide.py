@@ -30,6 +30,12 @@ def check_network(answers):
     return ["check", write(exam_network()), *options]
 
 
+def network_in_letters(layers):
+    letters = [f"W{i}[n{i},n{i - 1}], b{i}[n{i}]" for i in range(1, layers + 1)]
+    return write({"letters": ["x[n0]", f"y[n{layers}]", *letters], "ask": "grad(W1)",
+                  "layers": ["sigmoid"] * layers, "loss": "half_squared_error"})
+
+
 def scaling(work, size, arguments, binary, seconds=None, megabytes=None):
     small, large = (best([binary, *arguments(n)]) for n in (size, 10 * size))
     target = ""
@@ -81,6 +87,8 @@ JOBS = {
                          lambda n: ["solve", write(half_adder(n))], megabytes=100),
     "check": job("check a stray answer after n steps", 1, check, seconds=0.05),
     "check-network": job("check n stray answers, CNN under Adam", 1, check_network, seconds=0.05),
+    "letters": job("derive n layers in letters, as text", 2,
+                   lambda n: ["solve", network_in_letters(n)]),
     "class": job("check --class, n students", 100,
                  lambda n: ["check", write(nesterov()), "--class", class_answers(n)], seconds=2),
     "midterm": job("a midterm in n versions, to a folder", 20,
