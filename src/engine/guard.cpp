@@ -31,13 +31,36 @@ kernels::Noise noise_of(std::size_t run, double size, std::uint64_t pair) {
   return {size, least_result, std::numeric_limits<double>::max() / 2, key};
 }
 
+/// A perturbed runner. For runs that part, a second set of watches reads the same nodes as the
+/// first, at as many steps as there is room for.
+Runner<double> runner_for(const plan::Plan& plan, std::vector<Watch> watches,
+                          std::optional<std::int64_t> parting) {
+  constexpr std::size_t room = 2'000'000, fewest_samples = 8, most_samples = 512;
+  if (parting) {
+    std::vector<Watch> samplers = watches;
+    std::size_t entries = 1;
+    for (Watch& sampler : samplers) {
+      if (sampler.moment.latest_step(plan.schedule) < *parting) sampler = {};
+      for (const plan::NodeId node : sampler.nodes) entries += plan.graph.size(node);
+    }
+    const auto samples =
+        static_cast<std::int64_t>(std::clamp(room / entries, fewest_samples, most_samples));
+    for (Watch& sampler : samplers) {
+      sampler.moment = {.after = sampler.moment.after, .every = plan.schedule.steps() / samples | 1};
+      watches.push_back(std::move(sampler));
+    }
+  }
+  return {plan, std::move(watches), {.perturbed = true}};
+}
+
 }  // namespace
 
-Guard::Guard(const plan::Plan& plan, const std::vector<Watch>& watches)
+Guard::Guard(const plan::Plan& plan, const std::vector<Watch>& watches,
+             std::optional<std::int64_t> parting)
     : plan_(plan),
       work_(work_by_step(plan)),
-      runners_{Runner<double>(plan, watches, {.perturbed = true}),
-               Runner<double>(plan, watches, {.perturbed = true})} {}
+      goes_on_apart_(parting.has_value()),
+      runners_{runner_for(plan, watches, parting), runner_for(plan, watches, parting)} {}
 
 void Guard::compare_traces(Doubts& doubts) {
   std::vector<Trace>& first = runners_[0].traces();
@@ -87,7 +110,7 @@ Doubts Guard::add_pair(std::span<const Real> numbers, const Pair& pair, const Pr
       if (!doubts.any()) doubts.tie = last_step();
       return doubts;
     }
-    if (doubts.tie || (doubts.parting && !pair.goes_on_apart)) return doubts;
+    if (doubts.tie || (doubts.parting && !goes_on_apart_)) return doubts;
     if (runners_[0].is_finished() || runners_[1].is_finished()) break;
     if (last_step() - schedule.start >= pair.most_steps) return doubts;
     if (progress) progress(last_step() - schedule.start, schedule.steps());
@@ -105,6 +128,29 @@ Doubts Guard::add_pair(std::span<const Real> numbers, const Pair& pair, const Pr
   return doubts;
 }
 
+void Guard::note_earlier_gaps() {
+  const Recording& first = runners_[0].recording();
+  const Recording& second = runners_[1].recording();
+  const std::size_t watches = first.readings.size() / 2;
+  for (std::size_t watch = 0; watch < watches; ++watch) {
+    std::vector<double> gaps;
+    std::span<const Reading> samples = first.readings[watches + watch];
+    for (const Reading& reading : first.readings[watch]) {
+      for (; !samples.empty() && samples[0].step <= reading.step; samples = samples.subspan(1)) {
+        gaps.resize(std::max(gaps.size(), samples[0].count));
+        for (std::size_t i = 0, at = samples[0].first; i < samples[0].count; ++i, ++at) {
+          const double gap = first.values[at].approximate() - second.values[at].approximate();
+          gaps[i] = std::max(gaps[i], std::abs(gap));
+        }
+      }
+      for (std::size_t i = 0; i < std::min(reading.count, gaps.size()); ++i) {
+        double& widest = spreads_[reading.first + i].earlier_gap;
+        widest = std::max(widest, gaps[i]);
+      }
+    }
+  }
+}
+
 /// The first pair gives the values, and later ones widen their margins. A few runs may lie close
 /// together by luck, so their range counts for more than that of many.
 void Guard::record() {
@@ -112,12 +158,13 @@ void Guard::record() {
   const std::vector<Real>& second = runners_[1].recording().values;
   if (pairs_ == 0) {
     recording_ = runners_[0].recording();
-    ranges_.assign(first.size(), {HUGE_VAL, -HUGE_VAL});
+    spreads_.assign(first.size(), {});
   }
+  if (goes_on_apart_) note_earlier_gaps();
   const double safety = pairs_ < 3 ? 4 : 2;
   for (std::size_t i = 0; i < first.size(); ++i) {
     const double a = first[i].approximate(), b = second[i].approximate();
-    auto& [low, high] = ranges_[i];
+    auto& [low, high, earlier_gap] = spreads_[i];
     low = std::min({low, a, b});
     high = std::max({high, a, b});
     const double value = pairs_ == 0 ? b + (a - b) * (opposite_share / (1 + opposite_share))
@@ -126,7 +173,7 @@ void Guard::record() {
         low == high && (std::bit_cast<std::uint64_t>(a) & kernels::last_bits) == 0;
     const double own_rounding = is_exact ? 0 : std::abs(value) * 0x1p-48;
     recording_.values[i] =
-        Real::uncertified(value, safety * (high - low) + own_rounding + first[i].margin());
+        Real::uncertified(value, safety * std::max(high - low, earlier_gap) + own_rounding + first[i].margin());
   }
   ++pairs_;
 }

@@ -14,6 +14,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -41,19 +42,22 @@ class Guard {
  public:
   struct Pair {
     double noise = 0;  ///< See kernels::Noise::size.
-    bool goes_on_apart = false;
     const Checkpoint* from = nullptr;
     std::int64_t most_steps = INT64_MAX;
     std::size_t threads = 1;
   };
 
-  /// The plan must not change while this lives.
-  Guard(const plan::Plan& plan, const std::vector<Watch>& watches);
+  /// The plan must not change while this lives. `parting`: the runs are known to part at that step,
+  /// and go on past it. They may then differ in short bursts, as Adam's do round a minimum, so a
+  /// value's margin covers the widest gap that it has had up to the step at which it is read.
+  Guard(const plan::Plan& plan, const std::vector<Watch>& watches,
+        std::optional<std::int64_t> parting = {});
 
   /// Forgets the pairs that have run.
   void clear() { pairs_ = 0; }
-  /// Runs one more pair, with other noise than the last. It ends at the first doubt, or goes on
-  /// past a parting if so told. If it is complete, its values count in `recording()`.
+  std::uint64_t pairs() const { return pairs_; }
+  /// Runs one more pair, with other noise than the last. It ends at the first doubt that is not
+  /// foreseen. If it is complete, its values count in `recording()`.
   Doubts add_pair(std::span<const number::Real> numbers, const Pair& pair,
                   const Progress& progress);
   /// Whether the last pair ran to the end, and ended where the others did.
@@ -65,10 +69,12 @@ class Guard {
 
  private:
   void compare_traces(Doubts& doubts);
+  void note_earlier_gaps();
   void record();
 
   const plan::Plan& plan_;
   RunWork work_;
+  bool goes_on_apart_;
   std::array<Runner<double>, 2> runners_;
   std::unique_ptr<ThreadPool> pool_;
   std::uint64_t pairs_ = 0;
@@ -76,7 +82,13 @@ class Guard {
   double largest_size_ = 0;       ///< Of the traces of this pair so far.
   std::uint64_t difference_ = 0;  ///< Between their decisions so far.
   Recording recording_;
-  std::vector<std::pair<double, double>> ranges_;  ///< Of each value over all runs.
+  /// What all runs have shown of one value.
+  struct Spread {
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    double earlier_gap = 0;
+  };
+  std::vector<Spread> spreads_;
 };
 
 }  // namespace gradstep::engine

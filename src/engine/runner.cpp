@@ -219,6 +219,7 @@ void Runner<Number>::start(std::span<const Real> numbers, const RunSettings& set
   if (perturbed_) perturb_start(settings.noise, from);
   if (from != nullptr) {
     recording_ = from->recording;
+    recording_.readings.resize(watches_.size());
   } else if (reads_after_) {
     visit(visit_for(time, false, false, false), time);
   }

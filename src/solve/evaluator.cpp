@@ -21,7 +21,7 @@ constexpr double coarse_noise = 0x1p-40;
 constexpr double most_work_for_two_pairs = 1e6;
 /// An estimate has less noise, which leaves it more digits, and more pairs to make up for that.
 constexpr double fine_noise = 0x1p-46;
-constexpr int pairs_together = 2, pairs_apart = 7;
+constexpr std::uint64_t pairs_together = 2, pairs_apart = 7;
 constexpr double most_work_apart = 2e10;
 
 double limit_on_work(const solution::Options& options) {
@@ -33,6 +33,13 @@ Error too_much_work(double work, Span steps, const solution::Options& options) {
       fmt::format("this run takes about {:.0e} operations, and the limit{} is {:.0e}", work,
                   options.certify ? " for a certified run" : "", limit_on_work(options)),
       steps, "run fewer steps, or a smaller model");
+}
+
+BeyondProof unsettled(const plan::Plan& plan, Span steps) {
+  return BeyondProof("the digits could not be settled at the highest precision", steps,
+                     plan.schedule.steps() > 1
+                         ? "this run magnifies the smallest rounding; run fewer steps"
+                         : "a formula magnifies the smallest rounding, as sin(10^99999) does");
 }
 
 /// A proof needs more bits with each step, so more steps are allowed less work. A model with jumps,
@@ -94,15 +101,11 @@ Basis Evaluator::evaluate(Numbers numbers, const Reader& read, const Judge& judg
   const bool proves_first = options_.certify || (is_short_ && options_.proves_short_runs);
   if (proves_first) {
     if (const auto basis = prove(numbers, plan_.until ? 1 : schedule.steps(), read)) return *basis;
-    if (options_.certify || schedule.steps() == 1) {
-      throw BeyondProof("the digits could not be settled at the highest precision", span_,
-                        schedule.steps() > 1
-                            ? "this run magnifies the smallest rounding; run fewer steps"
-                            : "a formula magnifies the smallest rounding, as sin(10^99999) does");
-    }
+    if (options_.certify) throw unsettled(plan_, span_);
   }
 
-  if (!guard_) guard_.emplace(plan_, watches_);
+  if (!guard_ || parting_) guard_.emplace(plan_, watches_);
+  parting_.reset();
   guard_->clear();
   Doubts doubts = add_pair(numbers, {coarse_noise});
   if (!doubts.any() && work_.of(guard_->last_step() - schedule.start) <= most_work_for_two_pairs) {
@@ -117,7 +120,9 @@ Basis Evaluator::evaluate(Numbers numbers, const Reader& read, const Judge& judg
       (!holds || (options_.proves_short_runs && is_short_run(plan_, work_, steps)))) {
     if (const auto basis = prove(numbers, steps, read)) return *basis;
   }
-  return holds ? Basis::Guard : estimate(numbers, judge);
+  if (holds) return Basis::Guard;
+  if (doubts.failure && proves_first && schedule.steps() == 1) throw unsettled(plan_, span_);
+  return estimate(numbers, judge);
 }
 
 /// Round weights and data often put a sample exactly on a kink in the first steps, and never again.
@@ -143,47 +148,46 @@ Basis Evaluator::estimate(Numbers numbers, const Judge& judge) {
   double budget = options_.proof_budget;
   std::optional<engine::Checkpoint> start;
   std::int64_t steps_proved = 0;
-  std::optional<std::int64_t> parting;
   Held held = Held::All;
   guard_->clear();
-  for (int pairs = 0; pairs < (parting ? pairs_apart : pairs_together);) {
-    const bool goes_on_apart = work_.of(schedule.steps()) <= most_work_apart || plan_.until;
+  while (guard_->pairs() < (parting_ ? pairs_apart : pairs_together)) {
     // A true run may rest on an unstable balance, as equal starting weights do, which all noise
     // upsets. So the last pair of those that part has none.
-    const double noise = pairs == pairs_apart - 1 ? 0 : fine_noise;
-    const Doubts doubts = add_pair(numbers, {noise, goes_on_apart, start ? &*start : nullptr});
-    if (doubts.failure) std::rethrow_exception(doubts.failure);
+    const double noise = guard_->pairs() == pairs_apart - 1 ? 0 : fine_noise;
+    const Doubts doubts = add_pair(numbers, {noise, start ? &*start : nullptr});
+    if (doubts.failure && !parting_) std::rethrow_exception(doubts.failure);
     if (doubts.tie) {
       steps_proved = std::max({*doubts.tie - schedule.start, 2 * steps_proved, std::int64_t{1}});
-      start = steps_proved < schedule.steps() ? proved_start(numbers, steps_proved, budget)
-                                              : std::nullopt;
-      if (!start) throw refusal(doubts);
+      if (steps_proved >= schedule.steps()) throw refusal(doubts.tie);
+      start = proved_start(numbers, steps_proved, budget);
+      if (!start) throw refusal(doubts.tie);
       guard_->clear();
-      pairs = 0;
-      continue;
+    } else if (doubts.parting && !parting_) {
+      parting_ = doubts.parting;
+      if (plan_.until || work_.of(schedule.steps()) > most_work_apart) throw refusal();
+      guard_.emplace(plan_, watches_, parting_);
+    } else {
+      held = guard_->is_complete() ? judge(doubles()) : Held::TooFew;
+      if (held == Held::TooFew) throw refusal();
     }
-    if (!parting) parting = doubts.parting;
-    held = guard_->is_complete() ? judge(doubles()) : Held::TooFew;
-    if (held == Held::TooFew) throw refusal({.parting = parting});
-    ++pairs;
   }
-  return parting || held != Held::All ? Basis::Estimate : Basis::Guard;
+  return parting_ || held != Held::All ? Basis::Estimate : Basis::Guard;
 }
 
-BeyondProof Evaluator::refusal(const Doubts& doubts) const {
+BeyondProof Evaluator::refusal(std::optional<std::int64_t> tie) const {
   const char* rest = "and the run is too long to prove";
-  if (doubts.tie) {
+  if (tie) {
     return BeyondProof(
         fmt::format(
             "in step {} a value is so near a threshold that rounding decides what follows, {}",
-            std::max(*doubts.tie, plan_.schedule.start + 1), rest),
+            std::max(*tie, plan_.schedule.start + 1), rest),
         span_, "run fewer steps, or move a round starting value or rate a little");
   }
-  if (doubts.parting) {
+  if (parting_) {
     return BeyondProof(
         fmt::format(
             "from about step {} this run magnifies rounding until the answer's digits are lost, {}",
-            *doubts.parting, rest),
+            *parting_, rest),
         span_, "run fewer steps, or use a smaller learning_rate");
   }
   return BeyondProof(

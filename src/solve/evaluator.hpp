@@ -60,7 +60,7 @@ class Evaluator {
   std::optional<engine::Checkpoint> proved_start(Numbers numbers, std::int64_t steps,
                                                  double& budget);
   Basis estimate(Numbers numbers, const Judge& judge);
-  BeyondProof refusal(const engine::Doubts& doubts) const;
+  BeyondProof refusal(std::optional<std::int64_t> tie = {}) const;
 
   const plan::Plan& plan_;
   std::vector<engine::Watch> watches_;
@@ -71,6 +71,7 @@ class Evaluator {
   bool is_short_;
   std::optional<Prover> prover_;
   std::optional<engine::Guard> guard_;
+  std::optional<std::int64_t> parting_;  ///< The step at which the runs of the last estimate parted.
 };
 
 }  // namespace gradstep::solve

@@ -154,6 +154,15 @@ TEST_CASE("a chaotic run past the budget is refused") {
   CHECK(blames_rounding(outcome(text, {.proof_budget = 1e7})));
 }
 
+TEST_CASE("runs that part in bursts keep only the digits that no burst reaches") {
+  // Adam settles at w = 2 and leaves it now and then. At this step 300-digit decimals have the true
+  // run at 2.003593, while perturbed runs are all at rest.
+  const std::string text = R"({"loss": "(w - 2)^2 + 0.9*(w + v - 1)^2", "steps": 4316, "ask": ["w"],
+      "parameters": {"w": 0.1, "v": -0.4}, "optimizer": {"name": "adam", "learning_rate": 0.3}})";
+  const std::string w = outcome(text, without_proof);
+  CHECK((w == "2" || w == "2.0" || w == "2.00" || blames_rounding(w)));
+}
+
 TEST_CASE("a tie in the first steps is proved, and doubles go on from there") {
   // The ReLU is at its kink in step 4 alone, where its slope is 0. So w falls 3 times by 0.1, and
   // then 19997 times by 0.00001.
