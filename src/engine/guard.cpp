@@ -19,6 +19,7 @@ constexpr double least_result = 0x1p-480;
 constexpr double gap_of_parting = 0x1p-16;
 /// Past this gap some of millions of decisions differ by chance, which is a parting and no tie.
 constexpr double widest_gap_at_tie = 0x1p-33;
+constexpr int most_chances_in_a_row = 2, most_chances = 64;
 
 /// The runs meet this often, to be compared.
 constexpr double work_between_meetings = 4e6;
@@ -46,7 +47,8 @@ Runner<double> runner_for(const plan::Plan& plan, std::vector<Watch> watches,
     const auto samples =
         static_cast<std::int64_t>(std::clamp(room / entries, fewest_samples, most_samples));
     for (Watch& sampler : samplers) {
-      sampler.moment = {.after = sampler.moment.after, .every = plan.schedule.steps() / samples | 1};
+      sampler.moment = {.after = sampler.moment.after,
+                        .every = plan.schedule.steps() / samples | 1};
       watches.push_back(std::move(sampler));
     }
   }
@@ -62,20 +64,24 @@ Guard::Guard(const plan::Plan& plan, const std::vector<Watch>& watches,
       goes_on_apart_(parting.has_value()),
       runners_{runner_for(plan, watches, parting), runner_for(plan, watches, parting)} {}
 
-void Guard::compare_traces(Doubts& doubts) {
+void Guard::compare_traces(const Pair& pair, Doubts& doubts) {
   std::vector<Trace>& first = runners_[0].traces();
   std::vector<Trace>& second = runners_[1].traces();
-  for (std::size_t i = 0; i < std::min(first.size(), second.size()); ++i) {
-    if (doubts.tie || doubts.parting) break;
-    largest_size_ = std::max(largest_size_, first[i].size);
+  for (std::size_t i = 0; i < std::min(first.size(), second.size()) && !doubts.any(); ++i) {
+    const auto [step, after] = first[i].time;
+    seen_.largest_size = std::max(seen_.largest_size, first[i].size);
     const double gap = std::abs(first[i].position - second[i].position);
     const std::uint64_t difference = first[i].decisions - second[i].decisions;
-    const std::uint64_t change = difference - std::exchange(difference_, difference);
-    const bool decide_alike = std::min(change, ~change + 1) < kernels::decision_octave / 4;
-    if (!decide_alike && gap <= widest_gap_at_tie * largest_size_) {
-      doubts.tie = first[i].step;
-    } else if (!decide_alike || gap > gap_of_parting * largest_size_) {
-      doubts.parting = first[i].step;
+    const std::uint64_t change = difference - std::exchange(seen_.difference, difference);
+    const bool is_near = std::min(change, ~change + 1) >= kernels::decision_octave / 4;
+    if (gap > (is_near ? widest_gap_at_tie : gap_of_parting) * seen_.largest_size) {
+      doubts.parting = step;
+    } else if (is_near) {
+      const bool goes_on = std::exchange(seen_.last_near, step) == step - 1;
+      seen_.near_in_a_row = goes_on ? seen_.near_in_a_row + 1 : 1;
+      const bool comes_back =
+          seen_.near_in_a_row > most_chances_in_a_row || ++seen_.near_in_all > most_chances;
+      if (after || step <= pair.chance_after || comes_back) doubts.tie = step;
     }
   }
   first.clear();
@@ -89,8 +95,7 @@ Doubts Guard::add_pair(std::span<const Real> numbers, const Pair& pair, const Pr
   const std::int64_t steps = work_.steps_in(work_between_meetings, most_steps_between_meetings);
   Doubts doubts;
   is_complete_ = false;
-  largest_size_ = 0;
-  difference_ = 0;
+  seen_ = {};
   for (bool starts = true;; starts = false) {
     std::array<std::exception_ptr, 2> failures;
     pool_->run(2, [&](std::size_t run, std::size_t) {
@@ -103,7 +108,7 @@ Doubts Guard::add_pair(std::span<const Real> numbers, const Pair& pair, const Pr
         failures[run] = std::current_exception();
       }
     });
-    compare_traces(doubts);
+    compare_traces(pair, doubts);
     if (failures[0] || failures[1]) {
       // Only the second run overflows as plain doubles do. The first fails alone by its noise.
       if (!doubts.any()) doubts.failure = failures[1];
@@ -172,8 +177,8 @@ void Guard::record() {
     const bool is_exact =
         low == high && (std::bit_cast<std::uint64_t>(a) & kernels::last_bits) == 0;
     const double own_rounding = is_exact ? 0 : std::abs(value) * 0x1p-48;
-    recording_.values[i] =
-        Real::uncertified(value, safety * std::max(high - low, earlier_gap) + own_rounding + first[i].margin());
+    recording_.values[i] = Real::uncertified(
+        value, safety * std::max(high - low, earlier_gap) + own_rounding + first[i].margin());
   }
   ++pairs_;
 }

@@ -35,6 +35,8 @@ struct Doubts {
   std::optional<std::int64_t> parting;
   std::exception_ptr failure;  ///< An Error of the mathematics, before either of those.
 
+  /// The step of a tie or a parting.
+  std::optional<std::int64_t> step() const { return tie ? tie : parting; }
   bool any() const { return tie || parting || failure; }
 };
 
@@ -43,6 +45,10 @@ class Guard {
   struct Pair {
     double noise = 0;  ///< See kernels::Noise::size.
     const Checkpoint* from = nullptr;
+    /// Among millions of decisions some come near a threshold by chance. A pair with more noise
+    /// meets such a one sooner, but a true tie at the same step. So past the step of that pair's
+    /// first doubt, a near decision in an update is a tie only if it keeps coming back.
+    std::int64_t chance_after = INT64_MAX;
     std::int64_t most_steps = INT64_MAX;
     std::size_t threads = 1;
   };
@@ -68,7 +74,7 @@ class Guard {
   const Recording& recording() const { return recording_; }
 
  private:
-  void compare_traces(Doubts& doubts);
+  void compare_traces(const Pair& pair, Doubts& doubts);
   void note_earlier_gaps();
   void record();
 
@@ -79,8 +85,14 @@ class Guard {
   std::unique_ptr<ThreadPool> pool_;
   std::uint64_t pairs_ = 0;
   bool is_complete_ = false;
-  double largest_size_ = 0;       ///< Of the traces of this pair so far.
-  std::uint64_t difference_ = 0;  ///< Between their decisions so far.
+  /// What the traces of the running pair have shown so far.
+  struct Seen {
+    double largest_size = 0;
+    std::uint64_t difference = 0;  ///< Between the two runs' decisions.
+    std::int64_t last_near = -1;   ///< The last step with a near decision,
+    int near_in_a_row = 0;         ///< how many such steps it ends,
+    int near_in_all = 0;           ///< and how many there have been.
+  } seen_;
   Recording recording_;
   /// What all runs have shown of one value.
   struct Spread {

@@ -170,7 +170,7 @@ void Runner<Number>::execute(std::size_t program, Time time) {
   machine_.execute(program, time);
   if constexpr (std::is_same_v<Number, double>) {
     if (!perturbed_) return;
-    Trace trace{time.step, machine_.decisions()};
+    Trace trace{time, machine_.decisions()};
     for (const auto& [place, weight] : traced_) {
       trace.position += weight * machine_.memory()[place];
       trace.size += std::abs(machine_.memory()[place]);

@@ -17,7 +17,7 @@ struct Checkpoint {
 
 /// A few numbers by which two perturbed runs are compared, at every step.
 struct Trace {
-  std::int64_t step = 0;
+  Time time;
   std::uint64_t decisions = 0;  ///< See kernels::Noise.
   double position = 0;          ///< A weighted sum of some of the parameters' entries,
   double size = 0;              ///< and the sum of those entries' sizes.

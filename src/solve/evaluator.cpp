@@ -113,16 +113,14 @@ Basis Evaluator::evaluate(Numbers numbers, const Reader& read, const Judge& judg
   }
   const bool holds = !doubts.any() && judge(doubles()) == Held::All;
   const std::int64_t steps =
-      plan_.until
-          ? doubts.tie.value_or(doubts.parting.value_or(guard_->last_step())) - schedule.start
-          : schedule.steps();
+      plan_.until ? doubts.step().value_or(guard_->last_step()) - schedule.start : schedule.steps();
   if (!proves_first &&
       (!holds || (options_.proves_short_runs && is_short_run(plan_, work_, steps)))) {
     if (const auto basis = prove(numbers, steps, read)) return *basis;
   }
   if (holds) return Basis::Guard;
   if (doubts.failure && proves_first && schedule.steps() == 1) throw unsettled(plan_, span_);
-  return estimate(numbers, judge);
+  return estimate(numbers, doubts, judge);
 }
 
 /// Round weights and data often put a sample exactly on a kink in the first steps, and never again.
@@ -143,7 +141,7 @@ std::optional<engine::Checkpoint> Evaluator::proved_start(Numbers numbers, std::
   return is_proved ? std::optional(std::move(start)) : std::nullopt;
 }
 
-Basis Evaluator::estimate(Numbers numbers, const Judge& judge) {
+Basis Evaluator::estimate(Numbers numbers, Doubts coarse, const Judge& judge) {
   const plan::Schedule& schedule = plan_.schedule;
   double budget = options_.proof_budget;
   std::optional<engine::Checkpoint> start;
@@ -154,13 +152,16 @@ Basis Evaluator::estimate(Numbers numbers, const Judge& judge) {
     // A true run may rest on an unstable balance, as equal starting weights do, which all noise
     // upsets. So the last pair of those that part has none.
     const double noise = guard_->pairs() == pairs_apart - 1 ? 0 : fine_noise;
-    const Doubts doubts = add_pair(numbers, {noise, start ? &*start : nullptr});
+    const Doubts doubts =
+        add_pair(numbers, {noise, start ? &*start : nullptr, coarse.step().value_or(INT64_MAX)});
     if (doubts.failure && !parting_) std::rethrow_exception(doubts.failure);
     if (doubts.tie) {
       steps_proved = std::max({*doubts.tie - schedule.start, 2 * steps_proved, std::int64_t{1}});
       if (steps_proved >= schedule.steps()) throw refusal(doubts.tie);
       start = proved_start(numbers, steps_proved, budget);
       if (!start) throw refusal(doubts.tie);
+      guard_->clear();
+      coarse = add_pair(numbers, {coarse_noise, &*start});
       guard_->clear();
     } else if (doubts.parting && !parting_) {
       parting_ = doubts.parting;

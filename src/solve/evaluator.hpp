@@ -59,7 +59,8 @@ class Evaluator {
   engine::Doubts add_pair(Numbers numbers, engine::Guard::Pair pair);
   std::optional<engine::Checkpoint> proved_start(Numbers numbers, std::int64_t steps,
                                                  double& budget);
-  Basis estimate(Numbers numbers, const Judge& judge);
+  /// `coarse` is what the first look found.
+  Basis estimate(Numbers numbers, engine::Doubts coarse, const Judge& judge);
   BeyondProof refusal(std::optional<std::int64_t> tie = {}) const;
 
   const plan::Plan& plan_;
@@ -71,7 +72,8 @@ class Evaluator {
   bool is_short_;
   std::optional<Prover> prover_;
   std::optional<engine::Guard> guard_;
-  std::optional<std::int64_t> parting_;  ///< The step at which the runs of the last estimate parted.
+  std::optional<std::int64_t>
+      parting_;  ///< The step at which the runs of the last estimate parted.
 };
 
 }  // namespace gradstep::solve
