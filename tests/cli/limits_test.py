@@ -62,7 +62,7 @@ class LimitsTest(CliTest):
 
     def test_limits_that_options_reach(self):
         name = self.write("p.json", parabola(steps=10**9))
-        self.assertIn("with --certify", self.solve(name, "--certify", status=2).stderr)
+        self.assertIn("a certified run", self.solve(name, "--certify", status=2).stderr)
         self.assertIn("100000 rows", self.solve(name, "--every", 1, status=2).stderr)
 
     def test_a_file_without_end(self):

@@ -14,7 +14,10 @@ class Problems(CliTest):
         for name in ("text", "markdown", "latex", "html", "csv", "value"):
             with self.subTest(name):
                 run = self.gradstep("solve", PROBLEMS, "--format", name)
-                self.assertEqual(run.stderr, "")
+                unproved = [record for record in solved if not record["certified"]]
+                notes = run.stderr.splitlines()
+                self.assertEqual(len(notes), len(unproved) if name in ("csv", "value") else 0)
+                self.assertTrue(all("proved" in note for note in notes))
                 self.assertGreater(run.stdout.count("\n"), len(FILES))
 
     def test_each_kind_solves_in_an_empty_folder(self):
