@@ -79,10 +79,10 @@ def training(work, problem, target, binary):
 
 def certified(binary):
     """Too long for the first try and short enough to be proved. The peers prove nothing."""
-    for steps in (40, 100):  # The second try settles the shorter run, and intervals the longer.
+    for steps, target in ((40, None), (100, 2)):
         path = workloads.write(workloads.classifier([4, 3], 240, steps=steps))
         work, ours = f"softmax, {steps} steps", solve(binary, path, certified=True)
-        yield row(work, "NumPy", peer("network_numpy.py", path), ours)
+        yield row(work, "NumPy", peer("network_numpy.py", path), ours, target)
         yield row(work, "PyTorch", peer("network_torch.py", path), ours)
 
 
@@ -105,9 +105,9 @@ JOBS = {
     "letters": letters,
     "batch": batch,
     "certified": certified,
-    "sigmoid": partial(training, "2-4-2, 20,000 steps", lambda: workloads.half_adder(20_000), 20),
+    "sigmoid": partial(training, "2-4-2, 20,000 steps", lambda: workloads.half_adder(20_000), 30),
     "softmax": partial(training, "softmax, 5,000 steps",
-                       lambda: workloads.classifier([4, 3], 240, steps=5000), 4),
+                       lambda: workloads.classifier([4, 3], 240, steps=5000), 10),
     "relu": partial(training, "64-64-10, 300 steps",
                     lambda: workloads.classifier([64, 64, 10], 1800, steps=300), 2),
 }
