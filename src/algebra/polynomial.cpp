@@ -120,7 +120,8 @@ Term exact_quotient(Term dividend, Term divisor) {
 }
 
 Term with_divisor_outside(Term sum, Terms divisors) {
-  if (const Term guess = root_guess(sum->args)) divisors.push_back(guess);
+  const Term guess = root_guess(sum->args);
+  if (guess && std::ranges::count(divisors, guess) == 0) divisors.push_back(guess);
   for (const Term divisor : divisors) {
     Term rest = sum;
     Rational count = 0;
@@ -173,7 +174,7 @@ Term with_terms_grouped(Term sum, const Terms& divisors) {
   Terms others = sum->args;
   std::erase_if(others, [&](Term term) { return std::ranges::count(best, term) > 0; });
   const Term group = factored(algebra.sum(best), divisors);
-  const Term rest = factored(algebra.sum(others), divisors);
+  const Term rest = factored(algebra.sum(others));
   return best[0] == sum[0] ? group + rest : rest + group;
 }
 
@@ -197,8 +198,12 @@ Term multiplied_out(Term term, std::size_t most_terms) {
 }
 
 std::optional<Division> divided(Term dividend, Term divisor) {
-  if ((divisor->symbols & ~dividend->symbols) != 0) return std::nullopt;
-  for (const Term base : bases_in(divisor->args)) {
+  const Terms bases = bases_in(divisor->args), present = bases_in(terms_of(dividend));
+  const auto is_absent = [&](Term base) {
+    return !base.is(Kind::Number) && std::ranges::count(present, base) == 0;
+  };
+  if (std::ranges::any_of(bases, is_absent)) return std::nullopt;
+  for (const Term base : bases) {
     // A power of a root, such as √2, may turn into a number, and so has no degree to go by.
     if (base.is(Kind::Number) || base.is(Kind::Delta) || base.is(Kind::Sum) ||
         base.is(Kind::Product) || base.is(Kind::Power)) {
@@ -224,7 +229,7 @@ std::optional<Division> divided(Term dividend, Term divisor) {
 }
 
 Term factored(Term sum, const Terms& divisors) {
-  if (!sum.is(Kind::Sum)) return sum;
+  if (!sum.is(Kind::Sum) || sum->algebra->is_short_of_work()) return sum;
   if (const Term common = common_factor(sum->args); !common.is(1)) {
     const Term rest = factored(times_each(power(common, -1), sum->args), divisors);
     return cheaper(sum, common * with_number_outside(rest, true));

@@ -44,6 +44,14 @@ bool may_shrink(Term term) {
   });
 }
 
+/// Multiplying out (1 - 2η)⁹ is much work, and never makes it shorter.
+bool has_high_power(Term term) {
+  constexpr int highest = 8;
+  if (term.is(Kind::Power)) return term[0].is(Kind::Sum) && term->number > highest;
+  return (term.is(Kind::Sum) || term.is(Kind::Product)) &&
+         std::ranges::any_of(term->args, has_high_power);
+}
+
 Term everywhere(const Identity& identity, Term term) {
   if ((identity.pattern->symbols & ~term->symbols) != 0) return term;
   if (const Term value = applied(identity, term)) return value;
@@ -120,7 +128,7 @@ Term Simplifier::shortest_at_top(Term term) {
   if (term.is(Kind::Product)) consider(with_powers_joined(term));
   if (const Term cancelled = with_inverse_cancelled(term)) return cancelled;
   if (term.is(Kind::Sum)) consider(factored(term));
-  if (!may_shrink(term)) return best;
+  if (!may_shrink(term) || has_high_power(term)) return best;
 
   const bool is_scalar = !any_part(term, [](Term part) { return part.is(Kind::Index); });
   if (term->cost > (is_scalar ? longest_scalar : longest_tensor)) return best;

@@ -2,7 +2,15 @@
 
 #include <algorithm>
 
+#include "base/spelling.hpp"
+#include "formula/search.hpp"
+
 namespace gradstep::algebra {
+
+using formula::combine;
+using formula::Expr;
+using Op = formula::Kind;
+
 namespace {
 
 /// The opposite of a factor with no minus sign in front, if it has one. 1 - a stays as it is.
@@ -101,6 +109,41 @@ formula::Expr with_first_factor(const formula::Expr& expr,
   if (!is_product) return change(expr);
   return formula::combine(
       kind, {is_mixed ? change(expr[0]) : with_first_factor(expr[0], change), expr[1]});
+}
+
+Expr negated(const Expr& expr) {
+  if (expr->kind == Op::Divide) return combine(Op::Divide, {negated(expr[0]), expr[1]});
+  bool starts_with_fraction = false;
+  const Expr result = with_first_factor(expr, [&](const Expr& first) {
+    starts_with_fraction = first->kind == Op::Divide;
+    return combine(Op::Negate, {first});
+  });
+  return starts_with_fraction ? combine(Op::Negate, {expr}) : result;
+}
+
+Expr assembled(Expr top, const Expr& bottom, const Expr& totals, Expr rest) {
+  const auto times = [](const Expr& left, const Expr& right) {
+    if (!left || !right) return left ? left : right;
+    return with_first_factor(right, [&](const Expr& first) {
+      return combine(Op::Multiply, {left, first});
+    });
+  };
+  const bool has_mean = totals && totals->text == "mean";
+  const bool is_function =
+      rest && rest->kind == Op::Call && !lists("outer sum diag eye ones", rest->text);
+  const bool is_short = !rest || rest->kind == Op::Name || rest->kind == Op::Transpose ||
+                        is_function ||
+                        (!top && (rest->kind == Op::Add || rest->kind == Op::Subtract));
+  rest = has_mean && rest ? combine(Op::Multiply, {rest, totals}) : times(totals, rest);
+  // A fraction, or a derivative, does not go on top of another fraction.
+  const auto is_tall = [](const Expr& expr) {
+    return expr && (holds(expr, Op::Partial) || holds(expr, Op::Divide));
+  };
+  if (bottom && top && holds(top, Op::Partial)) rest = times(std::exchange(top, {}), rest);
+  if (bottom && is_short && !is_tall(rest) && (!totals || has_mean))
+    top = times(top, std::exchange(rest, {}));
+  if (!top && (bottom || !rest)) top = formula::numeral(1);
+  return times(bottom ? combine(Op::Divide, {top, bottom}) : top, rest);
 }
 
 }  // namespace gradstep::algebra

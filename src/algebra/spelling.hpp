@@ -25,4 +25,12 @@ formula::Expr chained(formula::Kind kind, const formula::Expr& left, const formu
 formula::Expr with_first_factor(const formula::Expr& expr,
                                 const std::function<formula::Expr(const formula::Expr&)>& change);
 
+/// With a minus sign in front, and no brackets that it does not need.
+formula::Expr negated(const formula::Expr& expr);
+
+/// (top/bottom)·totals·rest, any of which may be empty. The fraction goes before a sum or a matrix
+/// product, as in (2/N)Xᵀr, and round anything shorter.
+formula::Expr assembled(formula::Expr top, const formula::Expr& bottom, const formula::Expr& totals,
+                        formula::Expr rest);
+
 }  // namespace gradstep::algebra

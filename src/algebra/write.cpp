@@ -4,15 +4,15 @@
 
 #include "algebra/read.hpp"
 #include "algebra/spelling.hpp"
-#include "base/spelling.hpp"
 #include "formula/precedence.hpp"
 
 namespace gradstep::algebra {
-namespace {
 
 using formula::combine;
 using formula::Expr;
 using Op = formula::Kind;
+
+namespace {
 
 constexpr std::size_t longest_written = 60'000;
 
@@ -231,6 +231,8 @@ class Writer {
     if (term.is(Kind::Delta)) return {Op::Compare, "==", {scalar(term[0]), scalar(term[1])}};
     if (term.is(Kind::Total)) return summed(term, axes);
     if (!term.is(Kind::Power)) return entrywise(term, axes);
+    if (term[0].calls("exp") && term->symbols == 0)
+      return factor(algebra_.call("exp", {term->number * term[0][0]}), axes);
     Rational exponent = term->number;
     Expr base = axes.empty() ? norm_of(term[0]) : Expr();
     if (base) exponent *= 2;
@@ -298,36 +300,6 @@ class Writer {
     const Expr result = assembled(top, bottom, last, std::move(rest));
     if (coefficient_of(number) >= 0) return result;
     return negated(result);
-  }
-
-  static Expr negated(const Expr& expr) {
-    if (expr->kind == Op::Divide) return combine(Op::Divide, {negated(expr[0]), expr[1]});
-    bool starts_with_fraction = false;
-    const Expr result = with_first_factor(expr, [&](const Expr& first) {
-      starts_with_fraction = first->kind == Op::Divide;
-      return combine(Op::Negate, {first});
-    });
-    return starts_with_fraction ? combine(Op::Negate, {expr}) : result;
-  }
-
-  /// A fraction goes before a sum or a matrix product, as in (2/N)Xᵀr, and round anything shorter.
-  static Expr assembled(Expr top, const Expr& bottom, const Expr& totals, Expr rest) {
-    const auto times = [](const Expr& left, const Expr& right) {
-      if (!left || !right) return left ? left : right;
-      return with_first_factor(right, [&](const Expr& first) {
-        return combine(Op::Multiply, {left, first});
-      });
-    };
-    const bool has_mean = totals && totals->text == "mean";
-    const bool is_function =
-        rest && rest->kind == Op::Call && !lists("outer sum diag eye ones", rest->text);
-    const bool is_short = !rest || rest->kind == Op::Name || rest->kind == Op::Transpose ||
-                          is_function ||
-                          (!top && (rest->kind == Op::Add || rest->kind == Op::Subtract));
-    rest = has_mean && rest ? combine(Op::Multiply, {rest, totals}) : times(totals, rest);
-    if (bottom && is_short && (!totals || has_mean)) top = times(top, std::exchange(rest, {}));
-    if (!top && (bottom || !rest)) top = formula::numeral(1);
-    return times(bottom ? combine(Op::Divide, {top, bottom}) : top, rest);
   }
 
   Expr product(Term term, const Terms& axes) {

@@ -225,6 +225,10 @@ void BackwardPass::refuse_hidden_use(const Quantity& by) {
 
 const BackwardPass::Line& BackwardPass::line_for(const Quantity& by) {
   if (const auto known = by_quantity_.find(&by); known != by_quantity_.end()) return *known->second;
+  if (by.is_letter && symbols_.stand_in.sizes.contains(by.written->text)) {
+    throw Error(fmt::format("{} is a size, so there is no derivative by it", by.written->text),
+                symbols_.structure.letter(by.written->text)->name.span);
+  }
   refuse_hidden_use(by);
   algebra::Algebra& algebra = symbols_.algebra;
   const Terms own = indices_for(by, own_indices);

@@ -224,9 +224,29 @@ class Derivation {
     return result;
   }
 
+  /// The question asks for ∂L/∂wⱼ, as the answer names it, and not for (∂L/∂w)[j].
+  void name_entry(std::size_t ask) {
+    const auto* old = std::get_if<Expr>(&solution.ask_names[ask].back());
+    if (old == nullptr || (*old)->kind != formula::Kind::Index || results[ask].size() != 1) return;
+    const Expr before = *old, after = subject_of(ask, results[ask][0]);
+    const auto rename = [&](document::Prose& text) {
+      for (auto& piece : text) {
+        auto* expr = std::get_if<Expr>(&piece);
+        if (expr != nullptr && expr->operator->() == before.operator->()) *expr = after;
+      }
+    };
+    rename(solution.ask_names[ask]);
+    rename(solution.ask_wordings[ask]);
+    for (document::Block& block : solution.question.at(Section::Id::Asks).blocks) {
+      if (auto* item = std::get_if<document::Facts>(&block)) rename(item->remark);
+      if (auto* sentence = std::get_if<document::Paragraph>(&block)) rename(sentence->text);
+    }
+  }
+
   /// The question's statement also opens a solution that is handed out without the question.
   void write_statement() {
     question::write_question(context_, stand_in_.numeric);
+    for (std::size_t i = 0; i < results.size(); ++i) name_entry(i);
     if (options_.question) return;
     Section& givens = solution.document.sections.emplace_back(
         std::move(solution.question.at(Section::Id::Statement)));

@@ -109,7 +109,8 @@ Expr Display::in_symbols(const Expr& whole) {
   } else if (part->kind == Call && part->text == "zeros") {
     look = formula::numeral(0);
   } else if (part->kind == Hadamard) {
-    legend_["product"] = {"⊙ multiplies entry by entry"};
+    legend_["product"] = {formula::combine(Hadamard, {formula::name("a"), formula::name("b")}),
+                          " multiplies entry by entry"};
   }
   return look ? explain::as_symbol(look, formula::print(part)) : part;
 }

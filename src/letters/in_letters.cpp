@@ -1,4 +1,6 @@
 // The general problem behind a numeric one.
+#include <fmt/format.h>
+
 #include <set>
 
 #include "base/spelling.hpp"
@@ -118,12 +120,26 @@ class Generaliser {
     }
     for (auto& [name, value] : optimizer.settings) value = letter_for(name.text);
     if (!optimizer.learning_rate.empty()) optimizer.learning_rate = {{{}, letter_for("eta")}};
-    optimizer.state.clear();
+    if (!optimizer.state.empty() && rule.convention != nullptr)
+      optimizer.convention.text = rule.convention->name;
+    for (auto& [name, values] : optimizer.state) {
+      values.clear();
+      const std::string stem =
+          name.text == "velocity" ? std::string(rule.velocity_letter) : name.text;
+      for (const problem::NamedValue& parameter : general.parameters) {
+        const std::string& owner = parameter.name.text;
+        if (!optimizer.shared_state.text.empty() && optimizer.shared_state.text != owner) continue;
+        const Text letter{free_name(fmt::format("{}_{}", stem, owner))};
+        values.push_back(
+            {parameter.name,
+             {.formula = declare(letter, node_of(owner), problem::Letter::Use::Value)}});
+      }
+    }
   }
 
   void keep_one_step() {
     general.steps = 1;
-    general.steps_done = 0;
+
     general.epochs.reset();
     general.batch_size.reset();
     general.until.reset();

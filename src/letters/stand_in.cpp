@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "letters/limits.hpp"
 #include "problem/load.hpp"
@@ -18,6 +19,7 @@ using Use = Letter::Use;
 struct OwnNumbers {
   std::set<std::size_t> all;
   std::size_t largest_index = 0;
+  formula::Expr listed_call;  ///< A call whose result has a size that is worked out from others.
 
   void add(const formula::Expr& expr, bool is_index = false) {
     if (!expr) return;
@@ -27,6 +29,9 @@ struct OwnNumbers {
       all.insert(static_cast<std::size_t>(whole));
       if (is_index) largest_index = std::max(largest_index, static_cast<std::size_t>(whole));
     }
+    if (expr->kind == formula::Kind::Call &&
+        lists("concat flatten conv conv_transpose maxpool avgpool", expr->text))
+      listed_call = expr;
     if (expr->kind == formula::Kind::List) all.insert(expr->args.size());
     for (std::size_t i = 0; i < expr->args.size(); ++i) {
       add(expr[i], expr->kind == formula::Kind::Index && i > 0);
@@ -104,7 +109,11 @@ StandIn::StandIn(const problem::Problem& problem, int set) : numeric(problem) {
   try {
     planner = std::make_unique<plan::Planner>(*structure);
   } catch (const Error& error) {
-    throw in_letters(error);
+    const formula::Expr call = OwnNumbers(*problem.structure).listed_call;
+    if (!call || sizes.empty()) throw in_letters(error);
+    throw Error(fmt::format("{} is worked entry by entry, so it needs sizes that are whole numbers",
+                            call->text),
+                call->span, "declare the letters like x[3], not x[n]");
   }
 }
 

@@ -1,3 +1,5 @@
+// Defining a named value: its definition, then carried rounding, `assume` and the edits, in that
+// order.
 #include "plan/builder.hpp"
 
 #include "plan/graph/tensors.hpp"

@@ -45,7 +45,7 @@ class PlanBuilder {
   std::map<const catalog::Function*, catalog::Function> edited_rows_;
 };
 
-/// What a student writes down and then uses again. Given numbers and rates are never rounded.
+/// Whether carrying rounds this value: only one that a student would write down and use again.
 bool is_carried(const Equation& equation);
 
 /// Sets a variable for as long as it lives.

@@ -1,3 +1,4 @@
+// Applying the edits that change a problem's structure before it is planned.
 #include "plan/edits.hpp"
 
 namespace gradstep::plan {

@@ -1,5 +1,5 @@
-// Departures from a problem as it is stated. Planning offers each of its decisions to the edits,
-// in their order, and knows nothing of why they are made.
+// Changes to how a problem is worked, such as a student's slip. The planner calls each edit's
+// hooks, in order, whenever it makes a rule, a definition or a step of the chain rule.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,4 @@
+// Counts and sizes that follow from a finished plan.
 #include "plan/plan.hpp"
 
 #include "base/size.hpp"

@@ -1,3 +1,5 @@
+// Planning a whole problem, the asks that it has by default, and the refusal of values that nothing
+// uses.
 #include "plan/planner.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,5 @@
-// From a problem's structure to its plan.
+// From a problem's structure to its plan, in the order of one step: the inputs, the optimizer's
+// look-ahead, the model and its loss, the gradients, the update, and then the asks.
 #pragma once
 
 #include <array>

@@ -1,5 +1,4 @@
 // The opening of a question in letters: which of them are numbers, vectors, matrices or functions.
-#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -10,7 +9,12 @@ namespace {
 
 using problem::Letter;
 
-/// "a vector of length n", or for several letters "vectors of length n".
+/// Those of one sample.
+std::span<const formula::Expr> sizes_of(const Letter& letter) {
+  return std::span(letter.sizes).subspan(letter.use == Letter::Use::Sample ? 1 : 0);
+}
+
+/// The words before the sizes: "a vector of length ", or for several letters "vectors of length ".
 std::string letter_kind(const plan::Graph& graph, const Letter& letter, bool is_plural) {
   for (plan::NodeId id = 0; letter.sizes.empty() && id < static_cast<plan::NodeId>(graph.size());
        ++id) {
@@ -22,16 +26,11 @@ std::string letter_kind(const plan::Graph& graph, const Letter& letter, bool is_
   }
   if (letter.use == Letter::Use::Function)
     return is_plural ? "differentiable functions" : "a differentiable function";
-  std::vector<std::string> sizes;
-  for (const formula::Expr& size : letter.sizes) sizes.push_back(size->text);
-  if (letter.use == Letter::Use::Sample) sizes.erase(sizes.begin());
-  if (sizes.empty()) return is_plural ? "numbers" : "a number";
-  if (sizes.size() == 1)
-    return (is_plural ? "vectors of length " : "a vector of length ") + sizes[0];
-  const char* noun = sizes.size() > 2 ? (is_plural ? "tensors" : "a tensor")
-                     : is_plural      ? "matrices"
-                                      : "a matrix";
-  return fmt::format("{} of size {}", noun, fmt::join(sizes, " × "));
+  const std::size_t axes = sizes_of(letter).size();
+  if (axes == 0) return is_plural ? "numbers" : "a number";
+  if (axes == 1) return is_plural ? "vectors of length " : "a vector of length ";
+  if (axes == 2) return is_plural ? "matrices of size " : "a matrix of size ";
+  return is_plural ? "tensors of size " : "a tensor of size ";
 }
 
 /// "W a matrix of size m × n, b and y vectors of length m", with `verb` after the first names.
@@ -40,9 +39,14 @@ void describe_letters(const Statement& statement, std::vector<Letter> letters, c
   const plan::Graph& graph = statement.context.plan.graph;
   for (bool is_first = true; !letters.empty(); is_first = false) {
     const std::string kind = letter_kind(graph, letters[0], false);
-    const auto rest = std::stable_partition(
-        letters.begin(), letters.end(),
-        [&](const Letter& each) { return letter_kind(graph, each, false) == kind; });
+    const std::vector<formula::Expr> sizes(sizes_of(letters[0]).begin(),
+                                           sizes_of(letters[0]).end());
+    const auto rest =
+        std::stable_partition(letters.begin(), letters.end(), [&](const Letter& each) {
+          return letter_kind(graph, each, false) == kind &&
+                 std::ranges::equal(sizes_of(each), sizes,
+                                    [](auto& a, auto& b) { return a->text == b->text; });
+        });
     if (!is_first) sentence.emplace_back(rest == letters.end() ? ", and " : ", ");
     for (auto each = letters.begin(); each != rest; ++each) {
       if (each != letters.begin()) sentence.emplace_back(each + 1 == rest ? " and " : ", ");
@@ -50,6 +54,10 @@ void describe_letters(const Statement& statement, std::vector<Letter> letters, c
     }
     sentence.emplace_back((is_first ? verb : " ") +
                           letter_kind(graph, letters[0], rest - letters.begin() > 1));
+    for (const formula::Expr& size : sizes) {
+      if (&size != sizes.data()) sentence.emplace_back(" × ");
+      sentence.emplace_back(size);
+    }
     letters.erase(letters.begin(), rest);
   }
   sentence.emplace_back(".");

@@ -82,8 +82,8 @@ TEST_CASE("steps unroll into closed forms") {
   CHECK(
       answers(
           "w0, eta",
-          R"x("parameters": {"w": "w0"}, "loss": "(w - 3)^2", "steps": 10, "optimizer": {"name": "gd", "learning_rate": "eta"})x") ==
-      "3 + (1 - 2*eta)^10*(w0 - 3)");
+          R"x("parameters": {"w": "w0"}, "loss": "(w - 3)^2", "steps": 100, "optimizer": {"name": "gd", "learning_rate": "eta"})x") ==
+      "3 + (1 - 2*eta)^100*(w0 - 3)");
   CHECK(
       answers(
           "w0[d], X[N,d], y[N]",

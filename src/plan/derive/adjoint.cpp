@@ -1,3 +1,4 @@
+// One function for each kind of primitive; `pull_back` chooses among them.
 #include "plan/derive/adjoint.hpp"
 
 #include "catalog/formulas.hpp"
@@ -48,7 +49,7 @@ NodeId through_function(PlanBuilder& builder, NodeId id, std::size_t operand, No
   return collected(builder, times(graph, g, slope), id, call.args[operand]);
 }
 
-/// x², but v and not (√v)², as normalization has it.
+/// x². Where x is √v, as in normalization, that is v itself.
 NodeId squared(Graph& graph, NodeId x) {
   const Node& node = graph[x];
   if (node.is(Primitive::Gather) &&

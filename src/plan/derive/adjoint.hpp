@@ -1,4 +1,10 @@
-// The derivative of each primitive, as more nodes of the same primitives.
+// The derivative of each primitive, as more nodes of the same primitives. With G the gradient at
+// the result:
+//
+//   C = A·B      gives  G·Bᵀ at A, and Aᵀ·G at B
+//   c = f(a)     gives  G ⊙ f′(a)
+//   a gather     gives  the scatter-add of G by the same table, and the other way round
+//   X = A⁻¹B     gives  A⁻ᵀG at B, and -A⁻ᵀG·Xᵀ at A
 #pragma once
 
 #include "plan/builder.hpp"

@@ -1,4 +1,4 @@
-// Where the model's backward passes start, and what they are asked for.
+// The model's gradients, Jacobians and Hessians: which seeds each sweep starts from.
 #include <fmt/format.h>
 
 #include <algorithm>

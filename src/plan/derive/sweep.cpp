@@ -1,3 +1,5 @@
+// A sweep works at two levels: between equations, where each gradient gets a name, and inside one
+// equation's formula, where the gradients of its nodes stay unnamed.
 #include "plan/derive/sweep.hpp"
 
 #include <fmt/format.h>
@@ -34,7 +36,8 @@ std::vector<EquationId> Sweep::users_of(EquationId q) const {
 }
 
 NodeId Sweep::gradient(EquationId q) {
-  // Everything between q and the seeds, latest first. A loop, since recurrences run deep.
+  // The equations between q and the seeds, latest first. Recursion would be too deep for a long
+  // RNN.
   std::set<EquationId, std::greater<>> missing;
   for (std::vector<EquationId> pending = {q}; !pending.empty();) {
     const EquationId at = pending.back();

@@ -1,6 +1,11 @@
-// The one differentiator: reverse mode over named equations, which appends equations of its own.
-// A gradient, a supplied upstream gradient, derivative(p, q) and a Hessian's row differ only in
-// where the sweep is seeded.
+// Reverse-mode differentiation over named equations. The gradient at q is the sum of what reaches
+// it through each equation u that uses it,
+//
+//   ∂L/∂q = Σᵤ (∂u/∂q)ᵀ ∂L/∂u,
+//
+// and each such gradient becomes an equation of the plan too. A sweep starts from its seeds, the
+// gradients that are known: 1 at the loss, a stated gradient at its value, 1 at the p of
+// derivative(p, q), or a unit vector for one row of a Jacobian or a Hessian.
 #pragma once
 
 #include <functional>

@@ -1,3 +1,5 @@
+// A product is taken apart into a fraction and the factors above and below it, and built again
+// without what is 1.
 #include "plan/graph/algebra.hpp"
 
 #include <numeric>

@@ -1,3 +1,4 @@
+// Adding nodes and equations, within the limits, and recording which equations each one uses.
 #include "plan/graph/graph.hpp"
 
 #include <fmt/format.h>
@@ -251,7 +252,7 @@ NodeId Graph::rewritten(NodeId root, const std::function<NodeId(NodeId)>& replac
   return rewrite(root);
 }
 
-/// Gives an owner to what is computed for `root` and has none yet.
+/// Records `owner` as the equation to name if a node under `root` fails, unless it has one already.
 void Graph::claim(NodeId root, EquationId owner) {
   for (pending_ = {root}; !pending_.empty();) {
     Node& node = *nodes_[pending_.back()];
@@ -262,7 +263,8 @@ void Graph::claim(NodeId root, EquationId owner) {
   }
 }
 
-/// The equations that the printed formula at `root` names. It also claims what is only printed.
+/// The equations that the printed formula at `root` names. Nodes that are only printed get their
+/// owner here.
 std::vector<EquationId> Graph::named_by(NodeId root, EquationId user) {
   std::vector<EquationId> named;
   last_met_by_.resize(nodes_.size(), none);

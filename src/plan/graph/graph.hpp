@@ -1,4 +1,8 @@
-// Named equations over a few tensor primitives. The same nodes are computed and printed.
+// A problem's calculation as a graph. A node is one tensor operation, and an equation gives a node
+// a name and a role. The same nodes are computed, differentiated and printed.
+//
+// A node's shape is that of one sample. A node that depends on the samples has one more, hidden
+// axis for them, until it is summed over them.
 #pragma once
 
 #include <algorithm>
@@ -89,7 +93,8 @@ struct Call {
   /// How the call is written, with placeholder(i) for args[i]. Empty: as `shown` is written.
   formula::Expr look;
   std::vector<NodeId> args;
-  /// The expansion that is printed and differentiated; the node's input may be a stabler equal.
+  /// The expansion that is printed and differentiated. What is computed, the node's input, may be
+  /// an equal formula that does not overflow.
   NodeId shown = none;
   const catalog::Function* function = nullptr;
   Style style = Style::Plain;

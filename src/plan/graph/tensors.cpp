@@ -1,3 +1,4 @@
+// Broadcasting, transposing, indexing and summing, each as a table that gathers or adds up entries.
 #include "plan/graph/tensors.hpp"
 
 #include <fmt/format.h>

@@ -1,3 +1,5 @@
+// The tables that gather windows. An axis of length n, with padding p, a window of k and stride s,
+// has floor((n + 2p - k)/s) + 1 of them.
 #include "plan/graph/windows.hpp"
 
 #include <fmt/format.h>

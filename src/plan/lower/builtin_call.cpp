@@ -1,3 +1,4 @@
+// Reading and checking the arguments of a tensor function.
 #include "plan/lower/builtin_call.hpp"
 
 #include <fmt/format.h>

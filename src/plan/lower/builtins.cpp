@@ -1,3 +1,4 @@
+// One function here for each tensor function of the formula language, and a table of them by name.
 #include "plan/lower/builtins.hpp"
 
 #include <fmt/format.h>

@@ -1,3 +1,5 @@
+// The equations for the givens, the parameters and the samples. Standardizing maps a feature x to
+// (x - mean)/std, with both taken over the training rows.
 #include "plan/lower/inputs.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,5 @@
-// Formula trees to graph nodes.
+// Lowering: turning a formula's tree into nodes of the graph. Names are looked up in a Scope,
+// shapes are checked, and each function is expanded into primitives.
 #pragma once
 
 #include <functional>

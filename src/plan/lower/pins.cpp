@@ -1,3 +1,4 @@
+// Finding the named value behind an ask, and the nodes that replace its entries.
 #include "plan/lower/pins.hpp"
 
 #include <algorithm>

@@ -1,5 +1,6 @@
-// Going on from other numbers than the computed ones. A pin's numbers are among the problem's, so
-// one plan serves for any values and for any choice of which pins hold.
+// A pin replaces entries of a computed value by other numbers, so that the run goes on from a
+// student's own answer. Where the flag h is 1 the value v becomes the pinned number p: h·p + (1 -
+// h)·v. Flags and numbers are among the problem's numbers, so one plan serves for any of them.
 #pragma once
 
 #include <optional>

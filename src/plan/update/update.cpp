@@ -14,7 +14,8 @@ namespace {
 using formula::Expr;
 using formula::Kind;
 
-/// For "theta - step", the same step from another starting point: "own - step".
+/// Under `shared_state` each parameter takes the leader's step: "theta - step" becomes
+/// "own theta - step".
 Expr moved_alike(const Expr& formula) {
   Expr own = formula::name("own theta");
   if (formula->kind == Kind::Add || formula->kind == Kind::Subtract) {
