@@ -46,7 +46,9 @@ Term product_multiplied_out(Term product, std::size_t most_terms) {
     const Term part = repeats ? multiplied_out(base_of(factor), most_terms) : factor;
     if (!part || (repeats && exponent > static_cast<unsigned>(most_terms))) return {};
     for (Rational count = repeats ? exponent : Rational(1); count > 0; --count) {
-      if (terms_of(result).size() * terms_of(part).size() > 4 * most_terms) return {};
+      if (terms_of(result).size() * terms_of(part).size() > 4 * most_terms ||
+          algebra.is_short_of_work())
+        return {};
       Terms terms;
       for (const Term left : terms_of(result)) {
         for (const Term right : terms_of(part)) terms.push_back(left * right);
@@ -219,7 +221,7 @@ std::optional<Division> divided(Term dividend, Term divisor) {
       const Term highest = std::ranges::max(terms_of(division.remainder), {}, degree);
       if (degree(highest) < degree(leading)) break;
       const Term step = highest / leading;
-      if (step.is(Kind::Sum)) return std::nullopt;
+      if (step.is(Kind::Sum) || step->algebra->is_short_of_work()) return std::nullopt;
       division.quotient = division.quotient + step;
       division.remainder = division.remainder + times_each(-step, divisor->args);
     }

@@ -6,7 +6,8 @@
 
 namespace gradstep::algebra {
 
-/// With every product of sums multiplied out, also under a Σ. Empty past `most_terms`.
+/// With every product of sums multiplied out, also under a Σ. Empty past `most_terms`, or once the
+/// algebra is short of work.
 Term multiplied_out(Term term, std::size_t most_terms);
 
 /// dividend = quotient·divisor + remainder

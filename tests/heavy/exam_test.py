@@ -24,7 +24,8 @@ class Sheets(GenerateTest):
     def test_an_exam_of_the_examples(self):
         self.write("labels.json", classifier(["a%", "b_", "{c"], title=HOSTILE, ask="prediction"))
         varied = [path for path in PROBLEMS.glob("*.json") if '"vary"' in path.read_text("utf-8")]
-        varied.remove(PROBLEMS / "taylor.json")  # A formula has no options to choose from.
+        for name in ("taylor", "unrolled-steps"):  # A formula has no options to choose from.
+            varied.remove(PROBLEMS / f"{name}.json")
         for choices in ([], ["--choices", 4]):
             self.gradstep("generate", *varied, "labels.json", "-n", 2, "--title", HOSTILE,
                           "-o", "exam.tex", "--key-file", "key.tex", *choices)

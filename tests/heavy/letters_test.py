@@ -47,7 +47,7 @@ LOSSES = {
 class Model:
     """A random model, as gradstep's equations and as a function of a dictionary of tensors.
 
-    A value is a number, a vector, a matrix with a sample in each row, or one vector for each sample.
+    A value is a number, a vector, a matrix with a sample in each row, or a vector for each sample.
     """
 
     def __init__(self, rng, kind):
