@@ -50,8 +50,10 @@ void write_forms(JsonWriter& json, const catalog::Optimizer& optimizer) {
   json.array(explain::merged(forms, true), [&](const explain::Form& form) {
     json.object([&] {
       json.key("conventions").strings(form.conventions);
+      catalog::Rule equations = form.rule;
+      equations.defaults.clear();  // They come with the settings.
       json.key("equations")
-          .string(html_of(std::vector<document::Block>{explain::rule_facts("", form.rule)}));
+          .string(html_of(std::vector<document::Block>{explain::rule_facts("", equations)}));
       json.key("settings").array([&] {
         write_setting(json, form.rule, "learning_rate");
         write_quantities(json, form.rule, catalog::Quantity::Kind::Setting);
