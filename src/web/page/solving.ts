@@ -1,0 +1,47 @@
+// The solution of the problem in hand, which follows every edit.
+import { computed, effect, untracked } from "@preact/signals";
+import { getLocation } from "jsonc-parser";
+import { Engine, Task } from "./engine";
+import { offsetAt } from "./json/edit";
+import type { Path } from "./json/value";
+import { stored } from "./storage";
+import { openings, problem, problemPath, requestOn, work } from "./work";
+
+export const solving = new Task(new Engine());
+export const solutionOptions = stored("solution-options", { detail: "normal", fractions: false });
+
+export function followEdits() {
+  let opened = openings.peek();
+  effect(() => {
+    const options = { command: "solve", format: "html", fragment: true, ...solutionOptions.value };
+    const request = requestOn(work.value, options);
+    const isAnother = opened !== openings.value;
+    opened = openings.value;
+    untracked(() => {
+      if (isAnother) solving.clear();
+      void solving.start(request);
+    });
+  });
+}
+
+/** Where in the problem's text the engine's error is. */
+export const faultOffset = computed(() => {
+  const { source, line, column } = solving.fault.value ?? {};
+  if (source !== problemPath || !line || !column) return undefined;
+  return offsetAt(work.peek().text, line, column);
+});
+
+const faultPath = computed(() =>
+  faultOffset.value === undefined || !problem.peek()
+    ? []
+    : getLocation(work.peek().text, faultOffset.value).path,
+);
+
+/** Whether the error is at this value, in it, or at the tensor that it is an entry of. */
+export function isAtFault(path: Path) {
+  const fault = faultPath.value;
+  return (
+    fault.length > 0 &&
+    path.every((key, i) => (i < fault.length ? key === fault[i] : typeof key === "number"))
+  );
+}
