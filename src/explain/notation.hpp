@@ -24,7 +24,12 @@ struct Part {
   /// The index of a sum over a matrix's rows or columns, such as the i of Σᵢ Xᵢ; 0 for none.
   char slice = 0;
 
-  auto operator<=>(const Part&) const = default;
+  bool operator==(const Part&) const = default;
+  /// libc++ 16 has no <=> for an optional.
+  bool operator<(const Part& other) const {
+    if (entry != other.entry) return entry < other.entry;
+    return sample != other.sample ? sample < other.sample : slice < other.slice;
+  }
 };
 
 /// Keeps what it has made, which the next problem of a batch can use again.

@@ -42,9 +42,10 @@ constexpr std::size_t most_patience = 100'000;
 /// How many unfair problems in a row take a second or two.
 std::size_t patience_for(const problem::Problem& problem) {
   const problem::Structure& structure = *problem.structure;
-  const std::size_t steps = structure.steps.value_or(structure.epochs.value_or(1));
-  const std::size_t size = 1 + (problem.numbers.size() + structure.equations.size()) * steps / 16;
-  return std::max(least_patience, most_patience / size);
+  const auto steps =
+      static_cast<std::uint64_t>(structure.steps.value_or(structure.epochs.value_or(1)));
+  const std::uint64_t size = 1 + (problem.numbers.size() + structure.equations.size()) * steps / 16;
+  return std::max(least_patience, static_cast<std::size_t>(most_patience / size));
 }
 
 /// How many common slips change no printed answer. Those that do not apply count alike for all.

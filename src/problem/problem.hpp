@@ -200,7 +200,7 @@ struct Structure {
   /// The class at a place, from 1, that a run has worked out.
   const std::string& label_at(const number::Real& place) const {
     if (place.margin() != 0) throw number::Doubted();
-    return classes[place.whole().value_or(1) - 1];
+    return classes[static_cast<std::size_t>(place.whole().value_or(1) - 1)];
   }
 };
 

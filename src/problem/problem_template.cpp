@@ -119,14 +119,14 @@ bool ProblemTemplate::match(std::string_view text, Problem& out) const {
 }
 
 std::size_t skeleton_hash(std::string_view text) {
-  std::uint64_t hash = 0;
+  std::size_t hash = 0;
   const auto add = [&hash](char c) { hash = std::rotl(hash, 7) + static_cast<unsigned char>(c); };
   int depth = 0;
   bool is_prose = false;
   for (const char *at = text.data(), *end = at + text.size(); at < end; ++at) {
     switch (*at) {
       case '"': {
-        const std::uint64_t before = hash;
+        const std::size_t before = hash;
         const char* start = ++at;
         for (; at < end && *at != '"'; at += *at == '\\' && at + 1 < end ? 2 : 1) add(*at);
         if (at == end) return hash;

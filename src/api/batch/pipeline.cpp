@@ -21,7 +21,7 @@ std::size_t next_chunk_size(std::size_t size, Clock::duration taken) {
   constexpr std::chrono::milliseconds aim{2};
   constexpr std::size_t most = 512;
   if (taken < aim) return std::min(2 * size, most);
-  return std::max<std::size_t>(size * aim / taken, 1);
+  return std::max<std::size_t>(static_cast<std::size_t>(size * aim / taken), 1);
 }
 
 class Pipeline {
