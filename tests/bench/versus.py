@@ -54,7 +54,7 @@ def cold(binary):
     path, empty, work = workloads.write(workloads.nesterov()), compile_c("peers/empty.c"), "cold"
     pairs = [(once([empty]).seconds, once([binary, "solve", path]).seconds) for _ in range(300)]
     floor, ours = map(min, zip(*pairs))
-    yield row(work, "empty C program", floor, ours, 0.5)
+    yield row(work, "empty C program", floor, ours, 0.33)
     solve(binary, path, certified=True)
     for name, script in [("Python script", "nesterov_script.py"), ("SymPy", "nesterov_sympy.py"),
                          ("PyTorch", "nesterov_torch.py")]:
