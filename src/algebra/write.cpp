@@ -297,7 +297,7 @@ class Writer {
     if (top->text == "1") top = {};
     top = chained(Op::Multiply, top, entrywise_product(above, {}));
     bottom = chained(Op::Multiply, bottom, entrywise_product(below, {}));
-    const Expr result = assembled(top, bottom, last, std::move(rest));
+    Expr result = assembled(top, bottom, last, std::move(rest));
     if (coefficient_of(number) >= 0) return result;
     return negated(result);
   }
@@ -385,8 +385,7 @@ class Writer {
     all.push_back(index);
     if (is_indexed(term) || (axes.size() == 2 && !only(factors, all, all).empty())) {
       named_.emplace_back(index, next_index_name(style_, named_));
-      const Expr result =
-          formula::call("sum", {tensor(body, axes), formula::name(named_.back().second)});
+      Expr result = formula::call("sum", {tensor(body, axes), formula::name(named_.back().second)});
       named_.pop_back();
       return result;
     }
@@ -430,9 +429,8 @@ class Writer {
 std::string next_index_name(const Style& style, const NamedIndices& named) {
   constexpr std::string_view letters = "ijklnmrs";
   for (std::size_t count = 0;; ++count) {
-    const std::string name = count < letters.size()
-                                 ? std::string(1, letters[count])
-                                 : "i" + std::to_string(count - letters.size() + 1);
+    std::string name = count < letters.size() ? std::string(1, letters[count])
+                                              : "i" + std::to_string(count - letters.size() + 1);
     const auto has_it = [&](const auto& index) { return index.second == name; };
     if (!style.taken.contains(name) && std::ranges::none_of(named, has_it)) return name;
   }

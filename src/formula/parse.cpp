@@ -331,7 +331,7 @@ class Parser : TokenReader {
       if (at_factor() && !needs_no_brackets(peek())) refuse_loose_factor(token.begin, argument);
       return node(Kind::Call, token.text, token.begin, {argument});
     }
-    const Piece name = node(Kind::Name, token.text, token.begin);
+    Piece name = node(Kind::Name, token.text, token.begin);
     if (const Expr entry = bound_.empty() ? Expr() : as_entry(name.expr);
         entry && std::any_of(entry->args.begin() + 1, entry->args.end(),
                              [&](const Expr& index) { return is_bound(index); })) {

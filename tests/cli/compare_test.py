@@ -47,6 +47,7 @@ class Compare(CliTest):
         problem = {**MOMENTUM, "steps": 200000}
         self.assertIn("floating point", " ".join(
             self.gradstep("compare", self.write("p.json", problem)).stdout.split()))
+        self.assertIn("not proved", self.gradstep("compare", "p.json", "--format", "csv").stderr)
 
     def test_bad_input_is_located(self):
         self.assert_refused(["compare", "-"], "<stdin>:2:", stdin='{\n"los": "w"}')

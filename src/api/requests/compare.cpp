@@ -24,6 +24,9 @@ std::string comparison_csv(Host& host, const Comparison& comparison, const rende
     for (const std::string& convention : group.conventions) {
       if (group.error.empty()) {
         exporting::write_solution(out, convention, {.answers = group.answers}, style, false);
+        if (!group.certified) {
+          host.notify(fmt::format("the digits under {} are not proved", convention));
+        }
       } else {
         host.notify(fmt::format("no answers under {}: {}", convention, group.error));
       }

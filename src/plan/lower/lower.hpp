@@ -44,9 +44,9 @@ inline const Dialect catalog_dialect{.entrywise = true, .internal = true};
 
 class Lowering {
  public:
-  Lowering(PlanBuilder& builder, const Scope& names, Dialect rules = {}, int depth = 0)
-      : builder(builder),
-        graph(builder.graph),
+  Lowering(PlanBuilder& target, const Scope& names, Dialect rules = {}, int depth = 0)
+      : builder(target),
+        graph(target.graph),
         dialect(std::move(rules)),
         scope_(names),
         depth_(depth) {}
