@@ -73,7 +73,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT EMSCRIPTEN)
   set(fmt_library fmt::fmt-header-only)
 endif()
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT GRADSTEP_SANITIZE)
-  # Smaller code starts sooner. The kernels on doubles ask for -O3 themselves.
+  # -O2 compiles sooner than -O3. The kernels on doubles ask for -O3 themselves.
   add_compile_options(-O2 -ffunction-sections -fdata-sections)
   add_link_options($<IF:$<PLATFORM_ID:Darwin>,-dead_strip,LINKER:--gc-sections>)
   if(NOT GRADSTEP_DYNAMIC AND NOT c_archives MATCHES "NOTFOUND")

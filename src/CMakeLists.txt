@@ -65,6 +65,11 @@ foreach(name number kernels engine)
   target_compile_options(gradstep_${name} PRIVATE $<$<NOT:$<CONFIG:Release>>:-O1>)
 endforeach()
 
+# Little of a run's time is spent in these, and they compile a quarter sooner so.
+foreach(name catalog algebra question unknowns letters tutor generate marking api)
+  target_compile_options(gradstep_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 # The files of problems/ become string literals, for `gradstep new`.
 file(GLOB built_in_files CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/problems/*.json ${PROJECT_SOURCE_DIR}/problems/*.csv

@@ -1,4 +1,6 @@
 find_package(doctest REQUIRED)
+# The tests' own code takes longer to optimise than to run.
+add_compile_options($<$<CONFIG:Release>:-O0>)
 add_library(test_main OBJECT support/main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 

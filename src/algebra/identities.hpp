@@ -13,6 +13,6 @@ Term with_powers_joined(Term product);
 Term with_delta_applied(Term product);
 
 /// M⁻¹(Mv + r) as v + M⁻¹r.
-Term with_inverse_cancelled(Term total);
+Term with_inverse_cancelled(Term sum);
 
 }  // namespace gradstep::algebra

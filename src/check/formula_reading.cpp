@@ -161,7 +161,7 @@ class FormulaReader {
   Expr with_products_chosen(const Expr& formula, bool prefers_dot_products) {
     Expr chosen;
     for (const bool takes_dot_products : {prefers_dot_products, !prefers_dot_products}) {
-      const Expr reading = with_products(formula, takes_dot_products);
+      Expr reading = with_products(formula, takes_dot_products);
       const std::optional<number::Shape> shape = shape_of(reading);
       if (shape && number::size_of(*shape) == number::size_of(answer_shape())) return reading;
       if (shape && !chosen) chosen = reading;

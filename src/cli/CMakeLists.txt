@@ -3,6 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gradstep ${sources})
 set_target_properties(gradstep PROPERTIES UNITY_BUILD ON
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(gradstep PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(gradstep PRIVATE GRADSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11 edit)
 if(link_statically)

@@ -239,7 +239,7 @@ Expr Notation::part_look(EquationId id, std::optional<Time> time, Part part) con
   const auto named = [&](EquationId used, Part inner) {
     return symbol(used, time, {.sample = part.sample, .slice = inner.slice});
   };
-  const Expr written = TensorWriter{plan_, named}(equation.definition);
+  Expr written = TensorWriter{plan_, named}(equation.definition);
   if (!written || symbols_in(written) > most_symbols) {
     return indexed(numbered_letter(id, "u s q r"), id, part);
   }

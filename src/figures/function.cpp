@@ -77,7 +77,7 @@ void cover_bends(Range& range, const Path& curve) {
 }
 
 std::optional<document::Figure> function_chart(const problem::Problem& problem, Probe& output,
-                                               std::array<Axis, 2> axes,
+                                               const std::array<Axis, 2>& axes,
                                                const std::vector<std::vector<double>>& parameters) {
   constexpr double searched = 20;
   const std::vector<double> xs = numbers_named(problem, "x");

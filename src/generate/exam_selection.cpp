@@ -260,6 +260,7 @@ void mend_versions(Exam& exam) {
   std::map<std::vector<std::string>, std::size_t> versions;  // By their answers.
   for (std::size_t version = 1; version <= exam.versions(); ++version) {
     std::vector<std::string> answers;
+    answers.reserve(problems.size());
     for (ExamProblem& problem : problems) {
       answers.push_back(in_source(
           problem.source, [&] { return fair_answers_in(problem, version, exam.settings); }));

@@ -50,7 +50,7 @@ class BackwardPass {
     bool is_first() const { return std::ranges::count(through, nullptr) == std::ssize(through); }
   };
 
-  BackwardPass(SymbolicPlan& symbols, Setup setup);
+  BackwardPass(SymbolicPlan& symbols, Setup chosen);
   BackwardPass(const BackwardPass&) = delete;
   BackwardPass& operator=(const BackwardPass&) = delete;
   ~BackwardPass() = default;

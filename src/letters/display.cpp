@@ -69,7 +69,7 @@ Expr Display::with_indices(const Expr& indexed) {
   const Expr& base = is_column ? indexed[0][0] : indexed[0];
   const std::span<const Expr> indices = std::span(indexed->args).subspan(1);
   if (base->kind == formula::Kind::Call && base->text == "eye" && indices.size() == 1) {
-    const Expr unit = lowered(formula::name("e"), indices);
+    Expr unit = lowered(formula::name("e"), indices);
     legend_["unit"] = {unit, " is the vector with 1 in place ", indices[0], " and 0 elsewhere"};
     return unit;
   }

@@ -48,7 +48,7 @@ class Display {
 
  private:
   formula::Expr written(algebra::Term term, const Layout& layout, algebra::Style style) const;
-  formula::Expr in_symbols(const formula::Expr& part);
+  formula::Expr in_symbols(const formula::Expr& whole);
   formula::Expr with_indices(const formula::Expr& indexed);
 
   SymbolicPlan& symbols_;

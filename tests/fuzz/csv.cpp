@@ -1,11 +1,7 @@
 // Any bytes as the data set of a problem, and as a table whose every cell is read.
 #include "base/csv.hpp"
 
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
-
+#include "api/memory_host.hpp"
 #include "fuzzing.hpp"
 #include "problem/load.hpp"
 
@@ -23,17 +19,15 @@ void read_every_cell(const Source& source) {
 }
 
 void load_as_dataset(const Source& source) {
-  const std::filesystem::path file =
-      std::filesystem::temp_directory_path() / ("gradstep-fuzz-" + std::to_string(getpid()));
-  std::ofstream(file, std::ios::binary) << source.text;
-  const Source problem{"problem", R"({"dataset": {"csv": ")" + file.filename().string() + R"(",
+  api::MemoryHost host;
+  host.files["data.csv"] = source.text;
+  const Source problem{"problem", R"({"dataset": {"csv": "data.csv",
       "x": ["bill_length_mm", "flipper_length_mm"], "y": "species", "missing": "drop"}})"};
   try {
-    problem::load(problem, file.parent_path());
+    problem::load(problem, {&host});
   } catch (const Error& error) {
     fuzzing::check_error(error, problem);
   }
-  std::filesystem::remove(file);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ namespace {
 
 constexpr std::int64_t most_steps = 120;
 
-void solve(const Source& source) {
+void solve_and_write(const Source& source) {
   const problem::Problem problem = problem::load(source, testing::example_folder());
   if (plan::schedule_of(*problem.structure).steps() > most_steps) return;
   const std::size_t choice = source.text.size();
@@ -136,7 +136,7 @@ Json tree_of(const std::uint8_t* data, std::size_t size) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const Source source = fuzzing::source_from(data, size);
   try {
-    solve(source);
+    solve_and_write(source);
   } catch (const Error& error) {
     fuzzing::check_error(error, source);
   }

@@ -1,6 +1,7 @@
 // What a perturbed kernel does besides its arithmetic; kernels/noise.hpp has the terms.
 #pragma once
 
+#include <climits>
 #include "kernels/noise.hpp"
 #include "kernels/vector/elementary.hpp"
 
@@ -56,7 +57,7 @@ class Perturbation {
   void note_decision(Pack distance) { decisions_ += bits_of(distance + 0.0) >> decision_shift; }
 
   void report(Noise& noise) const {
-    std::uint64_t lanes[sizeof(Words) / sizeof(std::uint64_t)];
+    std::uint64_t lanes[sizeof(Words) * CHAR_BIT / 64];
     __builtin_memcpy(lanes, &decisions_, sizeof lanes);
     for (const std::uint64_t lane : lanes) noise.decisions += lane;
   }

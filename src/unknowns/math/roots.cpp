@@ -105,14 +105,14 @@ Real bound_on_roots(const Coefficients& p) {
 
 /// p has no root twice, and `chain` is that of p and p′.
 std::vector<Root> isolated_roots(const Coefficients& p, const std::vector<Coefficients>& chain) {
-  struct Stretch {
+  struct Bracket {
     Real low, high;
     int changes_at_low, changes_at_high, halvings;
   };
   const auto function = [&](const Real& x) { return value_at(p, x); };
   const auto slope = [&](const Real& x) { return value_at(chain[1], x); };
   const Real bound = bound_on_roots(p);
-  std::vector<Stretch> pending = {
+  std::vector<Bracket> pending = {
       {-bound, bound, sign_changes(chain, -bound), sign_changes(chain, bound), 0}};
   std::vector<Root> roots;
   while (!pending.empty()) {
