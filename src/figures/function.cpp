@@ -82,7 +82,7 @@ std::optional<document::Figure> function_chart(const problem::Problem& problem, 
   constexpr double searched = 20;
   const std::vector<double> xs = numbers_named(problem, "x");
   const std::vector<double> ys = numbers_named(problem, "y");
-  auto& [across, up] = axes;
+  auto [across, up] = axes;
   for (const double x : xs) across.range.cover(x);
   if (xs.size() < 2) {
     across.range.cover(0);
