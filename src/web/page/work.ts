@@ -1,5 +1,5 @@
 // The problem in hand. Its text is the one record of it: the form and the editor both edit that.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, signal, type ReadonlySignal } from "@preact/signals";
 import type { Files, Request } from "../engine/protocol";
 import { catalog } from "./catalog";
 import { withJson, withKey, without } from "./json/edit";
@@ -103,7 +103,26 @@ export function undo() {
   lastEdit = 0;
 }
 
-export const get = (...path: Path) => valueAt(problem.value, path);
+const members = new Map<string | number, ReadonlySignal<Value | undefined>>();
+
+/** Changes only when this key's value does, so that an edit redraws one part of the form. */
+function member(key: string | number) {
+  let kept: { json?: string; value?: Value } = {};
+  const known =
+    members.get(key) ??
+    computed(() => {
+      const value = valueAt(problem.value, [key]);
+      const json = value === undefined ? undefined : writeValue(value, true);
+      if (json !== kept.json) kept = { json, value };
+      return kept.value;
+    });
+  members.set(key, known);
+  return known;
+}
+
+export function get(...[key, ...rest]: Path) {
+  return key === undefined ? problem.value : valueAt(member(key).value, rest);
+}
 
 export const setJson = (path: Path, json: string) =>
   change({ text: withJson(work.value.text, path, json) });

@@ -1,4 +1,5 @@
 // The problem as a form, for a student who has never seen JSON.
+import { computed } from "@preact/signals";
 import { countValues } from "../json/value";
 import { Labelled } from "../parts/controls";
 import { get, longestParsed, problem, work } from "../work";
@@ -15,12 +16,16 @@ const mostValues = 1500;
 
 const keysOfNumbers = ["given", "parameters", "data", "dataset", "test", "loss", "optimizer"];
 
-export function Form() {
+const whyNoForm = computed(() => {
   const root = problem.value;
   if (work.value.text.length > longestParsed || (root && countValues(root) > mostValues)) {
-    return <p class="note">This problem is too large for the form. Edit it on the JSON tab.</p>;
+    return "This problem is too large for the form. Edit it on the JSON tab.";
   }
-  if (!root) return <p class="note">The JSON has a mistake. Mend it on the JSON tab, or undo.</p>;
+  return root ? "" : "The JSON has a mistake. Mend it on the JSON tab, or undo.";
+});
+
+export function Form() {
+  if (whyNoForm.value) return <p class="note">{whyNoForm.value}</p>;
   const kind = kindOfModel();
   const hasNumbers = kind !== "architecture";
   const hasLoss = hasNumbers && kind !== "loss";

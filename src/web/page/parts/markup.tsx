@@ -1,8 +1,9 @@
 // Shows HTML that the engine wrote. The engine escapes users' text; nothing else comes here.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Engine } from "../engine";
 
 const largestShown = 1_500_000;
+const pauseMilliseconds = 300;
 const typesetter = new Engine();
 
 export const Inline = ({ html }: { html: string }) => (
@@ -19,11 +20,55 @@ function letScrollersTakeFocus(root: Element | null) {
   }
 }
 
+/** Replaces just the lines that differ, which spares the others a new layout. */
+function redraw(box: Element, html: string) {
+  const drawn = document.createElement("div");
+  drawn.innerHTML = html;
+  const [old, next] = [box.firstElementChild, drawn.firstElementChild];
+  const [oldLines, lines] = [[...(old?.children ?? [])], [...(next?.children ?? [])]];
+  const isAlike =
+    old?.tagName === "SECTION" &&
+    old.className === next?.className &&
+    oldLines.length === lines.length;
+  if (!isAlike) {
+    box.replaceChildren(...drawn.childNodes);
+    return;
+  }
+  lines.forEach((line, i) => {
+    if (!line.isEqualNode(oldLines[i] ?? null)) oldLines[i]?.replaceWith(line);
+  });
+}
+
+/** One that is out of sight waits for a pause in the typing, or until it is scrolled to. */
+function Section({ html }: { html: string }) {
+  const box = useRef<HTMLDivElement>(null);
+  const isHidden = useRef(false);
+  const catchUp = useRef<() => void>(undefined);
+  useEffect(() => {
+    const observer = new IntersectionObserver((entries) => {
+      isHidden.current = !entries.at(-1)?.isIntersecting;
+      if (!isHidden.current) catchUp.current?.();
+    });
+    if (box.current) observer.observe(box.current);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    catchUp.current = () => {
+      catchUp.current = undefined;
+      if (box.current) redraw(box.current, html);
+    };
+    if (!isHidden.current) catchUp.current();
+    const timer = setTimeout(() => catchUp.current?.(), pauseMilliseconds);
+    return () => clearTimeout(timer);
+  }, [html]);
+  return <div ref={box} />;
+}
+
 /** A document, section by section, so that an edit redraws only the sections that it changes. */
 export function Markup({ html, isStale = false }: { html: string; isStale?: boolean }) {
   const root = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const timer = setTimeout(() => letScrollersTakeFocus(root.current), 600);
+    const timer = setTimeout(() => letScrollersTakeFocus(root.current), 2 * pauseMilliseconds);
     return () => clearTimeout(timer);
   }, [html]);
   if (html.length > largestShown) {
@@ -35,7 +80,7 @@ export function Markup({ html, isStale = false }: { html: string; isStale?: bool
         .replace(/<\/?article>/g, "")
         .split(/(?=<section)/)
         .map((section, i) => (
-          <div key={i} dangerouslySetInnerHTML={{ __html: section }} />
+          <Section key={i} html={section} />
         ))}
     </div>
   );
