@@ -26,13 +26,16 @@ const probe = `
   Worker.prototype.postMessage = function (message) {
     post.call(this, message);
     if (message.command !== "solve") return;
-    this.addEventListener("message", ({ data }) => {
+    const worker = this;
+    worker.addEventListener("message", function record({ data }) {
+      if (!data.response) return;
+      worker.removeEventListener("message", record);
       inWorker = data.milliseconds;
       requestAnimationFrame(() => setTimeout(() => {
         if (!document.querySelector(".markup:not(.stale) .answers")) throw new Error("not solved");
         samples.push({ total: performance.now() - start, inWorker });
       }));
-    }, { once: true });
+    });
   };`;
 
 const median = (samples: Sample[]) =>
