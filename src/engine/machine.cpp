@@ -57,8 +57,11 @@ void check_result(const plan::Graph& graph, const Instruction& instruction, std:
   throw floating_failure(task, {b, divisors});
 }
 
+/// The first program holds the data set, and later ones add little. An eighth to spare saves
+/// copying it for them, where doubling could take more memory than there is.
 template <class Number>
 void grow(Memory<Number>& memory, std::size_t size) {
+  if (memory.capacity() < size) memory.reserve(size + size / 8);
   if (memory.size() < size) memory.resize(size);
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "render/columns.hpp"
 #include "render/escape.hpp"
 
@@ -33,6 +34,12 @@ std::size_t height_of(std::string_view text) {
   return height;
 }
 
+/// A shape such as "m × n" is mathematics, though it stands among words.
+std::string with_ascii_shapes(std::string words) {
+  replace_all(words, "×", "x");
+  return words;
+}
+
 }  // namespace
 
 void append_prose(std::string& line, const document::Prose& prose, Notation notation,
@@ -40,7 +47,11 @@ void append_prose(std::string& line, const document::Prose& prose, Notation nota
   Math math;
   for (const auto& piece : prose) {
     if (const auto* text = std::get_if<std::string>(&piece)) {
-      append_plain(line, *text);
+      if (notation == Notation::Ascii) {
+        append_plain(line, with_ascii_shapes(*text));
+      } else {
+        append_plain(line, *text);
+      }
       continue;
     }
     if (const auto* stressed = std::get_if<document::Emphasis>(&piece)) {

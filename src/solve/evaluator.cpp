@@ -35,8 +35,8 @@ Error too_much_work(double work, Span steps, const solution::Options& options) {
       steps, "run fewer steps, or a smaller model");
 }
 
-BeyondProof unsettled(const plan::Plan& plan, Span steps) {
-  return BeyondProof("the digits could not be settled at the highest precision", steps,
+BeyondProof unsettled(const plan::Plan& plan, Span steps, int bits) {
+  return BeyondProof(fmt::format("the digits could not be settled, even with {} bits", bits), steps,
                      plan.schedule.steps() > 1
                          ? "this run magnifies the smallest rounding; run fewer steps"
                          : "a formula magnifies the smallest rounding, as sin(10^99999) does");
@@ -101,7 +101,7 @@ Basis Evaluator::evaluate(Numbers numbers, const Reader& read, const Judge& judg
   const bool proves_first = options_.certify || (is_short_ && options_.proves_short_runs);
   if (proves_first) {
     if (const auto basis = prove(numbers, plan_.until ? 1 : schedule.steps(), read)) return *basis;
-    if (options_.certify) throw unsettled(plan_, span_);
+    if (options_.certify) throw unsettled(plan_, span_, prover().bits_reached());
   }
 
   if (!guard_ || parting_) guard_.emplace(plan_, watches_);
@@ -119,7 +119,8 @@ Basis Evaluator::evaluate(Numbers numbers, const Reader& read, const Judge& judg
     if (const auto basis = prove(numbers, steps, read)) return *basis;
   }
   if (holds) return Basis::Guard;
-  if (doubts.failure && proves_first && schedule.steps() == 1) throw unsettled(plan_, span_);
+  if (doubts.failure && proves_first && schedule.steps() == 1)
+    throw unsettled(plan_, span_, prover().bits_reached());
   return estimate(numbers, doubts, judge);
 }
 

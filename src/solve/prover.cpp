@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace gradstep::solve {
 namespace {
@@ -81,6 +82,7 @@ Certainty Prover::prove(std::span<const number::Real> numbers, const Request& re
     const double cost = bits > 0 ? cost_of_operation(bits) : cost_on_words[tries > 0 ? 1 : 0];
     if (tries++ > 0 && progress_) progress_(0, request.steps);
     if (work_.of(request.likely_steps) * cost > budget) throw OverBudget();
+    bits_reached_ = std::max(bits, std::numeric_limits<double>::digits);
     budget -= work_.once * cost;
     try {
       runner_.start(numbers, {request.threads});

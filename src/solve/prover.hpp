@@ -29,6 +29,9 @@ class Prover {
   number::Certainty prove(std::span<const number::Real> numbers, const Request& request,
                           double& budget, const Reader& read);
 
+  /// The precision of the last try.
+  int bits_reached() const { return bits_reached_; }
+
  private:
   double cost_of_operation(int bits) const;
   int affordable_bits(std::int64_t steps, double budget) const;
@@ -37,7 +40,8 @@ class Prover {
   engine::RunWork work_;
   const engine::Progress& progress_;
   engine::Runner<number::Real> runner_;
-  int most_bits_ = 0;              ///< At which the plan's numbers still fit in memory.
+  int most_bits_ = 0;  ///< At which the plan's numbers still fit in memory.
+  int bits_reached_ = 0;
   double share_of_functions_ = 0;  ///< Of the operations, those such as exp and ln.
 };
 

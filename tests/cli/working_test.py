@@ -37,11 +37,12 @@ def columns(line):
 class Working(CliTest):
     def test_every_substitution_gives_its_result(self):
         checked = 0
+        solved = records(self.gradstep("solve", PROBLEMS, "--format", "json", "--answers-only"))
+        in_numbers = [record["source"] for record in solved
+                      if not any("formula" in answer for answer in record["answers"])]
         for options in ([], ["--decimals", "2"], ["--significant", "3", "--carry"],
                         ["--fractions"], ["--detail", "full", "--decimals", "7"]):
-            for record in records(self.gradstep("solve", PROBLEMS, "--format", "json", *options)):
-                if any("formula" in answer for answer in record["answers"]):
-                    continue  # Its lines are in letters.
+            for record in records(self.gradstep("solve", *in_numbers, "-f", "json", *options)):
                 for line in record["lines"]:
                     result = calculate(line["text"])
                     is_fraction = "/" in line["text"]

@@ -22,7 +22,7 @@ std::string written(Format format, bool with_lines = false) {
                    {entry("1", "1"), entry("-0.3333", "-0.333333333333"), entry("3", "3"),
                     entry("4", "4")}},
                   {"-b", {}, {entry("@cat", "")}}},
-      .lines = {{2, "Update", "w", formula::parse("w - η·g"), formula::parse("1 - 0.5*2"), "0"}}};
+      .lines = {{2, "Update", "w", formula::parse("w - η*g"), formula::parse("1 - 0.5*2"), "0"}}};
   std::string out;
   write_solutions_opening(out, {format}, "");
   write_solution(out, "a.json", solved, {format}, with_lines);
