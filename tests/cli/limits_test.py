@@ -31,7 +31,7 @@ PAST_A_LIMIT = [
     ({"ask": "9^9^9"}, "overflow"),
     (parabola(2, loss="w^9^9^9"), "overflow"),
     ({"ask": "sin(10^99999)"}, "65536 bits"),
-    ({"given": {"w": "ones(400, 400)"}, "ask": "sin(10^9999) + sum(w)"}, "even with 12"),
+    ({"given": {"w": "ones(400, 400)"}, "ask": "sin(10^9999) + sum(w)"}, "could not be settled, even with"),
     ({"ask": "1e999999999"}, "exponent"),
     ({"ask": "sum(zeros(1000000, 1000000))"}, "20000000 entries"),
     ({"ask": "conv(ones(2000, 2000), ones(500, 500))"}, "20000000 entries"),

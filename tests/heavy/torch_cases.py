@@ -2,6 +2,7 @@
 import itertools
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 
 import torch
 
@@ -17,6 +18,13 @@ RELATIVE, ABSOLUTE = 1e-8, 1e-10
 
 PENALTIES = {"0.05/2*sum({}^2)": lambda w: 0.025 * w.square().sum(),
              "0.02*sum(abs({}))": lambda w: 0.02 * w.abs().sum()}
+
+
+def last_places(value):
+    """A run in doubles gives the digits that hold, give or take 1 in the last: 8 or more here."""
+    if isinstance(value, list):
+        return [last_places(item) for item in value]
+    return min(10.0 ** Decimal(repr(value)).as_tuple().exponent, 1e-8 * max(abs(value), 1))
 
 
 def agree(got, want, scale=1.0):
@@ -36,12 +44,17 @@ class Case:
             return [f"  error: {result['error']['message']}"]
         values = {answer["ask"]: answer["value"] for answer in result["answers"]}
         return [f"  {ask}\n    gradstep {values.get(ask)}\n    PyTorch  {want.squeeze().tolist()}"
-                for ask, want in self.answers.items() if not self.is_right(values.get(ask), want)]
+                for ask, want in self.answers.items()
+                if not self.is_right(values.get(ask), want, result["certified"])]
 
     @staticmethod
-    def is_right(value, want):
+    def is_right(value, want, certified):
         try:
-            return agree(torch.tensor(value, dtype=torch.float64), want)
+            got = torch.tensor(value, dtype=torch.float64).squeeze()
+            if not certified and got.shape == want.squeeze().shape:
+                unit = torch.tensor(last_places(value)).squeeze()
+                got = want.squeeze().clamp(got - unit, got + unit)
+            return agree(got, want)
         except (TypeError, ValueError):  # missing, text or ragged
             return False
 

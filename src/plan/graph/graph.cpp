@@ -195,9 +195,14 @@ NodeId Graph::load_samples(NodeId table, Samples samples) {
   const Shape shape(whole.begin() + 1, whole.end());
   const std::size_t count = whole[0];
   const std::size_t entries = size_of(shape);
-  // The kernel wants the samples innermost.
-  const NodeId store =
-      entries == 1 ? table : gather(table, number::transposing(count, entries), {entries, count});
+  // The kernel wants the samples innermost. All phases share that copy of a data set.
+  NodeId store = entries == 1 ? table : none;
+  for (NodeId id = table + 1; store == none && id < static_cast<NodeId>(size()); ++id) {
+    const Node& earlier = (*this)[id];
+    if (!earlier.is(Primitive::LoadSamples) || earlier.task.entries == 1) continue;
+    if ((*this)[earlier.inputs[0]].inputs[0] == table) store = earlier.inputs[0];
+  }
+  if (store == none) store = gather(table, number::transposing(count, entries), {entries, count});
   return add({.shape = kept(shape),
               .inputs = kept<NodeId>({&store, 1}),
               .task = {.primitive = Primitive::LoadSamples, .entries = entries, .columns = count},
