@@ -187,18 +187,22 @@ void write_answers(const Context& context) {
         remark = fmt::format("for {}{}{}", fmt::join(context.structure.classes, ", "),
                              remark.empty() ? "" : "; ", remark);
       }
-      section.blocks.emplace_back(Calculation{
-          subject_of(context, question, Time{reading.step, question.moment.after}),
-          {value_of(context, rest.first(reading.count),
-                    plan::squeezed(context.plan.graph[value].shape),
-                    lists("prediction test_prediction accuracy test_accuracy step_count "
-                          "step sign round floor",
-                          question.formula->text))},
-          remark.empty() ? Prose{} : Prose{std::move(remark)}});
+      // An unknown's reading is only a placeholder; question/ fills its value in.
+      const std::size_t count = question.searches ? 0 : reading.count;
+      const bool is_counted = lists(
+          "prediction test_prediction accuracy test_accuracy step_count step sign round floor",
+          question.formula->text);
+      section.blocks.emplace_back(
+          Calculation{subject_of(context, question, Time{reading.step, question.moment.after}),
+                      {question.searches
+                           ? Term{}
+                           : value_of(context, rest.first(count),
+                                      plan::squeezed(context.plan.graph[value].shape), is_counted)},
+                      remark.empty() ? Prose{} : Prose{std::move(remark)}});
       if (has_letters && rest.size() == answer.entries.size()) {
         std::get<Calculation>(section.blocks.back()).letter = solution::letter_of_ask(i);
       }
-      rest = rest.subspan(reading.count);
+      rest = rest.subspan(count);
     }
   }
 }

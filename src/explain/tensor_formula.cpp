@@ -58,7 +58,8 @@ class TensorWalk {
 
   Expr of(NodeId id) {
     const Node& node = graph_[id];
-    if (--budget_ < 0) return {};
+    if (--budget_ < 0 || levels_left_ == 0) return {};
+    const plan::ScopedValue deeper(levels_left_, levels_left_ - 1);
     if (slice_ != 0 && !is_entrywise(id)) return slice_of(id);
     switch (node.op) {
       case Op::Literal:
@@ -185,7 +186,8 @@ class TensorWalk {
   const TensorWriter& writer_;
   const plan::Graph& graph_;
   int budget_ = 600;
-  char slice_ = 0;  ///< The index of the sum over rows or columns that is being written.
+  int levels_left_ = 250;  ///< So that the walk fits a small stack.
+  char slice_ = 0;         ///< The index of the sum over rows or columns that is being written.
   Pattern summed_ = Pattern::Other;
 };
 

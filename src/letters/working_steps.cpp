@@ -10,6 +10,16 @@
 #include "letters/working.hpp"
 
 namespace gradstep::letters {
+namespace {
+
+document::Prose rule_of_step(const plan::Equation& equation, const Quantity& quantity) {
+  if (equation.is_supplied) return {"given"};
+  if (quantity.is_derivative()) return {"the derivative at this point"};
+  const bool is_model = equation.role == plan::Role::Forward || equation.role == plan::Role::Loss;
+  return {is_model ? "definition" : "update rule"};
+}
+
+}  // namespace
 
 void Working::write_step_line(Unroller& unroller, const Unroller::Line& line) {
   using formula::Expr;
@@ -43,7 +53,7 @@ void Working::write_step_line(Unroller& unroller, const Unroller::Line& line) {
   add(display_.shown(quantity.name.entry, layout, in_this_step),
       {equation.is_supplied ? Expr() : display_.shown(definition, layout, in_this_step), put_in,
        is_short ? display_.shown(value, layout) : Expr()},
-      {}, line.step);
+      rule_of_step(equation, quantity), line.step);
 
   if (!is_short || equation.is_part || !layout.named.empty() ||
       equation.role == plan::Role::Curvature)
