@@ -23,6 +23,14 @@ class JsonWriter {
     return *this;
   }
 
+  /// The same for a literal name, which must need no escapes.
+  template <std::size_t Size>
+  JsonWriter& key(const char (&name)[Size]) {
+    (next() += '"').append(name, Size - 1).append("\": ", 3);
+    follows_value_ = false;
+    return *this;
+  }
+
   void string(std::string_view text) { append_json_string(next(), text); }
   /// Text that is JSON already, such as a number with its digits.
   void raw(std::string_view json) { next() += json; }
@@ -42,7 +50,7 @@ class JsonWriter {
   }
 
  private:
-  std::string& next() { return std::exchange(follows_value_, true) ? out_ += ", " : out_; }
+  std::string& next() { return std::exchange(follows_value_, true) ? out_.append(", ", 2) : out_; }
 
   void enclose(char opening, const auto& write_inside, char closing) {
     next() += opening;

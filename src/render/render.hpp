@@ -10,6 +10,8 @@
 
 namespace gradstep::render {
 
+class DrawnFormulas;
+
 enum class Format { Text, Markdown, Latex, Html, Json, Csv, Value };
 
 struct Style {
@@ -23,6 +25,8 @@ struct Style {
   /// Markdown: keeps a picture under this file name and returns its address. Without this,
   /// figures are left out.
   std::function<std::string(const std::string& name, std::string_view svg)> save_picture;
+  /// Text: saves typesetting in a batch, and changes no output. May be null.
+  DrawnFormulas* drawn = nullptr;
 };
 
 /// Whether it is worth making a document's figures.

@@ -5,6 +5,7 @@
 #include "base/diagnostic.hpp"
 #include "render/columns.hpp"
 #include "render/drawing.hpp"
+#include "render/drawn_formulas.hpp"
 #include "render/escape.hpp"
 #include "render/page.hpp"
 #include "render/table.hpp"
@@ -50,6 +51,11 @@ class TextWriter {
   }
 
  private:
+  void draw_part(std::size_t part, const formula::Expr& expr, std::size_t room) {
+    if (style_.drawn == nullptr) return typeset(parts_[part], expr, notation_, room);
+    style_.drawn->typeset(parts_[part], expr, notation_, room);
+  }
+
   template <class Write>
   void paint(std::string_view colour, Write write) {
     const bool painted = style_.colour && !colour.empty();
@@ -149,12 +155,12 @@ class TextWriter {
   /// Typesets the subject and the terms into `parts_`, and returns their width on one line.
   std::size_t prepare(const Calculation& calculation, std::size_t indent) {
     if (parts_.size() <= calculation.terms.size()) parts_.resize(calculation.terms.size() + 1);
-    typeset(parts_[0], calculation.subject, notation_, room_left(width_, indent + 2));
+    draw_part(0, calculation.subject, room_left(width_, indent + 2));
     std::size_t total = parts_[0].width;
     for (std::size_t term = 0; term < calculation.terms.size(); ++term) {
       const std::size_t sign = relation_width(calculation, term);
-      typeset(parts_[term + 1], calculation.terms[term].expr, notation_,
-              room_left(width_, relation_column(indent) + sign));
+      draw_part(term + 1, calculation.terms[term].expr,
+                room_left(width_, relation_column(indent) + sign));
       total += sign + parts_[term + 1].width;
     }
     return total;

@@ -8,6 +8,7 @@
 #include "check/exercise.hpp"
 #include "export/data.hpp"
 #include "question/question.hpp"
+#include "render/drawn_formulas.hpp"
 
 namespace gradstep::api {
 namespace {
@@ -15,7 +16,14 @@ namespace {
 class ChunkSolver {
  public:
   ChunkSolver(const BatchJob& job, solution::Options solving, bool numbered)
-      : job_(job), numbered_(numbered), cache_(job.host, job.overrides, std::move(solving)) {}
+      : job_(job),
+        style_(job.style),
+        numbered_(numbered),
+        cache_(job.host, job.overrides, std::move(solving)) {
+    style_.drawn = &drawn_;
+  }
+  ChunkSolver(const ChunkSolver&) = delete;
+  ChunkSolver& operator=(const ChunkSolver&) = delete;
 
   void solve(const Chunk& chunk, ChunkResult& result) {
     label_ = chunk.input->name();
@@ -50,13 +58,13 @@ class ChunkSolver {
   void write(solution::Solution solved, std::size_t number, ChunkResult& result) const {
     if (!numbered_ && !job_.title.empty()) solved.title = solved.document.title = job_.title;
     if (!solved.question.sections.empty()) question::open_with_question(solved);
-    if (number == 1 && !numbered_ && is_for_readers(job_.style.format)) {
-      render::write_opening(result.output, job_.style, solved.title);
+    if (number == 1 && !numbered_ && is_for_readers(style_.format)) {
+      render::write_opening(result.output, style_, solved.title);
     }
-    exporting::write_solution(result.output, label_, solved, job_.style, job_.solving.lines,
+    exporting::write_solution(result.output, label_, solved, style_, job_.solving.lines,
                               numbered_ ? number : 0);
     const bool has_no_room =
-        job_.style.format == render::Format::Value || job_.style.format == render::Format::Csv;
+        style_.format == render::Format::Value || style_.format == render::Format::Csv;
     if (has_no_room && !solved.unproved.empty()) {
       result.notices.push_back(fmt::format("{}: {}", label_, solved.unproved));
     }
@@ -76,12 +84,14 @@ class ChunkSolver {
   void write_error(const Error& raised, Source source, ChunkResult& result) const {
     Error& error = result.errors.emplace_back(in_host_words(raised, job_.host, job_.overrides));
     if (!error.source) error.source = std::make_shared<const Source>(std::move(source));
-    if (job_.style.format == render::Format::Json) {
+    if (style_.format == render::Format::Json) {
       exporting::write_error_json(result.output, label_, error);
     }
   }
 
   const BatchJob& job_;
+  render::DrawnFormulas drawn_;
+  render::Style style_;
   bool numbered_;
   SolverCache cache_;
   std::string label_;  ///< "set.jsonl:12"
