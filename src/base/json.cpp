@@ -80,7 +80,8 @@ std::string write_json(const Json& json) {
 void append_json_string(std::string& out, std::string_view text) {
   out += '"';
   while (!text.empty()) {
-    const std::string_view plain(text.begin(), std::ranges::find_if_not(text, is_plain));
+    const std::string_view plain(text.begin(),
+                                 std::ranges::find_if(text, [](char c) { return !is_plain(c); }));
     out += plain;
     text.remove_prefix(plain.size());
     if (!text.empty()) text.remove_prefix(append_special(out, text));

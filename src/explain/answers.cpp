@@ -189,9 +189,10 @@ void write_answers(const Context& context) {
       }
       // An unknown's reading is only a placeholder; question/ fills its value in.
       const std::size_t count = question.searches ? 0 : reading.count;
-      const bool is_counted = lists(
-          "prediction test_prediction accuracy test_accuracy step_count step sign round floor",
-          question.formula->text);
+      constexpr std::string_view counted[] = {"prediction",    "test_prediction", "accuracy",
+                                              "test_accuracy", "step_count",      "step",
+                                              "sign",          "round",           "floor"};
+      const bool is_counted = std::ranges::count(counted, question.formula->text) > 0;
       section.blocks.emplace_back(
           Calculation{subject_of(context, question, Time{reading.step, question.moment.after}),
                       {question.searches

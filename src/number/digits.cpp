@@ -35,11 +35,9 @@ std::string positional(const Decimal& decimal) {
   std::string text(units_at + 1 + (decimals > 0 ? decimals + 1 : 0), '0');
   if (decimal.negative) text.front() = '-';
   if (decimals > 0) text[units_at + 1] = '.';
-  int decade = decimal.decade();
-  for (const char digit : decimal.digits) {
-    text[units_at - decade + (decade < 0 ? 1 : 0)] = digit;
-    --decade;
-  }
+  const auto point = decimal.digits.begin() + std::clamp(decimal.decade() + 1, 0, decimal.length());
+  std::copy(decimal.digits.begin(), point, text.begin() + (units_at - first));
+  std::copy_backward(point, decimal.digits.end(), text.end());
   return text;
 }
 
