@@ -110,8 +110,8 @@ std::string format_diagnostic(const Error& error, const Source& problem_source, 
 }
 
 std::string harmless(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
+  std::string safe(text.begin(), std::ranges::find_if_not(text, is_printable));
+  for (text.remove_prefix(safe.size()); !text.empty();) {
     const std::string_view character = text.substr(0, skip(text, 1));
     if (character == "\t" || character == "\n" || character == "\r") {
       safe += ' ';

@@ -25,10 +25,6 @@ void write_tree(JsonWriter& out, const Json& json) {
   }
 }
 
-bool is_plain(char c) {
-  return c >= ' ' && c <= '~' && c != '"' && c != '\\';
-}
-
 /// Appends the first character, which is not plain ASCII, and returns its size.
 std::size_t append_special(std::string& out, std::string_view text) {
   const std::size_t size = character_size(text);
@@ -80,8 +76,7 @@ std::string write_json(const Json& json) {
 void append_json_string(std::string& out, std::string_view text) {
   out += '"';
   while (!text.empty()) {
-    const std::string_view plain(text.begin(),
-                                 std::ranges::find_if(text, [](char c) { return !is_plain(c); }));
+    const std::string_view plain(text.begin(), std::ranges::find_if_not(text, is_plain_in_json));
     out += plain;
     text.remove_prefix(plain.size());
     if (!text.empty()) text.remove_prefix(append_special(out, text));

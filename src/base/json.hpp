@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace gradstep {
 
@@ -45,6 +46,11 @@ Json parse_json(std::string_view text);
 
 /// One line of JSON, with numbers as they were typed.
 std::string write_json(const Json& json);
+
+/// Whether a JSON string holds the character as it is.
+inline constexpr auto is_plain_in_json = [](char c) {
+  return is_printable(c) && c != '"' && c != '\\';
+};
 
 /// Appends `text` as a JSON string, quotes included. Broken UTF-8 becomes U+FFFD.
 void append_json_string(std::string& out, std::string_view text);

@@ -16,6 +16,11 @@ inline bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }
 
+/// ASCII, and no control character.
+inline bool is_printable(char c) {
+  return c >= ' ' && c <= '~';
+}
+
 inline char to_lower(char c) {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }

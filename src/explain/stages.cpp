@@ -88,7 +88,9 @@ void write_scene(const Context& context, const Scene& scene) {
       write_heading(context, frame);
       has_heading = true;
     }
-    Section section = stage_for(context, frame, run);
+    Section section =
+        context.working.stage(frame, run[0], [&] { return stage_for(context, frame, run); });
+    section.blocks.reserve(run.size());
     if (first.phase == Phase::Setup) section.kind = Section::Kind::Part;
     // The why of each stage is told once.
     if (!frame.time.after && &scene != context.outline.scenes.data()) section.why.clear();

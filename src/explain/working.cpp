@@ -89,6 +89,14 @@ Working::Working(const plan::Plan& plan, const Notation& notation, const solutio
       rounding_(rounding),
       wordings_(plan, notation, depth_for(options.detail).terms) {}
 
+const document::Section& Working::stage(const Frame& frame, EquationId first,
+                                        const std::function<document::Section()>& make) {
+  auto& [step, section] = stages_[{&frame.scene, first}];
+  if (section.heading.empty() || step != frame.time.step) section = make();
+  step = frame.time.step;
+  return section;
+}
+
 Term Working::result(EquationId id, const Frame& frame, std::size_t sample,
                      const number::Shape& shape) const {
   const auto printed = [&](std::size_t entry) {
@@ -282,6 +290,7 @@ void Working::write_scalar(EquationId id, std::optional<std::size_t> sample, con
       look_alike(whole.symbol, wordings_.of(id, frame, {0, sample}).entry.written))
     return;
   Calculation line;
+  line.terms.reserve(4);  // The chain rule, the formula, the substitution and the result.
   if (equation.role == Role::Ask) {
     line.subject = whole.formula;
   } else {

@@ -1,6 +1,8 @@
 // One equation of a plan as lines of a solution: formula, substitution, result.
 #pragma once
 
+#include <functional>
+#include <map>
 #include "explain/worked_entry.hpp"
 #include "solution/options.hpp"
 #include "solution/solution.hpp"
@@ -25,6 +27,11 @@ class Working {
                            std::optional<Time> time) const {
     return wordings_.formula_of(id, frame, time);
   }
+
+  /// The empty section that `make` gives for the stage of a frame that starts at an equation. It is
+  /// kept for the next problem of a batch.
+  const document::Section& stage(const Frame& frame, plan::EquationId first,
+                                 const std::function<document::Section()>& make);
 
  private:
   /// Where calculations go.
@@ -64,6 +71,9 @@ class Working {
   const solution::Options& options_;
   const number::Rounding& rounding_;
   Wordings wordings_;
+  /// With the step at which each was made, which `until` can change.
+  std::map<std::pair<const Scene*, plan::EquationId>, std::pair<std::int64_t, document::Section>>
+      stages_;
 };
 
 /// Whether the question states this equation's value at this time, so that it has no working.

@@ -64,6 +64,9 @@ class Expr {
 };
 
 struct Node {
+  Node(Kind its_kind, std::string&& its_text, std::vector<Expr>&& its_args, Span its_span)
+      : kind(its_kind), text(std::move(its_text)), args(std::move(its_args)), span(its_span) {}
+
   Kind kind;
   std::string text;
   std::vector<Expr> args;
@@ -71,7 +74,7 @@ struct Node {
 };
 
 inline Expr::Expr(Kind kind, std::string text, std::vector<Expr> args, Span span)
-    : node_(std::make_shared<const Node>(Node{kind, std::move(text), std::move(args), span})) {}
+    : node_(std::make_shared<const Node>(kind, std::move(text), std::move(args), span)) {}
 
 inline const Expr& Expr::operator[](std::size_t argument) const {
   return node_->args[argument];

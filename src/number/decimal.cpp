@@ -1,9 +1,12 @@
 // To round at the place 10^p, a value is measured in units of 10^p and taken to the nearest whole
 // number. For a fraction that is a division. A ball or an interval has a rounding only if all of it
 // goes to the same whole number; otherwise the try is Undecided.
+//
+// A batch spends a third of its time here, so each way in is flattened into one function, with the
+// rare work on long numbers kept out of line.
 #include "number/decimal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -50,15 +53,6 @@ bool take_sign(std::string_view& text) {
   return negative;
 }
 
-/// Moves the leading digits of `text` to the end of `digits`, and counts them.
-int take_digits(std::string_view& text, std::string& digits) {
-  int count = 0;
-  for (; !text.empty() && is_digit(text.front()); text.remove_prefix(1), ++count) {
-    if (text.front() != '0' || !digits.empty()) digits += text.front();
-  }
-  return count;
-}
-
 /// Reads "e-3".
 int read_exponent(std::string_view text, int largest) {
   if (text.front() != 'e' && text.front() != 'E') not_a_number();
@@ -73,25 +67,21 @@ int read_exponent(std::string_view text, int largest) {
   return negative ? -exponent : exponent;
 }
 
-Decimal from_units(std::uint64_t units, int place, bool negative, Fit fit) {
-  std::array<char, 20> text;
-  char* end =
-      units == 0 ? text.data() : std::to_chars(text.data(), text.data() + text.size(), units).ptr;
-  return {std::string(text.data(), end), place, negative && units != 0, fit};
+[[gnu::noinline]] Decimal from_big_units(const mpz_class& units, int place, Fit fit) {
+  const auto length = static_cast<int>(mpz_sizeinbase(units.get_mpz_t(), 10));
+  // GMP's count may be one too high.
+  const bool is_shorter = abs(units) < big_power_of_ten(length - 1);
+  return {Access::make(mpq_class(units)), length - (is_shorter ? 1 : 0), place, fit};
 }
 
-Decimal from_units(const mpz_class& units, int place, Fit fit) {
-  return {units == 0 ? "" : mpz_class(abs(units)).get_str(), place, units < 0, fit};
-}
-
-Decimal round_big_fraction(const mpq_class& value, int place) {
+[[gnu::noinline]] Decimal round_big_fraction(const mpq_class& value, int place) {
   const mpz_class numerator = abs(value.get_num()) * big_power_of_ten(-place);
   const mpz_class denominator = value.get_den() * big_power_of_ten(place);
   mpz_class units;
   mpz_class rest;
   mpz_tdiv_qr(units.get_mpz_t(), rest.get_mpz_t(), numerator.get_mpz_t(), denominator.get_mpz_t());
   if (2 * rest >= denominator) ++units;
-  return from_units(units * sgn(value), place, rest == 0 ? Fit::Exact : Fit::Rounded);
+  return from_big_units(units * sgn(value), place, rest == 0 ? Fit::Exact : Fit::Rounded);
 }
 
 /// Long division, as many digits at a time as fit in 64 bits. Nothing if the result does not fit.
@@ -104,11 +94,13 @@ std::optional<Decimal> round_machine_fraction(Fraction value, int decimals) {
   std::uint64_t rest = magnitude(value.numerator) % divisor;
   for (int left = decimals; left > 0; left -= digits_at_once) {
     const std::uint64_t scale = whole_powers[std::min(left, digits_at_once)];
-    if (__builtin_mul_overflow(units, scale, &units) || units >> 63 != 0) return std::nullopt;
+    if (__builtin_mul_overflow(units, scale, &units) || units >> 62 != 0) return std::nullopt;
     units += rest * scale / divisor;
     rest = rest * scale % divisor;
   }
-  return from_units(units + (2 * rest >= divisor ? 1 : 0), -decimals, value.numerator < 0,
+  if (units >> 62 != 0) return std::nullopt;
+  const auto size = static_cast<std::int64_t>(units + (2 * rest >= divisor ? 1 : 0));
+  return from_units(value.numerator < 0 ? -size : size, -decimals,
                     rest == 0 ? Fit::Exact : Fit::Rounded);
 }
 
@@ -140,21 +132,31 @@ std::optional<Decimal> round_ball(const WideBall& scaled, int place) {
   const Ball off = exactly(scaled.high - static_cast<double>(units)) + scaled.low;
   // Rounding is monotonic, so the computed sum is below a half only if the true one is.
   if (std::abs(off.middle) + off.radius >= 0.5) return std::nullopt;
-  return from_units(magnitude(units), place, units < 0,
-                    holds_zero(off) ? Fit::Unknown : Fit::Rounded);
+  return from_units(units, place, holds_zero(off) ? Fit::Unknown : Fit::Rounded);
 }
 
-/// The rounding, if all of the ball or interval rounds the same way.
-std::optional<Decimal> proved_rounding(const Real& value, int place) {
-  if (value.is_exact()) return round_exact(value, place);
-  if (is(Form::Ball, value))
-    return round_ball(widened(in_units(Access::ball(value), place, exactly)), place);
+/// The rounding of a wide ball or an interval, if all of it rounds the same way.
+[[gnu::noinline]] std::optional<Decimal> precise_rounding(const Real& value, int place) {
   if (is(Form::WideBall, value))
     return round_ball(in_units(Access::wide_ball(value), place, widely), place);
   const WholeEnds ends =
       whole_ends(times_power_of_ten(Access::interval(value), -place), mpfr_round);
   if (ends.low != ends.high) return std::nullopt;
-  return from_units(ends.low, place, Fit::Rounded);
+  return from_big_units(ends.low, place, Fit::Rounded);
+}
+
+/// The same for any value.
+std::optional<Decimal> proved_rounding(const Real& value, int place) {
+  if (value.is_exact()) return round_exact(value, place);
+  if (!is(Form::Ball, value)) return precise_rounding(value, place);
+  return round_ball(widened(in_units(Access::ball(value), place, exactly)), place);
+}
+
+[[gnu::noinline]] Decimal round_on_tie(const Real& value, int place) {
+  const Interval scaled = times_power_of_ten(*Enclosure(value), -place);
+  assume_on_tie(scaled);
+  const WholeEnds ends = whole_ends(scaled, mpfr_round);
+  return from_big_units(ends.low < 0 ? ends.low : ends.high, place, Fit::Rounded);
 }
 
 /// floor(log10(size)) for a size that is off by a few roundings, erring low.
@@ -171,7 +173,7 @@ int decade_below(double size) {
   return static_cast<int>(std::floor(std::log10(size) - 1e-12));
 }
 
-std::optional<int> decade_below(const Interval& value) {
+[[gnu::noinline]] std::optional<int> decade_below(const Interval& value) {
   long exponent = 0;
   const mpfr_srcptr nearer_zero = mpfr_sgn(value.low()) > 0 ? value.low() : value.high();
   const double mantissa = std::abs(mpfr_get_d_2exp(&exponent, nearer_zero, MPFR_RNDZ));
@@ -182,40 +184,96 @@ std::optional<int> decade_below(const Interval& value) {
 }
 
 /// Zero with `count` digits, for a value that has no first digit to count from.
-Decimal significant_zero(const Real& value, int count) {
+[[gnu::noinline]] Decimal significant_zero(const Real& value, int count) {
   if (!is_exactly_zero(value)) assume_on_tie(*Enclosure(value));
   return {.place = 1 - count, .fit = is_exactly_zero(value) ? Fit::Exact : Fit::Rounded};
 }
 
 }  // namespace
 
-Decimal read_decimal(std::string_view text, int largest_exponent) {
-  Decimal decimal;
-  decimal.negative = take_sign(text);
-  const int whole_digits = take_digits(text, decimal.digits);
-  if (text.starts_with('.')) {
-    text.remove_prefix(1);
-    decimal.place = -take_digits(text, decimal.digits);
+Decimal from_units(std::int64_t units, int place, Fit fit) {
+  // A bit is 1233/4096 of a digit, which gives the length or one less.
+  const std::uint64_t size = magnitude(units);
+  const int length = static_cast<int>(std::bit_width(size)) * 1233 / 4096;
+  const bool is_longer =
+      length < std::ssize(whole_powers) && size >= magnitude(whole_powers[length]);
+  return {Real(units), length + (is_longer ? 1 : 0), place, fit};
+}
+
+void drop_trailing_zeros(Decimal& decimal) {
+  int zeros = 0;
+  if (decimal.length == 0) {
+    decimal.place = 0;
+  } else if (is(Form::Fraction, decimal.units)) {
+    std::int64_t units = Access::fraction(decimal.units).numerator;
+    for (; units % 10'000 == 0; zeros += 4) units /= 10'000;
+    for (; units % 10 == 0; ++zeros) units /= 10;
+    decimal.units = Real(units);
+  } else {
+    mpq_class units = Access::big_fraction(decimal.units);
+    zeros = static_cast<int>(
+        mpz_remove(units.get_num_mpz_t(), units.get_num_mpz_t(), mpz_class(10).get_mpz_t()));
+    decimal.units = Access::make(std::move(units));
   }
-  if (whole_digits == 0 && decimal.place == 0) not_a_number();
-  if (!text.empty()) decimal.place += read_exponent(text, largest_exponent);
-  return decimal;
+  decimal.length -= zeros;
+  decimal.place += zeros;
+}
+
+std::string positional(const Decimal& decimal) {
+  const int decimals = std::max(-decimal.place, 0);
+  const int first = decimal.length == 0 ? 0 : std::max(decimal.decade(), 0);
+  const auto lay_out = [&](std::string_view units) {
+    const int sign = take_sign(units) ? 1 : 0;
+    std::string text(sign + first + 1 + (decimals > 0 ? decimals + 1 : 0), '0');
+    char* out = text.data();
+    if (sign > 0) *out++ = '-';
+    if (decimals > 0) out[first + 1] = '.';
+    const int before_point = std::clamp(decimal.decade() + 1, 0, decimal.length);
+    const int after_point = decimal.length - before_point;
+    units.copy(out, before_point);
+    units.copy(text.data() + text.size() - after_point, after_point, before_point);
+    return text;
+  };
+  if (is(Form::BigFraction, decimal.units))
+    return lay_out(Access::big_fraction(decimal.units).get_str());
+  const fmt::format_int units(Access::fraction(decimal.units).numerator);
+  return lay_out({units.data(), units.size()});
+}
+
+Decimal read_decimal(std::string_view text, int largest_exponent) {
+  const bool negative = take_sign(text);
+  std::uint64_t units = 0;  // It wraps round in a long number, which GMP then reads.
+  std::size_t end = 0;
+  const auto take_digits = [&] {
+    const std::size_t start = end;
+    for (; end < text.size() && is_digit(text[end]); ++end) units = units * 10 + (text[end] - '0');
+    return static_cast<int>(end - start);
+  };
+  const int whole_digits = take_digits();
+  if (end < text.size() && text[end] == '.') ++end;
+  const int decimals = take_digits();
+  if (whole_digits + decimals == 0) not_a_number();
+  const int place =
+      (end < text.size() ? read_exponent(text.substr(end), largest_exponent) : 0) - decimals;
+  if (whole_digits + decimals < std::ssize(whole_powers)) {
+    return from_units((negative ? -1 : 1) * static_cast<std::int64_t>(units), place, Fit::Exact);
+  }
+  std::string digits(text.substr(0, end));
+  std::erase(digits, '.');
+  return from_big_units((negative ? -1 : 1) * mpz_class(digits, 10), place, Fit::Exact);
 }
 
 Real to_real(const Decimal& decimal) {
-  if (decimal.digits.empty()) return {};
-  const int size = decimal.length() + std::max(decimal.place, 0);
+  if (decimal.length == 0) return {};
+  const int size = decimal.length + std::max(decimal.place, 0);
   if (std::max(size, -decimal.place) < std::ssize(whole_powers)) {
-    std::int64_t units = 0;
-    for (const char digit : decimal.digits) units = units * 10 + (digit - '0');
-    return Access::make(
-        Fraction{(decimal.negative ? -units : units) * whole_powers[std::max(decimal.place, 0)],
-                 whole_powers[std::max(-decimal.place, 0)]});
+    return Access::make(Fraction{
+        Access::fraction(decimal.units).numerator * whole_powers[std::max(decimal.place, 0)],
+        whole_powers[std::max(-decimal.place, 0)]});
   }
-  mpq_class value(mpz_class(decimal.digits, 10) * big_power_of_ten(decimal.place),
+  mpq_class value(to_big_fraction(decimal.units).get_num() * big_power_of_ten(decimal.place),
                   big_power_of_ten(-decimal.place));
   value.canonicalize();
-  if (decimal.negative) value = -value;
   return Access::make(std::move(value));
 }
 
@@ -224,7 +282,7 @@ Real as_decimal(const Real& value) {
   return Real::parse(fmt::format("{:.15g}", value.approximate()));
 }
 
-std::optional<int> lowest_decade(const Real& value) {
+[[gnu::flatten]] std::optional<int> lowest_decade(const Real& value) {
   if (proved_sign(value).value_or(0) == 0) return std::nullopt;
   if (is(Form::BigFraction, value) || is(Form::Interval, value)) {
     return decade_below(*Enclosure(value));
@@ -233,25 +291,22 @@ std::optional<int> lowest_decade(const Real& value) {
   return decade_below(std::abs(ball.middle) - ball.radius);
 }
 
-Decimal round_at(const Real& value, int place) {
+[[gnu::flatten]] Decimal round_at(const Real& value, int place) {
   if (auto proved = proved_rounding(value, place)) return *std::move(proved);
-  const Interval scaled = times_power_of_ten(*Enclosure(value), -place);
-  assume_on_tie(scaled);
-  const WholeEnds ends = whole_ends(scaled, mpfr_round);
-  return from_units(ends.low < 0 ? ends.low : ends.high, place, Fit::Rounded);
+  return round_on_tie(value, place);
 }
 
-Decimal round_significant(const Real& value, int count) {
+[[gnu::flatten]] Decimal round_significant(const Real& value, int count) {
   const auto decade = lowest_decade(value);
   if (!decade) return significant_zero(value, count);
   // One digit too many means that the decade was low, or that 9.9996 became 10.000.
   for (int place = *decade - count + 1;; ++place) {
     Decimal decimal = round_at(value, place);
-    if (decimal.length() <= count) return decimal;
+    if (decimal.length <= count) return decimal;
   }
 }
 
-Decimal round_to_at_least(const Real& value, int count) {
+[[gnu::flatten]] Decimal round_to_at_least(const Real& value, int count) {
   const auto decade = lowest_decade(value);
   if (!decade) return significant_zero(value, count);
   if (auto proved = proved_rounding(value, *decade - count + 1)) return *std::move(proved);

@@ -17,17 +17,23 @@ enum class Fit : std::uint8_t {
   Unknown,  ///< The ball holds it, so a later try may prove it exact.
 };
 
-/// digits * 10^place.
+/// units * 10^place.
 struct Decimal {
-  std::string digits;  ///< Without leading zeros, so empty for 0.
+  Real units;      ///< A whole number.
+  int length = 0;  ///< Its digits; none for 0.
   int place = 0;
-  bool negative = false;
   Fit fit = Fit::Exact;
 
-  int length() const { return static_cast<int>(digits.size()); }
   /// The power of ten of the first digit.
-  int decade() const { return place + length() - 1; }
+  int decade() const { return place + length - 1; }
 };
+
+Decimal from_units(std::int64_t units, int place, Fit fit);
+
+void drop_trailing_zeros(Decimal& decimal);
+
+/// With a point and no exponent: "-0.050".
+std::string positional(const Decimal& decimal);
 
 /// Reads "-1.5e-3", "+2", ".5" or "5.". Throws MathError on other text or a larger exponent.
 Decimal read_decimal(std::string_view text, int largest_exponent);

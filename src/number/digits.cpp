@@ -28,19 +28,6 @@ constexpr int highest_positional = 20;
 /// Leaves room for the digits after the first of the smallest value that prints.
 constexpr int largest_printed_exponent = 2 * largest_decade;
 
-std::string positional(const Decimal& decimal) {
-  const int first = std::max(decimal.digits.empty() ? 0 : decimal.decade(), 0);
-  const int decimals = std::max(-decimal.place, 0);
-  const int units_at = (decimal.negative ? 1 : 0) + first;
-  std::string text(units_at + 1 + (decimals > 0 ? decimals + 1 : 0), '0');
-  if (decimal.negative) text.front() = '-';
-  if (decimals > 0) text[units_at + 1] = '.';
-  const auto point = decimal.digits.begin() + std::clamp(decimal.decade() + 1, 0, decimal.length());
-  std::copy(decimal.digits.begin(), point, text.begin() + (units_at - first));
-  std::copy_backward(point, decimal.digits.end(), text.end());
-  return text;
-}
-
 std::string scientific(Decimal decimal) {
   const int decade = decimal.decade();
   decimal.place -= decade;
@@ -48,15 +35,9 @@ std::string scientific(Decimal decimal) {
 }
 
 std::string laid_out(const Decimal& decimal) {
-  const bool ordinary = decimal.digits.empty() || (decimal.decade() >= lowest_positional &&
-                                                   decimal.decade() <= highest_positional);
+  const bool ordinary = decimal.length == 0 || (decimal.decade() >= lowest_positional &&
+                                                decimal.decade() <= highest_positional);
   return ordinary ? positional(decimal) : scientific(decimal);
-}
-
-void drop_trailing_zeros(Decimal& decimal) {
-  const std::size_t kept = decimal.digits.find_last_not_of('0') + 1;
-  decimal.place = kept == 0 ? 0 : decimal.place + static_cast<int>(decimal.digits.size() - kept);
-  decimal.digits.resize(kept);
 }
 
 bool is_the_value(const Decimal& decimal) {
@@ -126,8 +107,7 @@ Printed print_without_margin(const Real& given, const Rounding& rounding, int ex
 
 /// A double rounded to a multiple of 10^place, which must leave it at most 18 digits.
 Decimal double_at(double value, int place) {
-  const auto units = std::llround(value * std::pow(10.0, -place));
-  return {units == 0 ? "" : std::to_string(std::llabs(units)), place, units < 0, Fit::Rounded};
+  return from_units(std::llround(value * std::pow(10.0, -place)), place, Fit::Rounded);
 }
 
 /// Whether everything within a value's margin rounds alike to a multiple of 10^place.
@@ -164,14 +144,14 @@ Printed print_with(const Real& value, const Rounding& rounding, int extra_digits
   }
   while (!holds_at(value, place)) ++place;
   Decimal held = double_at(middle, place);
-  if (held.digits.empty() && place > 0) throw Doubted();
-  if (held.digits.empty() && !has_decimals) held.place = std::max(place, -automatic_digits);
+  if (held.length == 0 && place > 0) throw Doubted();
+  if (held.length == 0 && !has_decimals) held.place = std::max(place, -automatic_digits);
   return {place > 0 ? scientific(held) : laid_out(held), false, true};
 }
 
 /// Zeros that only fill the way to the point would read as digits of the value.
 std::string as_json(Decimal decimal) {
-  const bool stops_before_units = decimal.place > 0 && !decimal.digits.empty();
+  const bool stops_before_units = decimal.place > 0 && decimal.length > 0;
   drop_trailing_zeros(decimal);
   return stops_before_units ? scientific(decimal) : laid_out(decimal);
 }
@@ -207,8 +187,8 @@ std::string print_in_full(const Real& value) {
 }
 
 Real read_printed(std::string_view text) {
-  const std::size_t bar = text.find('/');
-  if (bar == std::string_view::npos) return read_printed_decimal(text);
+  const auto bar = static_cast<std::size_t>(std::ranges::find(text, '/') - text.begin());
+  if (bar == text.size()) return read_printed_decimal(text);
   const mpq_class denominator = to_big_fraction(read_printed_decimal(text.substr(bar + 1)));
   if (denominator == 0) throw MathError("division by zero");
   return Access::make(
@@ -216,14 +196,14 @@ Real read_printed(std::string_view text) {
 }
 
 Real last_place(std::string_view decimal) {
-  return to_real({.digits = "1", .place = places_of(decimal).last});
+  return to_real(from_units(1, read_decimal(decimal, largest_printed_exponent).place, Fit::Exact));
 }
 
 Places places_of(std::string_view decimal) {
   Decimal read = read_decimal(decimal, largest_printed_exponent);
   const int last = read.place;
   drop_trailing_zeros(read);
-  return {last, read.digits.empty() ? 0 : read.decade(), read.length()};
+  return {last, read.length == 0 ? 0 : read.decade(), read.length};
 }
 
 }  // namespace gradstep::number

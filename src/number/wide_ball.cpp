@@ -85,7 +85,8 @@ WideBall to_wide_ball(Fraction a) {
   // What a rounded quotient leaves over is itself a double.
   const auto top = static_cast<double>(a.numerator), bottom = static_cast<double>(a.denominator);
   const double close = top / bottom;
-  return {close, rounded(std::fma(-close, bottom, top) / bottom, 0)};
+  const double back = close * bottom;
+  return {close, rounded(((top - back) - product_remainder(close, bottom, back)) / bottom, 0)};
 }
 
 std::optional<WideBall> ball_function(Operation operation, const WideBall& a) {

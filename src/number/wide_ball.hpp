@@ -24,6 +24,18 @@ inline WideBall split_sum(double a, double b) {
   return {sum, exactly((a - (sum - of_b)) + (b - of_b))};
 }
 
+/// a·b - product, without error, where `product` is a·b rounded. Each factor is cut into two halves
+/// whose products are exact. Some C libraries' fma rounds twice, and others' is slow.
+inline double product_remainder(double a, double b, double product) {
+  const auto upper_half = [](double x) {
+    const double scaled = x * (0x1p27 + 1);
+    return scaled - (scaled - x);
+  };
+  const double a_high = upper_half(a), a_low = a - a_high;
+  const double b_high = upper_half(b), b_low = b - b_high;
+  return ((a_high * b_high - product) + a_high * b_low + a_low * b_high) + a_low * b_low;
+}
+
 /// high + low, with as much as possible moved into the double.
 inline WideBall gathered(double high, Ball low) {
   const WideBall sum = split_sum(high, low.middle);
@@ -59,7 +71,7 @@ inline WideBall operator-(const WideBall& a, const WideBall& b) {
 
 inline WideBall operator*(const WideBall& a, const WideBall& b) {
   const double product = a.high * b.high;
-  const Ball remainder = exactly(std::fma(a.high, b.high, -product));
+  const Ball remainder = exactly(product_remainder(a.high, b.high, product));
   return gathered(product, remainder + (exactly(a.high) * b.low + a.low * to_ball(b)));
 }
 

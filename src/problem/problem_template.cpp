@@ -51,7 +51,7 @@ std::size_t read_string(std::string_view text, std::string& out) {
   const std::size_t length = text.starts_with('"') ? string_length(text) : 0;
   if (length == 0) return 0;
   const std::string_view content = text.substr(1, length - 2);
-  if (std::ranges::all_of(content, [](char c) { return c >= ' ' && c <= '~' && c != '\\'; })) {
+  if (std::ranges::all_of(content, [](char c) { return is_printable(c) && c != '\\'; })) {
     out = content;
     return length;
   }

@@ -10,7 +10,7 @@ namespace {
 
 /// As first_glyph from `at` on, but quick for ASCII.
 inline Glyph glyph_at(std::string_view text, std::size_t at) {
-  return text[at] >= ' ' && text[at] <= '~' ? Glyph{1, 1} : first_glyph(text.substr(at));
+  return is_printable(text[at]) ? Glyph{1, 1} : first_glyph(text.substr(at));
 }
 
 }  // namespace

@@ -125,7 +125,7 @@ void append_latex_character(std::string& out, char32_t code, std::string_view by
 }  // namespace
 
 void append_plain(std::string& out, std::string_view text) {
-  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) {
+  if (std::ranges::all_of(text, [](char c) { return is_printable(c); })) {
     out += text;
   } else {
     out += harmless(text);
@@ -146,6 +146,12 @@ void append_ascii(std::string& out, std::string_view text) {
 }
 
 void append_html(std::string& out, std::string_view text) {
+  const auto needs_care = [](char c) {
+    return !is_printable(c) || !replacement(html_entities, c).empty();
+  };
+  const std::string_view plain(text.begin(), std::ranges::find_if(text, needs_care));
+  out += plain;
+  text.remove_prefix(plain.size());
   for_each_character(text, [&](char32_t code, std::string_view bytes) {
     const auto entity = replacement(html_entities, code);
     out += entity.empty() ? bytes : entity;

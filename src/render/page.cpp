@@ -69,24 +69,36 @@ void append_prose(std::string& line, const document::Prose& prose, Notation nota
   }
 }
 
+std::size_t Page::column() {
+  if (measured_ < line.size()) column_ += display_width(std::string_view(line).substr(measured_));
+  measured_ = line.size();
+  return column_;
+}
+
+void Page::append(std::string_view text, std::size_t width) {
+  column_ = column() + width;
+  measured_ = (line += text).size();
+}
+
 void Page::end_line(std::size_t hang) {
   std::string_view rest = line;
-  if (rest.size() <= width_ || display_width(rest) <= width_) {
+  if (rest.size() <= width_ || column() <= width_) {
     write(rest, 0);
   } else {
     write(take_line(rest, width_), 0);
     while (!rest.empty()) write(take_line(rest, room_left(width_, hang)), hang);
   }
   line.clear();
+  measured_ = column_ = 0;
 }
 
 void Page::write(std::string_view text, std::size_t indent) {
-  const std::size_t height = height_of(text);
-  if (started_ && (skip_ || height > 1)) out_ += '\n';
   const bool has_matrix = text.find(mark::matrix_begin) != text.npos;
+  const std::size_t height = has_matrix ? height_of(text) : 1;
+  if (started_ && (skip_ || height > 1)) out_ += '\n';
   for (std::size_t row = 0; row < height; ++row) {
     const std::size_t start = out_.size();
-    out_.append(indent, ' ');
+    if (indent > 0) out_.append(indent, ' ');
     if (has_matrix) {
       write_row(text, row, middle_row(height));
     } else {

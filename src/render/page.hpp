@@ -21,6 +21,11 @@ class Page {
   /// The line being written. It may hold the marks of columns.hpp.
   std::string line;
 
+  /// The width of the line so far. What it has measured must stay as it is until `end_line`.
+  std::size_t column();
+  /// Adds text whose width is known.
+  void append(std::string_view text, std::size_t width);
+
   /// Writes out the line. What does not fit goes on below, indented by `hang`.
   void end_line(std::size_t hang = 0);
 
@@ -33,6 +38,8 @@ class Page {
 
   std::string& out_;
   std::size_t width_;
+  std::size_t measured_ = 0;  ///< The bytes of the line that `column_` counts.
+  std::size_t column_ = 0;
   bool started_ = false;
   bool skip_ = false;
 };

@@ -65,7 +65,7 @@ class TextWriter {
   }
 
   void pad_to(std::size_t column) {
-    line_.append(column - std::min(column, display_width(line_)), ' ');
+    if (page_.column() < column) line_.append(column - page_.column(), ' ');
   }
   void prose(const Prose& text) {
     append_prose(line_, text, notation_, room_left(width_, indent_ + 2));
@@ -73,15 +73,16 @@ class TextWriter {
 
   void rule(std::size_t length, bool heavy = false) {
     const std::string_view stroke = style_.ascii ? (heavy ? "=" : "-") : (heavy ? "═" : "─");
-    paint(ink::dim, [&] {
-      for (; length > 0; --length) line_ += stroke;
-    });
+    std::string strokes(stroke);
+    while (strokes.size() < length * stroke.size()) strokes += strokes;
+    strokes.resize(length * stroke.size());
+    paint(ink::dim, [&] { page_.append(strokes, length); });
   }
 
   void title(std::string_view text) {
     if (text.empty()) return;
     paint(ink::bold, [&] { append_plain(line_, text); });
-    const std::size_t length = std::min(display_width(line_), width_);
+    const std::size_t length = std::min(page_.column(), width_);
     page_.end_line();
     rule(length, true);
     page_.end_line();
@@ -99,7 +100,7 @@ class TextWriter {
       line_ += ' ';
       paint(ink::bold, [&] { append_plain(line_, text); });
       line_ += ' ';
-      rule(width_ - std::min(width_, display_width(line_)));
+      rule(width_ - std::min(width_, page_.column()));
       page_.end_line(step);
     } else if (!text.empty()) {
       paint(ink::heading, [&] { append_plain(line_, text); });
@@ -172,10 +173,12 @@ class TextWriter {
   }
 
   void on_one_line(const Calculation& calculation) {
-    line_ += parts_[0].text;
+    page_.append(parts_[0].text, parts_[0].width);
     for (std::size_t term = 0; term < calculation.terms.size(); ++term) {
-      line_ += relation_before(calculation, term).in(notation_);
-      paint(ink_of(calculation, term), [&] { line_ += parts_[term + 1].text; });
+      page_.append(relation_before(calculation, term).in(notation_),
+                   relation_width(calculation, term));
+      const Math& part = parts_[term + 1];
+      paint(ink_of(calculation, term), [&] { page_.append(part.text, part.width); });
     }
   }
 
@@ -205,10 +208,10 @@ class TextWriter {
   /// Adds a remark to the open line, or starts a line for it if it would not fit there.
   void remark(const Prose& text, std::size_t hang) {
     if (text.empty()) return;
-    std::string before = std::exchange(line_, {});
-    paint(ink::dim, [&] { spell(line_, "(#)", [&] { prose(text); }); });
-    const std::string words = std::exchange(line_, std::move(before));
-    const std::size_t used = display_width(line_), length = display_width(words);
+    std::string words = "(";
+    append_prose(words, text, notation_, room_left(width_, indent_ + 2));
+    words += ')';
+    const std::size_t used = page_.column(), length = display_width(words);
     if (used > hang && used + step + length > width_) {
       page_.end_line(hang);
       pad_to(hang);
@@ -216,7 +219,7 @@ class TextWriter {
       pad_to((remark_column_ + step + length <= width_ ? std::max(used, remark_column_) : used) +
              step);
     }
-    line_ += words;
+    paint(ink::dim, [&] { page_.append(words, length); });
   }
 
   void write(const Calculation& calculation) {
@@ -235,11 +238,11 @@ class TextWriter {
     const std::size_t column = indent_ + (facts.label.empty() ? 0 : label_width_) + step;
     line_.append(indent_, ' ');
     paint(ink::heading, [&] { append_plain(line_, facts.label); });
-    if (!facts.label.empty() && display_width(line_) + step > column) page_.end_line(indent_);
+    if (!facts.label.empty() && page_.column() + step > column) page_.end_line(indent_);
     pad_to(column);
     bool own_line = false;
     for (const Calculation& item : facts.items) {
-      const std::size_t length = prepare(item, column), used = display_width(line_);
+      const std::size_t length = prepare(item, column), used = page_.column();
       if (used > column && (own_line || used + step + length > width_)) {
         page_.end_line(column);
         pad_to(column);

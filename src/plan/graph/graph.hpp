@@ -113,8 +113,11 @@ std::optional<std::size_t> placeholder_in(const formula::Expr& look);
 /// A look with each placeholder replaced by `fill(argument)`; empty if any of those is.
 template <class Fill>
 formula::Expr filled_in(const formula::Expr& look, const Fill& fill) {
-  if (const std::optional<std::size_t> argument = placeholder_in(look)) return fill(*argument);
-  if (look->args.empty() || look->kind == formula::Kind::Name) return look;
+  if (look->kind == formula::Kind::Name) {
+    const std::optional<std::size_t> argument = placeholder_in(look);
+    return argument ? fill(*argument) : look;
+  }
+  if (look->args.empty()) return look;
   std::vector<formula::Expr> args;
   args.reserve(look->args.size());
   for (const formula::Expr& arg : look->args) {
