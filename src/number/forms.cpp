@@ -30,7 +30,7 @@ std::optional<std::int64_t> machine_whole(const mpz_class& big) {
   return sgn(big) * size;
 }
 
-double nearest_double(const mpq_class& fraction) {
+[[gnu::noinline]] double nearest_double(const mpq_class& fraction) {
   mpfr_t nearest;
   mpfr_init2(nearest, std::numeric_limits<double>::digits);
   mpfr_set_q(nearest, fraction.get_mpq_t(), MPFR_RNDN);
@@ -45,12 +45,12 @@ void Real::retain() const noexcept {
   value_.shared->owners.fetch_add(1, std::memory_order_relaxed);
 }
 
-void Real::release() const noexcept {
+[[gnu::noinline]] void Real::release() const noexcept {
   if (value_.shared->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
   if (form_ == Form::BigFraction) {
     delete static_cast<const detail::SharedValue<mpq_class>*>(value_.shared);
   } else {
-    delete static_cast<const detail::SharedValue<Interval>*>(value_.shared);
+    delete static_cast<const detail::SharedInterval*>(value_.shared);
   }
 }
 
@@ -79,7 +79,8 @@ Real Real::in_doubles() const {
 Real Real::pi() {
   if (precision.balls == detail::Balls::OneDouble)
     return Access::make(detail::rounded(std::numbers::pi, 0));
-  return enclosing(detail::pi_interval());
+  if (precision.balls == detail::Balls::TwoDoubles) return enclosing(detail::pi_interval());
+  return Access::make(detail::pi_interval(), {}, {1, 1}, true);
 }
 
 std::optional<std::int64_t> Real::whole() const {
@@ -131,13 +132,17 @@ Real Access::make(mpq_class a) {
   return {{.shared = new SharedValue<mpq_class>(std::move(a))}, Form::BigFraction};
 }
 
-Real Access::make(Interval a) {
+Real Access::make(Interval a, const Real& base, Fraction factor, bool is_pi) {
   refuse_overflow(a);
   if (proved_sign(a) == 0) return {};
-  return {{.shared = new SharedValue<Interval>(std::move(a))}, Form::Interval};
+  auto* shared = new SharedInterval(std::move(a));
+  shared->base = base;
+  shared->factor = factor;
+  shared->is_pi = is_pi;
+  return {{.shared = shared}, Form::Interval};
 }
 
-mpq_class to_big_fraction(const Real& a) {
+[[gnu::noinline]] mpq_class to_big_fraction(const Real& a) {
   if (is(Form::BigFraction, a)) return Access::big_fraction(a);
   const auto [numerator, denominator] = reduced(Access::fraction(a));
   mpq_class big;
@@ -163,7 +168,7 @@ WideBall to_wide_ball(const Interval& a) {
   return gathered(high, to_ball(shifted(a, -high)));
 }
 
-Ball other_to_ball(const Real& a) {
+[[gnu::noinline]] Ball other_to_ball(const Real& a) {
   return is(Form::WideBall, a) ? to_ball(Access::wide_ball(a)) : to_ball(*Enclosure(a));
 }
 
@@ -178,7 +183,7 @@ Real enclosing(Interval a) {
                                              : Access::make(to_wide_ball(a));
 }
 
-Enclosure::Enclosure(const Real& a) : source_(a) {
+[[gnu::noinline]] Enclosure::Enclosure(const Real& a) : source_(a) {
   if (is(Form::Interval, a)) return;
   if (is(Form::Fraction, a)) {
     converted_ = to_interval(Access::fraction(a));

@@ -30,6 +30,15 @@ struct SharedValue : Shared {
   Value value;
 };
 
+/// An interval that was made as a fraction times another remembers that, so that 2x - 2x is 0 and
+/// cos(1.5π) is 0 exactly.
+struct SharedInterval : SharedValue<Interval> {
+  using SharedValue::SharedValue;
+  Real base;  ///< 0 if it is no such multiple. Never a multiple itself.
+  Fraction factor{1, 1};
+  bool is_pi = false;
+};
+
 /// Reads a Real's private parts and makes one from them. A reader must be given a Real of the form
 /// that it is named for.
 struct Access {
@@ -42,6 +51,10 @@ struct Access {
   }
   static const mpq_class& big_fraction(const Real& a) { return shared<mpq_class>(a); }
   static const Interval& interval(const Real& a) { return shared<Interval>(a); }
+
+  static const SharedInterval& origin(const Real& a) {
+    return *static_cast<const SharedInterval*>(a.value_.shared);
+  }
 
   /// Whether a and b are one value or copies of it, and so equal however little is known of it.
   static bool identical(const Real& a, const Real& b) {
@@ -57,7 +70,7 @@ struct Access {
   /// A machine fraction if it fits one.
   static Real make(mpq_class a);
   /// Throws MathError on an overflow.
-  static Real make(Interval a);
+  static Real make(Interval a, const Real& base = {}, Fraction factor = {1, 1}, bool is_pi = false);
 
  private:
   template <class Value>
@@ -80,6 +93,12 @@ inline bool is_exactly_zero(const Real& a) {
 
 inline bool is_exactly_one(const Real& a) {
   return is(Form::Fraction, a) && Access::fraction(a).numerator == Access::fraction(a).denominator;
+}
+
+/// The interval of which an interval is a known multiple, or else itself.
+inline const Real& base_of(const Real& a) {
+  const Real& base = Access::origin(a).base;
+  return is_exactly_zero(base) ? a : base;
 }
 
 /// An exact value in lowest terms.

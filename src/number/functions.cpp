@@ -58,6 +58,20 @@ Real transcendental(Operation operation, const Real& a, const Real& at_zero) {
   return is_exactly_zero(a) ? at_zero : inexact(operation, a);
 }
 
+/// The sine or the cosine. At multiples of π/6 those that are fractions are exact.
+Real wave_at(Operation operation, const Real& a) {
+  constexpr int irrational = 3, halves[] = {0, 1, irrational, 2, irrational, 1};
+  const bool is_cosine = operation == Operation::Cos;
+  if (is(Form::Interval, a) && Access::origin(base_of(a)).is_pi) {
+    if (const auto sixths = (Access::make(Access::origin(a).factor) * Real(6)).whole()) {
+      const std::int64_t place = (*sixths % 12 + (is_cosine ? 15 : 12)) % 12;
+      const int size = halves[place % 6];
+      if (size != irrational) return Real(place < 6 ? size : -size) * half();
+    }
+  }
+  return transcendental(operation, a, Real(is_cosine ? 1 : 0));
+}
+
 /// An exact result of rounding or comparing `source`, which is no more certain than that is.
 Real as_certain_as(const Real& source, Real result) {
   return is(Form::Uncertified, source) ? finite_double(result.approximate()) : std::move(result);
@@ -132,7 +146,7 @@ Real tan(const Real& a) {
   if (sign_where_zero_fails(apply(Operation::Cos, a)) == 0) {
     throw MathError(fmt::format("tan({}) is not defined: the cosine is 0 there", text_of(a)));
   }
-  return transcendental(Operation::Tan, a, Real());
+  return is_exactly_zero(apply(Operation::Sin, a)) ? Real() : inexact(Operation::Tan, a);
 }
 
 Real abs(const Real& a) {
@@ -261,9 +275,9 @@ Real apply(Operation operation, const Real& a, const Real& b) {
     case Operation::Negate: return -a;
     case Operation::Square: return a * a;
     case Operation::Exp:
-    case Operation::Cos:
     case Operation::Erfc: return transcendental(operation, a, Real(1));
     case Operation::Sin:
+    case Operation::Cos: return wave_at(operation, a);
     case Operation::Tanh: return transcendental(operation, a, Real());
     case Operation::Logistic: return transcendental(operation, a, half());
     case Operation::Ln: return ln(a);

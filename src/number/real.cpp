@@ -20,6 +20,33 @@ bool either(Form form, const Real& a, const Real& b) {
   return is(form, a) || is(form, b);
 }
 
+Real multiple_of(const Real& base, Fraction factor) {
+  if (factor.numerator == factor.denominator) return base;
+  if (factor.numerator == 0) return {};
+  return Access::make(
+      interval_arithmetic(Operation::Multiply, Access::interval(base), to_interval(factor)), base,
+      factor);
+}
+
+/// A result that is a known multiple of one interval, or the exact ratio of two such multiples.
+std::optional<Real> as_multiple(Operation operation, const Real& a, const Real& b) {
+  const bool scales = operation == Operation::Multiply || operation == Operation::Divide;
+  if (operation == Operation::Multiply && is(Form::Fraction, a) && is(Form::Interval, b)) {
+    return as_multiple(operation, b, a);
+  }
+  if (!is(Form::Interval, a)) return std::nullopt;
+  const Fraction own = Access::origin(a).factor;
+  std::optional<Fraction> factor;
+  if (scales && is(Form::Fraction, b)) {
+    factor = (operation == Operation::Multiply ? product : quotient)(own, Access::fraction(b));
+  } else if (is(Form::Interval, b) && Access::identical(base_of(a), base_of(b))) {
+    const Fraction other = Access::origin(b).factor;
+    if (operation == Operation::Divide) return Access::make(own) / Access::make(other);
+    if (!scales) factor = sum(own, operation == Operation::Add ? 1 : -1, other);
+  }
+  return factor ? std::optional(multiple_of(base_of(a), *factor)) : std::nullopt;
+}
+
 template <class Arithmetic>
 [[gnu::noinline]] Real combine_precisely(Operation operation, const Real& a, const Real& b) {
   if (precision.balls == Balls::TwoDoubles)
@@ -28,6 +55,7 @@ template <class Arithmetic>
       bits_of_fraction(a) + bits_of_fraction(b) <= precision.fraction_bits) {
     return Access::make(mpq_class(Arithmetic{}(to_big_fraction(a), to_big_fraction(b))));
   }
+  if (auto multiple = as_multiple(operation, a, b)) return *std::move(multiple);
   return Access::make(interval_arithmetic(operation, *Enclosure(a), *Enclosure(b)));
 }
 
@@ -107,6 +135,8 @@ Real operator-(const Real& a) {
     case Form::WideBall: return Access::make(-Access::wide_ball(a));
     case Form::Uncertified: return Real::uncertified(-a.approximate(), a.margin());
     case Form::Interval:
+      if (auto multiple = as_multiple(Operation::Multiply, a, Real(-1)))
+        return *std::move(multiple);
       return Access::make(interval_function(Operation::Negate, Access::interval(a)));
     case Form::Fraction:
       if (const auto fits = opposite(Access::fraction(a))) return Access::make(*fits);

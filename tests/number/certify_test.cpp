@@ -1,3 +1,4 @@
+#include <cmath>
 #include <random>
 
 #include "number/real_support.hpp"
@@ -41,6 +42,25 @@ TEST_CASE("an interval that never leaves a tie is taken to be on it") {
   CHECK(shown([] { return Real(1) / hidden_zero(); }) == "division by zero");
   CHECK(shown([] { return apply(Ratio, hidden_zero(), hidden_zero()); }) == "= 0 (tie)");
   CHECK(shown(hidden_zero, {}, 512) == "~ 0 (tie)");
+}
+
+TEST_CASE("multiples of one value cancel exactly, and so sines of multiples of pi are exact") {
+  const auto of_root = [](const auto& function) {
+    return shown([&] { return function(of(Sqrt, "2")); });
+  };
+  CHECK(of_root([](const Real& x) { return real("0.3") * x + -x * real("0.1") - x / Real(5); }) ==
+        "= 0");
+  CHECK(of_root([](const Real& x) { return (x + x + x) / (x * Real(4)); }) == "= 0.75");
+  CHECK(of_root([](const Real& x) { return Real(2) * x - x; }) == "~ 1.4142");
+  for (int sixths = -25; sixths <= 25; ++sixths) {
+    for (const Operation wave : {Sin, Cos}) {
+      const double angle = sixths * std::acos(-1.0) / 6;
+      const double twice = 2 * (wave == Sin ? std::sin(angle) : std::cos(angle));
+      const Real value = apply(wave, Real::pi() * Real(sixths) / Real(6));
+      CHECK(value.is_exact() == (std::abs(twice - std::round(twice)) < 1e-9));
+      CHECK(2 * value.approximate() == doctest::Approx(twice));
+    }
+  }
 }
 
 TEST_CASE("continuous operations need no decision at a tie") {
