@@ -20,7 +20,7 @@ using document::Shape;
 using document::Trail;
 using explain::Notation;
 
-constexpr std::size_t grid_columns = 73, grid_rows = 51, curve_points = 240;
+constexpr std::size_t grid_columns = 73, grid_rows = 49, curve_points = 240;
 constexpr double contour_height = 200, curve_height = 160;
 /// A run of more steps than this is a line without dots.
 constexpr std::size_t most_dots = 40;
@@ -176,9 +176,13 @@ class Descent {
   }
 
   /// Round levels whose contours are about evenly spaced on the page.
-  static std::vector<double> levels_of(std::vector<double> values) {
+  static std::vector<double> levels_of(const Grid& grid) {
     constexpr int count = 9;
-    std::erase_if(values, [](double value) { return std::isnan(value); });
+    constexpr std::size_t one_in = 5;
+    std::vector<double> values;
+    for (std::size_t i = 0; i < grid.values.size(); i += one_in) {
+      if (!std::isnan(grid.values[i])) values.push_back(grid.values[i]);
+    }
     std::ranges::sort(values);
     std::vector<double> levels;
     const auto quantile = [&](double rank) {
@@ -199,10 +203,8 @@ class Descent {
     if (!across.is_drawable() || !up.is_drawable()) return std::nullopt;
     Chart chart({across, {symbols_[0]}}, {up, {symbols_[1]}}, contour_height);
     Grid grid{grid_columns, grid_rows, chart.area};
-    for (std::size_t i = 0; i < grid_columns * grid_rows; ++i) {
-      grid.values.push_back(loss_at(chart.value_at(grid.point(i))));
-    }
-    for (const double level : levels_of(grid.values)) {
+    grid.fill([&](Point place) { return loss_at(chart.value_at(place)); });
+    for (const double level : levels_of(grid)) {
       std::vector<Path> loops = outline_below(grid, level);
       Path& on_level = levels_.emplace_back(level, Path{}).second;
       for (Path& loop : loops) {
@@ -297,7 +299,7 @@ class Descent {
         return !chart.holds({place, size.width, size.height});
       });
       std::ranges::sort(places, {}, [&](Point place) {
-        return distance(place, {chart.area.width, 0});
+        return (chart.area.width - place.x) * (chart.area.width - place.x) + place.y * place.y;
       });
       chart.write_clear(text, places);
     }

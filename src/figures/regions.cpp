@@ -56,7 +56,7 @@ problem::Problem on_grid(problem::Problem problem, const Chart& chart, const Gri
   column.value.shape[0] = grid.columns * grid.rows;
   column.value.first = problem.numbers.size();
   for (std::size_t i = 0; i < column.value.shape[0]; ++i) {
-    const Point value = chart.value_at(grid.point(i));
+    const Point value = chart.value_at(grid.point(i % grid.columns, i / grid.columns));
     problem.numbers.push_back(number::Real::uncertified(value.x));
     problem.numbers.push_back(number::Real::uncertified(value.y));
   }

@@ -87,9 +87,7 @@ double area_of(const std::vector<Path>& loops) {
 template <class Function>
 Grid sampled(Function function) {
   Grid grid{81, 81, {{0, 0}, 4, 4}};
-  for (std::size_t i = 0; i < grid.columns * grid.rows; ++i) {
-    grid.values.push_back(function(grid.point(i)));
-  }
+  grid.fill(function);
   return grid;
 }
 
@@ -348,4 +346,27 @@ TEST_CASE("asks for rates and for joints get their pictures") {
   check_is_tidy(joints);
   for (const char* joint : {"(1, 0)", "(3, 2)"})
     CHECK(find_label(joints, joint, Ink::Backward) != nullptr);
+}
+
+TEST_CASE("a filled grid follows its function over kinks, and asks a smooth one for few values") {
+  const auto worst_error = [](const auto& function) {
+    const Grid grid = sampled(function);
+    double worst = 0;
+    for (std::size_t i = 0; i < grid.values.size(); ++i) {
+      const double truth = function(grid.point(i % grid.columns, i / grid.columns));
+      worst = std::max(worst, std::abs(grid.values[i] - truth));
+    }
+    return worst;
+  };
+  // With slopes of about 1, an error of 0.01 moves a contour by a fifth of a cell.
+  for (int i = 0; i < 30; ++i) {
+    const double shift = i / 150.0;
+    CHECK(worst_error([&](Point p) {
+            return std::abs(p.x - shift) + std::max(0.0, p.y + p.x / 3);
+          }) < 0.01);
+    CHECK(worst_error([&](Point p) { return std::tanh(2 * p.x + p.y + shift); }) < 0.01);
+  }
+  int calls = 0;
+  sampled([&](Point p) { return ++calls, p.x * p.x + 3 * p.x * p.y; });
+  CHECK(calls < 81 * 81 / 10);
 }
