@@ -279,8 +279,8 @@ const Quantity* Rule::quantity(std::string_view name) const {
 std::string_view usual_letter(const Rule* rule, std::string_view name) {
   static constexpr std::pair<std::string_view, std::string_view> letters[] = {
       {"learning_rate", "eta"},    {"weight_decay", "lambda"}, {"clip_norm", "c"},
-      {"clip_value", "c_max"},     {"negated", "g"},           {"bounded", "g_bounded"},
-      {"clipped", "g_clipped"},    {"decayed", "g_decayed"},   {"change", "Delta"},
+      {"clip_value", "c_max"},     {"negated", "g"},           {"bounded", "g_bar"},
+      {"clipped", "g_hat"},        {"decayed", "g_tilde"},     {"change", "Delta"},
       {"gradient_norm", "g_norm"}, {"step_count", "steps"}};
   if (name == "velocity" && rule != nullptr) return rule->velocity_letter;
   const Quantity* quantity = rule != nullptr ? rule->quantity(name) : nullptr;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formula/print.hpp"
 #include "number/certify.hpp"
 #include "question/question.hpp"
 #include "question/unknowns.hpp"
@@ -10,6 +11,11 @@
 namespace gradstep::question {
 namespace {
 
+bool is_rounded(const solution::Answer& answer) {
+  return std::ranges::any_of(answer.entries,
+                             [](const auto& entry) { return !entry.printed.exact; });
+}
+
 solution::Answer answer_from(const explain::Context& context, const plan::Question& question,
                              const unknowns::Finding& finding) {
   solution::Answer answer{question.typed.text, finding.shape, {}, finding.formula};
@@ -17,15 +23,7 @@ solution::Answer answer_from(const explain::Context& context, const plan::Questi
     answer.entries.push_back({value, print(value, context.rounding),
                               context.options.in_full ? print_in_full(value) : ""});
   }
-  const auto is_rounded = [](const solution::Entry& entry) { return !entry.printed.exact; };
-  if (context.options.exact && answer.shape.size() <= 1 &&
-      std::ranges::any_of(answer.entries, is_rounded) &&
-      std::ranges::all_of(finding.values, &number::Real::is_exact)) {
-    std::vector<formula::Expr> fractions;
-    std::ranges::transform(finding.values, std::back_inserter(fractions), unknowns::exact_number);
-    answer.formula =
-        answer.shape.empty() ? fractions[0] : formula::combine(formula::Kind::List, fractions);
-  }
+  if (context.options.exact && is_rounded(answer)) answer.formula = finding.closed_form;
   return answer;
 }
 
@@ -34,13 +32,20 @@ document::Calculation closing_line(const solution::Answer& answer, const unknown
   document::Calculation line{finding.subject, {}, finding.remark};
   if (finding.infinite != 0) {
     line.terms = {{unknowns::infinity_of(finding.infinite)}};
-  } else if (answer.formula) {
-    line.terms = {{style.in_symbols(answer.formula)}};
+  } else if (finding.formula) {
+    line.terms = {{style.in_symbols(finding.formula)}};
   } else if (answer.entries.empty()) {
     line.terms = {{formula::word("none")}};
   } else {
     line.terms = {solution::tensor_term(
         answer.shape, [&](std::size_t i) { return answer.entries[i].printed; }, SIZE_MAX)};
+    constexpr std::size_t longest_form = 24;
+    const formula::Expr& form = finding.closed_form;
+    const bool is_short =
+        form && formula::print(form).size() <= longest_form * answer.entries.size();
+    if (answer.formula || (is_short && is_rounded(answer))) {
+      line.terms.insert(line.terms.begin(), {style.in_symbols(form)});
+    }
   }
   if (!moment.empty())
     line.remark.insert(line.remark.begin(), moment + (line.remark.empty() ? "" : "; "));

@@ -12,14 +12,15 @@ namespace gradstep::unknowns {
 Task::Task(const plan::Plan& planned, const plan::Searches& all, const plan::Search& call,
            std::span<const Real> given, Working& written, bool wants_formula)
     : plan(planned), search(call), numbers(given), working(written) {
-  std::vector<plan::Unknown> letters = all.letters;
+  stands_in = !wants_formula && !all.stand_ins.empty();
+  std::vector<plan::Unknown>& letters = open_letters = all.letters;
   if (wants_formula) letters.insert(letters.end(), all.stand_ins.begin(), all.stand_ins.end());
   std::erase_if(letters, [&](const plan::Unknown& letter) {
     return std::ranges::any_of(search.unknowns, [&](const plan::Unknown& unknown) {
       return unknown.equation == letter.equation && unknown.entry == letter.entry;
     });
   });
-  expand(letters);
+  expand();
   in_letters = wants_formula && is(SearchKind::Taylor);
   for (const std::vector<Tensor>* tensors : {&operands, &arguments}) {
     for (const Tensor& tensor : *tensors) {
@@ -32,17 +33,17 @@ Task::Task(const plan::Plan& planned, const plan::Searches& all, const plan::Sea
   if (!in_letters) return;
   // A formula has no rounded numbers, so it starts again with ln(2) and the like kept as calls.
   variables = Variables(true);
-  expand(letters);
+  expand();
 }
 
-void Task::expand(const std::vector<plan::Unknown>& letters) {
+void Task::expand() {
   variables.unknowns = count();
   Expansion open(plan, numbers, variables);
   Expansion closed(plan, numbers, variables);
   for (const plan::Unknown& unknown : search.unknowns) {
     open.leave_open(unknown, variables.add_letter(unknown.formula));
   }
-  for (const plan::Unknown& letter : letters) {
+  for (const plan::Unknown& letter : open_letters) {
     const Polynomial variable = variables.add_letter(letter.formula);
     open.leave_open(letter, variable);
     closed.leave_open(letter, variable);

@@ -31,9 +31,10 @@ struct Finding {
   number::Shape shape;
   std::vector<Real> values;
   formula::Expr formula;
-  formula::Expr subject;   ///< What the closing line says that they are: w, λ, κ.
-  document::Prose remark;  ///< After them in that line.
-  int infinite = 0;        ///< 1 or -1 where the formula is inf or -inf.
+  formula::Expr closed_form;  ///< Of the numbers, if all have one: [-sqrt(2), 1/3].
+  formula::Expr subject;      ///< What the closing line says that they are: w, λ, κ.
+  document::Prose remark;     ///< After them in that line.
+  int infinite = 0;           ///< 1 or -1 where the formula is inf or -inf.
   Plot plot;
 };
 
@@ -83,12 +84,14 @@ struct Task {
   std::span<const Real> numbers;
   Working& working;
   Variables variables;
+  std::vector<plan::Unknown> open_letters;  ///< The variables after the unknowns.
+  bool stands_in = false;   ///< Numbers stand in for letters, so that a formula can be compared.
   bool in_letters = false;  ///< The answer is a formula.
   std::vector<Tensor> operands;
   std::vector<Tensor> arguments;
 
  private:
-  void expand(const std::vector<plan::Unknown>& letters);
+  void expand();
 };
 
 // kinds/equations.cpp
@@ -121,8 +124,7 @@ Finding condition_number(Task& task);
 /// Of a quadratic in the unknowns.
 Matrix hessian_of(const Task& task, const Polynomial& quadratic);
 /// The eigenvalues, with a stage of working unless this matrix has had one.
-std::vector<Real> worked_eigenvalues(Working& working, const formula::Expr& symbol,
-                                     const Matrix& matrix);
+std::vector<Real> worked_eigenvalues(Task& task, const formula::Expr& symbol, const Matrix& matrix);
 
 // kinds/rates.cpp
 Finding learning_rate(Task& task);

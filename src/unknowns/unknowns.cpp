@@ -44,6 +44,15 @@ void pick(Finding& finding, std::size_t index) {
   finding.shape.erase(finding.shape.begin());
 }
 
+formula::Expr closed_form_of(const Finding& finding, const ClosedForms& known) {
+  std::vector<formula::Expr> forms;
+  for (const Real& value : finding.values) {
+    if (!forms.emplace_back(known.of(value))) return {};
+  }
+  if (forms.empty() || finding.shape.size() > 1) return {};
+  return finding.shape.empty() ? forms[0] : formula::combine(formula::Kind::List, std::move(forms));
+}
+
 /// The formula round the calls is worked out on their results.
 Finding combined(const plan::Plan& plan, const plan::Searches& searches,
                  const plan::Question& outer, std::span<const Real> numbers, Working& working,
@@ -86,17 +95,20 @@ Finding find(const plan::Plan& plan, const plan::Question& question, std::span<c
   const plan::Searches& searches = *question.searches;
   try {
     Finding finding;
+    ClosedForms closed_forms;
     if (searches.formula) {
       finding = combined(plan, searches, *searches.formula, numbers, working, wants_formula);
     } else {
       Task task(plan, searches, searches.calls[0], numbers, working, wants_formula);
       finding = worked(task);
+      closed_forms = std::move(task.variables.closed_forms);
     }
     for (const std::size_t index : searches.indices) pick(finding, index);
     if (searches.formula || !searches.indices.empty()) {
       finding.subject = working.symbols(question.formula);
       finding.remark.clear();
     }
+    if (wants_formula) finding.closed_form = closed_form_of(finding, closed_forms);
     return finding;
   } catch (const number::MathError& failure) {
     throw Error(fmt::format("this cannot be worked out: {}", failure.what()), question.typed.span);

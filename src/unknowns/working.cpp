@@ -91,18 +91,6 @@ Term Working::term(const Variables& variables, const Polynomial& p) const {
   return {symbols(written), is_exact};
 }
 
-Expr exact_number(const Real& value) {
-  if (!value.is_exact()) throw Error("a number here has too many digits to write in a formula");
-  if (sign_of(value) < 0) return combine(Kind::Negate, {exact_number(-value)});
-  const number::Printed decimal = print(value, {});
-  if (decimal.exact) return formula::numeral(decimal.text);
-  const std::string text = number::fraction_text(value);
-  const std::size_t bar = text.find('/');
-  if (bar == std::string::npos) return formula::numeral(text);
-  return combine(Kind::Divide,
-                 {formula::numeral(text.substr(0, bar)), formula::numeral(text.substr(bar + 1))});
-}
-
 Expr infinity_of(int sign) {
   const Expr infinity = formula::word("∞");
   return sign < 0 ? combine(Kind::Negate, {infinity}) : infinity;

@@ -68,9 +68,6 @@ class Hushed {
 /// ∞ or -∞.
 formula::Expr infinity_of(int sign);
 
-/// An exact number in the formula language: 0.25, or 1/3.
-formula::Expr exact_number(const Real& value);
-
 formula::Expr equation_of(const formula::Expr& left, const formula::Expr& right,
                           const char* sign = "==");
 

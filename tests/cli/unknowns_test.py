@@ -74,9 +74,44 @@ class Unknowns(CliTest):
         self.refuses(in_x("solve(relu(x) == 0, x)"), "whole stretch")
         self.refuses(in_plane("(u*v - 1)^2", "stationary_points()"), "whole curve")
         self.refuses(in_plane("(u + v)^2", "minimizer()"), "whole line")
-        self.refuses(in_plane("u^4 + v^4", "local_minima()"), "singular")
         self.refuses(in_plane("u^2", "eigenvalues([[0, -1], [1, 0]]) + v"), "not real")
         self.refuses(in_plane("u^2 + v^2", "best_rate()", optimizer={"name": "adam"}), "linear")
+
+    def test_a_point_with_a_singular_hessian_is_classed(self):
+        kinds = {"local_minima()": ["u^4 + v^4", "u^2 + v^4", "(v - u^2)^2 + u^4", "u^6 + v^6"],
+                 "local_maxima()": ["-u^2 - v^4"],
+                 # The third is Peano's: a minimum along every line through the origin.
+                 "saddle_points()": ["u^3 - 3*u*v^2", "u^2 + v^3", "(v - u^2)*(v - 2*u^2)",
+                                     "u^2 - v^4"]}
+        for kind, losses in kinds.items():
+            for loss in losses:
+                moved = loss.replace("u", "(u - 1)").replace("v", "(v + 2)")
+                self.assert_gives(in_plane(moved, *kinds),
+                                  *([1, -2] if ask == kind else [] for ask in kinds))
+
+    def test_closed_forms(self):
+        forms = {"solve(x^2 == x + 1, x)": "[(1 - sqrt(5))/2, (1 + sqrt(5))/2]",
+                 "solve(x^3 == 8*x, x)": "[-(2*sqrt(2)), 0, 2*sqrt(2)]",
+                 "solve(exp(2*x) == 5, x)": "ln(5)/2", "solve(sigmoid(x) == 0.9, x)": "ln(9)",
+                 "eigenvalues([[1, 1], [1, 3]])[2]": "2 + sqrt(2)", "solve(3*x == 1, x)": "1/3"}
+        run = self.gradstep("solve", "-", "--exact", "-f", "value", stdin=json.dumps(in_x(*forms)))
+        self.assertEqual(run.stdout.splitlines(), list(forms.values()))
+
+    def test_rates_in_letters(self):
+        def holds(loss, optimizer, ask, formula):
+            problem = in_plane(loss, ask, letters=["a", "beta"], optimizer=optimizer)
+            [record] = self.solved([problem])
+            point = {"given": {"a": 3, "beta": 0.25},
+                     "ask": [f"{record['answers'][0]['formula']} - ({formula})"]}
+            self.assert_gives(point, 0)
+            self.gradstep("check", "-", "--answer", f"{ask}={formula}", stdin=json.dumps(problem))
+
+        bowl, momentum = "a*(u^2 + v^2)/2", {"beta": "beta", "convention": "pytorch"}
+        holds(bowl, {"name": "gd"}, "largest_rate()", "2/a")
+        holds("a*u^2 + v^2", {"name": "gd"}, "best_rate()", "1/(a + 1)")
+        holds("u^2 + v^2", {"name": "momentum", **momentum}, "largest_rate()", "1 + beta")
+        holds(bowl, {"name": "nesterov", **momentum}, "largest_rate()",
+              "2*(1 + beta)/(a*(1 + 2*beta))")
 
     def test_minima_on_a_line(self):
         self.assert_each("minimizer({}, x)", {

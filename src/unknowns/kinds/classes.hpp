@@ -5,11 +5,11 @@
 
 namespace gradstep::unknowns {
 
-enum class PointClass { Minimum, Maximum, Saddle, Inflection, Unsettled };
+enum class PointClass { Minimum, Maximum, Saddle, Inflection };
 
 struct StationaryPoint {
   std::vector<Real> at;
-  PointClass kind = PointClass::Unsettled;
+  PointClass kind = PointClass::Saddle;
 };
 
 const char* in_words(PointClass kind);

@@ -30,12 +30,32 @@ Real value_at_point(Task& task, const Polynomial& p, const std::vector<Real>& po
   return task.variables.replaced(p, std::move(values)).coefficient();
 }
 
-/// By the signs of the Hessian's eigenvalues, in increasing order.
-PointClass class_by(const std::vector<Real>& curvatures) {
-  const int least = sign_of(curvatures.front()), greatest = sign_of(curvatures.back());
-  if (least > 0) return PointClass::Minimum;
-  if (greatest < 0) return PointClass::Maximum;
-  return least < 0 && greatest > 0 ? PointClass::Saddle : PointClass::Unsettled;
+/// By the sign that the function's change has all round the point, which is 0 if it has both.
+PointClass class_by(int sign) {
+  return sign == 0 ? PointClass::Saddle : sign > 0 ? PointClass::Minimum : PointClass::Maximum;
+}
+
+/// For a point at which the Hessian is singular.
+PointClass class_by_higher_terms(Task& task, const Polynomial& function,
+                                 const std::vector<Real>& at) {
+  Variables steps;
+  const Polynomial h = steps.add_letter(formula::name("h")),
+                   k = steps.add_letter(formula::name("k"));
+  Polynomial change;
+  const Polynomial moved = steps.replaced(function, {{0, h + at[0]}, {1, k + at[1]}});
+  for (const auto& [monomial, factor] : moved.terms()) {
+    if (monomial.size() > 1 && sign_of(factor) != 0) change.add(monomial, factor);
+  }
+  const int sign = sign_near_origin(change);
+  task.working.say({"At ", task.working.numbers(at).expr,
+                    " the determinant is 0, which decides nothing. A step of ",
+                    formula::combine(formula::Kind::List, {steps[0].letter, steps[1].letter}),
+                    " from there adds ", task.working.term(steps, change).expr,
+                    ", which for small steps ",
+                    sign == 0  ? "takes both signs."
+                    : sign > 0 ? "is positive."
+                               : "is negative."});
+  return class_by(sign);
 }
 
 /// A quadratic with other letters in it has one stationary point, whose class may depend on them.
@@ -124,10 +144,9 @@ std::vector<StationaryPoint> points_in_plane(Task& task, const Polynomial& funct
   for (const std::vector<Real>& at : *zeros) {
     const Real first = value_at_point(task, xx, at),
                product = value_at_point(task, xx * yy - xy * xy, at);
-    const PointClass kind = sign_of(product) < 0    ? PointClass::Saddle
-                            : sign_of(product) == 0 ? PointClass::Unsettled
-                            : sign_of(first) > 0    ? PointClass::Minimum
-                                                    : PointClass::Maximum;
+    const PointClass kind = sign_of(product) == 0
+                                ? class_by_higher_terms(task, function, at)
+                                : class_by(sign_of(product) < 0 ? 0 : sign_of(first));
     points.push_back({at, kind});
     std::vector<document::Prose>& row = table.rows.emplace_back();
     for (const Real& cell : {at[0], at[1], value_at_point(task, function, at), first, product}) {
@@ -142,19 +161,9 @@ std::vector<StationaryPoint> points_in_plane(Task& task, const Polynomial& funct
 /// Whether a polynomial in two unknowns grows without bound in all directions, which gives it a
 /// minimum, or falls without bound in one. Nothing if neither can be shown.
 std::optional<bool> grows_everywhere(const Polynomial& p) {
-  if (p.degree() % 2 == 1) return false;
-  // Far out the terms of highest degree decide. Along the direction (t, 1) they are a polynomial in
-  // t.
-  Polynomial along;
-  for (const auto& [monomial, factor] : p.terms()) {
-    if (monomial.size() == p.degree())
-      along.add({monomial.begin(), std::ranges::upper_bound(monomial, 0U)}, factor);
-  }
-  const Coefficients highest = coefficients_of(along, 0);
-  const std::vector<Root> roots = real_roots(highest);
-  const auto crosses = [&](const Root& root) { return multiplicity(highest, root) % 2 == 1; };
-  if (sign_of(highest.back()) < 0 || std::ranges::any_of(roots, crosses)) return false;
-  if (roots.empty() && highest.size() == p.degree() + 1) return true;
+  // Far out the terms of highest degree decide.
+  if (const std::optional<int> sign = sign_of_form(p, p.degree())) return sign > 0;
+  if (sign_of(p.terms().begin()->second) < 0) return false;
   // a·v² + b·v + c with a number a > 0 is least at v = -b/2a, where it is c - b²/4a.
   for (const VariableId v : {0U, 1U}) {
     const std::vector<Polynomial> powers = p.in_powers_of(v);
@@ -181,9 +190,7 @@ Finding optimum_in_plane(Task& task, const Polynomial& function) {
     if (grows != false) throw;
   }
   const PointClass wanted = direction > 0 ? PointClass::Minimum : PointClass::Maximum;
-  std::erase_if(candidates, [&](const StationaryPoint& point) {
-    return point.kind != wanted && point.kind != PointClass::Unsettled;
-  });
+  std::erase_if(candidates, [&](const StationaryPoint& point) { return point.kind != wanted; });
   task.working.stage("Look far out");
   if (grows == false || candidates.empty()) {
     task.working.say({grows != false  ? "No stationary point is of the right kind."
@@ -217,7 +224,7 @@ Finding optimum_in_plane(Task& task, const Polynomial& function) {
 
 const char* in_words(PointClass kind) {
   constexpr const char* words[] = {"local minimum", "local maximum", "saddle point",
-                                   "level point of inflection", "not classed by the Hessian"};
+                                   "level point of inflection"};
   return words[static_cast<std::size_t>(kind)];
 }
 
@@ -228,18 +235,13 @@ Finding classed_points(const Task& task, const std::vector<StationaryPoint>& poi
     const SearchKind asked_by = kind == PointClass::Minimum   ? SearchKind::LocalMinima
                                 : kind == PointClass::Maximum ? SearchKind::LocalMaxima
                                                               : SearchKind::SaddlePoints;
-    if (!task.is(SearchKind::StationaryPoints) && kind == PointClass::Unsettled) {
-      throw Error("the Hessian is singular at a stationary point, so it does not class that one",
-                  {}, "stationary_points(...) lists them all");
-    }
     if (!task.is(SearchKind::StationaryPoints) && !task.is(asked_by)) continue;
     kept.push_back(at);
     classes.emplace_back(in_words(kind));
   }
   Finding finding = task.points(kept);
-  const bool has_minimum = std::ranges::any_of(points, [](const StationaryPoint& point) {
-    return point.kind == PointClass::Minimum || point.kind == PointClass::Unsettled;
-  });
+  const bool has_minimum = std::ranges::any_of(
+      points, [](const StationaryPoint& point) { return point.kind == PointClass::Minimum; });
   if (kept.empty()) {
     finding.remark = {"there is no such point"};
   } else if (task.is(SearchKind::StationaryPoints)) {
@@ -279,8 +281,9 @@ Finding stationary_points(Task& task) {
   if (!flat.exists) return classed_points(task, {});
   if (!flat.is_unique)
     throw Error("the gradient is 0 along a whole line, so the points cannot be listed");
-  const PointClass kind =
-      class_by(worked_eigenvalues(task.working, formula::name("H"), hessian_of(task, function)));
+  const std::vector<Real> curvatures =
+      worked_eigenvalues(task, formula::name("H"), hessian_of(task, function));
+  const PointClass kind = class_by(sign_of(curvatures.front()) + sign_of(curvatures.back()));
   task.working.say({kind == PointClass::Saddle ? "They have both signs, so this is a saddle point."
                     : kind == PointClass::Minimum
                         ? "They are all positive, so this is a minimum."
@@ -297,7 +300,7 @@ Finding optimum(Task& task) {
   const LinearSolution flat = flat_point_of_quadratic(task, function);
   if (!flat.exists) return best_points(task, {}, {});
   const std::vector<Real> curvatures =
-      worked_eigenvalues(task.working, formula::name("H"), hessian_of(task, function));
+      worked_eigenvalues(task, formula::name("H"), hessian_of(task, function));
   if (direction * sign_of(direction > 0 ? curvatures.front() : curvatures.back()) < 0) {
     task.working.say(
         {direction > 0
@@ -328,7 +331,7 @@ Finding convexity(Task& task) {
   };
   if (task.has_degree_at_most(function, 2)) {
     const int least =
-        sign_of(worked_eigenvalues(working, formula::name("H"), hessian_of(task, function))[0]);
+        sign_of(worked_eigenvalues(task, formula::name("H"), hessian_of(task, function))[0]);
     return verdict(least >= 0,
                    least < 0 ? "One is negative, so the function is not convex."
                    : least == 0

@@ -46,8 +46,9 @@ Matrix hessian_of(const Task& task, const Polynomial& quadratic) {
   return rows;
 }
 
-std::vector<Real> worked_eigenvalues(Working& working, const Expr& symbol, const Matrix& matrix) {
-  std::vector<Real> values = eigenvalues_of(matrix);
+std::vector<Real> worked_eigenvalues(Task& task, const Expr& symbol, const Matrix& matrix) {
+  Working& working = task.working;
+  std::vector<Real> values = eigenvalues_of(matrix, task.variables.closed_forms);
   if (!working.is_wanted()) return values;
   const Expr lambda = formula::name("lambda");
   const document::Term entries = working.matrix(matrix);
@@ -77,7 +78,7 @@ std::vector<Real> worked_eigenvalues(Working& working, const Expr& symbol, const
 
 Finding eigenvalues(Task& task) {
   const Matrix matrix = matrix_asked(task);
-  std::vector<Real> values = worked_eigenvalues(task.working, matrix_symbol(task), matrix);
+  std::vector<Real> values = worked_eigenvalues(task, matrix_symbol(task), matrix);
   if (values.size() < matrix.size()) {
     throw Error("some of this matrix's eigenvalues are not real numbers", {},
                 "those of a symmetric matrix all are");
@@ -99,7 +100,7 @@ Finding condition_number(Task& task) {
                   "for any other A, ask for sqrt(condition_number(A^T @ A))");
     }
   }
-  const std::vector<Real> values = worked_eigenvalues(task.working, matrix_symbol(task), matrix);
+  const std::vector<Real> values = worked_eigenvalues(task, matrix_symbol(task), matrix);
   Real smallest = apply(Operation::Abs, values[0]);
   Real largest = smallest;
   for (const Real& value : values) {

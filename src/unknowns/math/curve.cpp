@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "algebra/formulas.hpp"
 #include "base/error.hpp"
 #include "number/certify.hpp"
 #include "number/enclosure.hpp"
@@ -35,6 +36,24 @@ Polynomial switched(Variables& variables, Operation operation, const Polynomial&
   }
   throw Error("this equation has no formula for its solutions, so a list could miss some", {},
               "solve and minimizer take a range to search as their last argument, such as [-5, 5]");
+}
+
+/// The x at which a call of a·x + b equals `target`, as a formula such as ln(5)/2. Else empty.
+formula::Expr closed_inverse(Variables scratch, VariableId call, VariableId x, const Real& target) {
+  const formula::Expr written =
+      target.is_exact() ? exact_fraction(target) : scratch.closed_forms.of(target);
+  const auto inversion =
+      written ? inverted(scratch, call, x, scratch.add_letter(written)) : std::nullopt;
+  if (!inversion || inversion->operand.degree() != 1 || scratch.has_calls(inversion->operand))
+    return {};
+  const Polynomial& line = inversion->operand;
+  try {
+    const Polynomial root =
+        (inversion->value - line.coefficient()) * (Real(1) / line.coefficient({x}));
+    return algebra::simplified(scratch.written(root, exact_fraction));
+  } catch (const Error&) {
+    return {};  // A coefficient is no fraction.
+  }
 }
 
 /// The sign that a function has throughout a range, or 0 if that cannot be seen at once.
@@ -181,7 +200,11 @@ std::optional<std::vector<Real>> Curve::where_equal(VariableId id, const Real& t
   if (!inversion->operand.is_same(Polynomial::variable(x_))) {
     steps.push_back({inversion->operand, {inversion->value.coefficient()}});
   }
-  return zeros_by_algebra(inversion->operand - inversion->value, steps);
+  auto found = zeros_by_algebra(inversion->operand - inversion->value, steps);
+  if (found && found->size() == 1 && !found->front().is_exact()) {
+    variables_.closed_forms.note(found->front(), closed_inverse(variables_, id, x_, target));
+  }
+  return found;
 }
 
 /// These may include points at which the formula is not defined.
@@ -200,7 +223,9 @@ std::optional<std::vector<Real>> Curve::zeros_by_algebra(const Polynomial& formu
     const Coefficients p = coefficients_of(formula, present[0]);
     if (p.empty()) return std::nullopt;
     Reduction values{Polynomial::variable(present[0])};
-    for (const Root& root : real_roots(p)) values.right.push_back(root.value);
+    const std::vector<Root> roots = real_roots(p);
+    variables_.closed_forms.note_surds(roots);
+    for (const Root& root : roots) values.right.push_back(root.value);
     if (present[0] != x_ && p.size() > 2) steps.push_back(values);
     for (const Real& target : values.right) {
       if (!gather(where_equal(present[0], target, steps))) return std::nullopt;

@@ -125,7 +125,7 @@ bool is_diagonal(const Matrix& a) {
   return true;
 }
 
-std::vector<Real> eigenvalues_of(const Matrix& a) {
+std::vector<Real> eigenvalues_of(const Matrix& a, ClosedForms& closed_forms) {
   std::vector<Real> values;
   if (is_diagonal(a)) {
     for (std::size_t i = 0; i < a.size(); ++i) values.push_back(a[i][i]);
@@ -133,7 +133,9 @@ std::vector<Real> eigenvalues_of(const Matrix& a) {
     return values;
   }
   const Coefficients characteristic = characteristic_polynomial(a);
-  for (const Root& root : real_roots(characteristic)) {
+  const std::vector<Root> roots = real_roots(characteristic);
+  closed_forms.note_surds(roots);
+  for (const Root& root : roots) {
     values.insert(values.end(), multiplicity(characteristic, root), root.value);
   }
   return values;

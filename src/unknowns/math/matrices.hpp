@@ -1,6 +1,7 @@
 // Linear systems, determinants and eigenvalues of small matrices.
 #pragma once
 
+#include "unknowns/math/closed_forms.hpp"
 #include "unknowns/math/roots.hpp"
 
 namespace gradstep::unknowns {
@@ -28,7 +29,7 @@ Coefficients determinant_in(PolynomialMatrix a, VariableId x);
 Coefficients characteristic_polynomial(const Matrix& a);
 
 /// The real ones in increasing order, each as often as it occurs.
-std::vector<Real> eigenvalues_of(const Matrix& a);
+std::vector<Real> eigenvalues_of(const Matrix& a, ClosedForms& closed_forms);
 
 bool is_diagonal(const Matrix& a);
 

@@ -15,4 +15,12 @@ namespace gradstep::unknowns {
 std::optional<std::vector<std::vector<Real>>> common_zeros(const Polynomial& f, const Polynomial& g,
                                                            VariableId x, VariableId y);
 
+/// For the terms of one degree of a polynomial in the variables 0 and 1: 1 or -1 if they have that
+/// sign in every direction, 0 if they take both, and nothing if they only vanish in some.
+std::optional<int> sign_of_form(const Polynomial& p, std::size_t degree);
+
+/// For such a polynomial that is 0 at the origin, and stationary there but nowhere near: its sign
+/// all round the origin, or 0 if it takes both signs however close.
+int sign_near_origin(const Polynomial& p);
+
 }  // namespace gradstep::unknowns

@@ -28,7 +28,7 @@ Polynomial Variables::add_letter(Expr letter) {
 }
 
 Polynomial Variables::pi() {
-  if (!closed_forms_) return Real::pi();
+  if (!keeps_calls_) return Real::pi();
   if (!pi_) pi_ = add_letter(formula::name("pi")).variables()[0];
   return Polynomial::variable(*pi_);
 }
@@ -66,7 +66,7 @@ Polynomial Variables::power(const Polynomial& base, const Polynomial& exponent) 
 Polynomial Variables::apply(Operation operation, const Polynomial& a, const Polynomial& b) {
   if (a.is_constant() && b.is_constant()) {
     const Real value = number::apply(operation, a.coefficient(), b.coefficient());
-    if (value.is_exact() || !closed_forms_) return value;
+    if (value.is_exact() || !keeps_calls_) return value;
   }
   switch (operation) {
     // Rounding along the way is a matter of how numbers are written, and an unknown has no digits.

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "formula/expr.hpp"
+#include "unknowns/math/closed_forms.hpp"
 #include "unknowns/math/polynomial.hpp"
 
 namespace gradstep::unknowns {
@@ -26,8 +27,10 @@ class Variables {
     Polynomial b;
   };
 
-  /// With `closed_forms`, a value such as ln(2) stays a call. Otherwise it becomes a number.
-  explicit Variables(bool closed_forms = false) : closed_forms_(closed_forms) {}
+  /// With `keeps_calls`, a value such as ln(2) stays a call. Otherwise it becomes a number.
+  explicit Variables(bool keeps_calls = false) : keeps_calls_(keeps_calls) {}
+
+  ClosedForms closed_forms;  ///< Of the solutions that have been found.
 
   /// The first so many letters are written after their coefficients: ax, not xa.
   std::size_t unknowns = 0;
@@ -61,7 +64,7 @@ class Variables {
   Polynomial derivative_of_call(VariableId id, VariableId x);
   formula::Expr written_call(VariableId id, const NumberWriter& number) const;
 
-  bool closed_forms_;
+  bool keeps_calls_;
   std::deque<Meaning> meanings_;
   std::vector<std::vector<VariableId>> letters_inside_;  ///< For each variable, in rising order.
   std::optional<VariableId> pi_;
