@@ -1,7 +1,7 @@
 // The page's size, and its speed on a processor four times slower than this one.
 //
-// Chromium slows only a page's own thread. The engine's worker runs at full speed, so the time
-// that it takes is counted four times.
+// Chromium slows only a page's own thread. The engine's worker runs at full speed, so its answer
+// counts as arriving no sooner than four times its own time after the request.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -11,37 +11,38 @@ import { field, startBrowser } from "./support";
 const slowdown = 4;
 const [loads, keystrokes] = [7, 30];
 
-interface Sample {
-  /** From the start of loading or the key's press to the frame with the new solution. */
-  total: number;
-  inWorker: number;
-}
-
-/** Runs in the page, and adds a sample to `samples` for each solution that is drawn. */
+/** Runs in the page. `samples` has the time from the start of loading, or from a key's press, to
+ *  the frame with each solution from the engine, and `opened` that to the first frame with any. */
 const probe = `
   window.samples = [];
-  let start = 0, inWorker = 0;
+  let start = 0;
+  const isSolved = () => document.querySelector(".markup:not(.stale) .answers");
+  const afterFrame = (record) => requestAnimationFrame(() => setTimeout(record));
+  const watcher = new MutationObserver(() => {
+    if (!isSolved()) return;
+    watcher.disconnect();
+    afterFrame(() => { window.opened = performance.now(); });
+  });
+  watcher.observe(document, { childList: true, subtree: true });
   addEventListener("keydown", (event) => { start = event.timeStamp; }, true);
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
     post.call(this, message);
     if (message.command !== "solve") return;
-    const worker = this;
+    const [worker, posted] = [this, performance.now()];
     worker.addEventListener("message", function record({ data }) {
       if (!data.response) return;
       worker.removeEventListener("message", record);
-      inWorker = data.milliseconds;
-      requestAnimationFrame(() => setTimeout(() => {
-        if (!document.querySelector(".markup:not(.stale) .answers")) throw new Error("not solved");
-        samples.push({ total: performance.now() - start, inWorker });
-      }));
+      const early = Math.max(0, posted + ${slowdown} * data.milliseconds - performance.now());
+      afterFrame(() => {
+        if (!isSolved()) throw new Error("not solved");
+        samples.push(performance.now() - start + early);
+      });
     });
   };`;
 
-const median = (samples: Sample[]) =>
-  samples.map(({ total, inWorker }) => total + (slowdown - 1) * inWorker).sort((a, b) => a - b)[
-    samples.length >> 1
-  ] ?? NaN;
+const median = (samples: number[]) =>
+  (samples.toSorted((a, b) => a - b)[samples.length >> 1] ?? NaN).toFixed(0);
 
 const { address, newPage, stop } = await startBrowser();
 
@@ -53,15 +54,16 @@ async function slowPage() {
   await page.goto(address);
   const sampleCount = async (count: number) => {
     while ((await page.evaluate<number>("samples.length")) < count) await page.waitForTimeout(200);
-    return page.evaluate<Sample[]>("samples");
+    return page.evaluate<number[]>("samples");
   };
   return { page, sampleCount };
 }
 
-const firsts: Sample[] = [];
+const [openings, firsts]: [number[], number[]] = [[], []];
 for (let i = 0; i < loads; i++) {
   const { page, sampleCount } = await slowPage();
   firsts.push(...(await sampleCount(1)));
+  openings.push(await page.evaluate<number>("opened"));
   await page.context().close();
 }
 
@@ -83,6 +85,7 @@ const bytes = readdirSync(site)
 console.log(`
 | the web page, processor slowed ${slowdown} times | measured | goal |
 |-|-|-|
-| first solution after loading, median of ${loads} | ${median(firsts).toFixed(0)} ms | 1000 ms |
-| new solution after a keystroke, median of ${keystrokes} | ${median(later).toFixed(0)} ms | 50 ms |
+| first solution after loading, median of ${loads} | ${median(openings)} ms | 1000 ms |
+| the engine's own first solution | ${median(firsts)} ms | |
+| new solution after a keystroke, median of ${keystrokes} | ${median(later)} ms | 50 ms |
 | all its files, gzipped | ${(bytes / 1e6).toFixed(2)} MB | 2 MB |`);

@@ -235,6 +235,7 @@ onPage("a solution downloads in each format, and prints alone", linkTo(parabola)
     assert.match(text, start);
     assert.match(text, /1\.64/);
   }
+  await answersHold(page, "1.64");
   await page.emulateMedia({ media: "print" });
   assert.match(await page.locator("#app").innerText(), /^Parabola/);
 });

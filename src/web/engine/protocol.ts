@@ -8,6 +8,8 @@ export interface Request {
   [option: string]: unknown;
 }
 
+export const solveForPage = { command: "solve", format: "html", fragment: true };
+
 export interface Fault {
   message: string;
   hint?: string;

@@ -143,11 +143,14 @@ function Workspace() {
   const isEditing = isNarrow.value && tab.value === "Problem";
   const view = names.find((name) => name === tab.value) ?? "Solution";
   const Shown = views[view];
+  // The form beside the solution follows a frame later, so that it does not hold that up.
+  const [isPainted, setPainted] = useState(false);
+  useEffect(() => setPainted(true), []);
   return (
     <main class="workspace">
       {!isNarrow.value && (
         <section class="side problem" aria-label="Problem">
-          <Editing />
+          {isPainted && <Editing />}
         </section>
       )}
       <section class="side" aria-label="Views of the problem">

@@ -1,5 +1,5 @@
 // What the engine said, when the page was built, about the things that a problem can name.
-import type { Files } from "../engine/protocol";
+import type { Files, Response } from "../engine/protocol";
 import { embeddedJson } from "./assets";
 
 export interface Setting {
@@ -51,6 +51,8 @@ interface Catalog {
   examples: { name: string; summary: string }[];
   files: Files;
   schema: Schema;
+  /** The example that a first visit opens on. */
+  opening: { name: string; solution: Response };
 }
 
 export const catalog = embeddedJson("catalog") as Catalog;

@@ -10,7 +10,7 @@ import {
 } from "../engine/protocol";
 import { asset } from "./assets";
 
-const parts = Promise.all([
+export const engineFiles = Promise.all([
   asset("engine.wasm").then(async (file) => WebAssembly.compile(await file.arrayBuffer())),
   asset("worker.js").then(async (file) =>
     URL.createObjectURL(new Blob([await file.text()], { type: "text/javascript" })),
@@ -49,7 +49,7 @@ export class Engine {
   }
 
   private async carryOut({ request, signal, onProgress }: Job): Promise<Response | undefined> {
-    const [code, script] = await parts;
+    const [code, script] = await engineFiles;
     if (signal?.aborted) return undefined;
     if (!this.worker) {
       this.worker = new Worker(script);

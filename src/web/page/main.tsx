@@ -2,9 +2,10 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App, instructorsHash, isForInstructors, Notice, openFiles, tab } from "./app";
 import { embeddedJson, isOneFile, loadMathFont } from "./assets";
+import { engineFiles } from "./engine";
 import { holdsProblem, workInLink } from "./link";
 import { takeFiles } from "./parts/controls";
-import { followEdits, solving } from "./solving";
+import { followEdits } from "./solving";
 import { notice } from "./storage";
 import { typedAnswers } from "./views/check";
 import { PracticePage, type Practice } from "./views/practice_page";
@@ -25,15 +26,10 @@ async function followAddress() {
   }
 }
 
-/** Waits for the first solution, which the fetching would slow. */
-function keepForOffline() {
-  const stop = effect(() => {
-    if (!solving.result.value && !solving.fault.value) return;
-    stop();
-    if (!isOneFile && "serviceWorker" in navigator) {
-      navigator.serviceWorker.register("offline.js").catch(() => undefined); // The page still works.
-    }
-  });
+/** Waits for the page's own files, which the fetching would slow. */
+async function keepForOffline() {
+  await engineFiles;
+  if (!isOneFile && "serviceWorker" in navigator) await navigator.serviceWorker.register("offline.js");
 }
 
 async function startApp(root: HTMLElement) {
@@ -41,7 +37,7 @@ async function startApp(root: HTMLElement) {
     if (openings.value > 0) typedAnswers.value = [];
   });
   await followAddress();
-  keepForOffline();
+  keepForOffline().catch(() => undefined); // The page still works.
   followEdits();
   addEventListener("hashchange", () => void followAddress());
   addEventListener("dragover", (event) => event.preventDefault());

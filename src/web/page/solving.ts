@@ -1,20 +1,26 @@
 // The solution of the problem in hand, which follows every edit.
 import { computed, effect, untracked } from "@preact/signals";
 import { getLocation } from "jsonc-parser";
+import { solveForPage } from "../engine/protocol";
+import { catalog } from "./catalog";
 import { Engine, Task } from "./engine";
 import { offsetAt } from "./json/edit";
 import type { Path } from "./json/value";
 import { stored } from "./storage";
-import { openings, problem, problemPath, requestOn, work } from "./work";
+import { example, openings, problem, problemPath, requestOn, work } from "./work";
 
 export const solving = new Task(new Engine());
-export const solutionOptions = stored("solution-options", { detail: "normal", fractions: false });
+const usualOptions = { detail: "normal", fractions: false };
+export const solutionOptions = stored("solution-options", usualOptions);
 
 export function followEdits() {
   let opened = openings.peek();
+  const { name, solution } = catalog.opening;
+  if (work.peek().text === example(name).text && solutionOptions.peek() === usualOptions) {
+    solving.result.value = solution;
+  }
   effect(() => {
-    const options = { command: "solve", format: "html", fragment: true, ...solutionOptions.value };
-    const request = requestOn(work.value, options);
+    const request = requestOn(work.value, { ...solveForPage, ...solutionOptions.value });
     const isAnother = opened !== openings.value;
     opened = openings.value;
     untracked(() => {

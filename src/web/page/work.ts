@@ -51,7 +51,7 @@ export function requestOn({ text, files }: Work, request: Request): Request {
   };
 }
 
-export const work = stored<Work>("work", example("backpropagation"));
+export const work = stored<Work>("work", example(catalog.opening.name));
 /** The user's own problems that another has replaced, newest first. */
 export const earlier = stored<Work[]>("earlier", []);
 const isUsersOwn = stored("is-users-own", false);

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { solveForPage, type Files } from "../engine/protocol";
 import { jsonBlock, oneFile } from "../page/one_file";
 import { glue, inProject, loadEngine, site, wasm } from "./engine";
 
@@ -31,14 +32,17 @@ async function bundle(entry: string, options: BuildOptions = {}) {
   return outputFiles.map(({ text }) => text).join("");
 }
 
-/** The engine is asked once, here, so that the form need not wait for it to start. */
+/** The engine is asked once, here, so that a first visit need not wait for it to start. */
 async function askEngine() {
   const run = await loadEngine();
   const json = (command: string) => JSON.parse(run({ command }).output) as object;
   const page = run({ command: "list", topic: "losses", format: "html" }).output;
   const style = /<style>([^]*?)<\/style>/.exec(page)?.[1];
   if (!style) throw new Error("the engine's HTML has no style sheet");
-  return { catalog: { ...json("catalog"), schema: json("schema") }, style };
+  const catalog = json("catalog") as { files: Files };
+  const name = "backpropagation";
+  const solution = run({ ...solveForPage, input: `${name}.json`, files: catalog.files });
+  return { catalog: { ...catalog, schema: json("schema"), opening: { name, solution } }, style };
 }
 
 /** Debian's Latin Modern Math, cut down to Latin, Greek, their italics, and the signs. */

@@ -1,7 +1,7 @@
 // The problem as a form, for a student who has never seen JSON.
 import { computed } from "@preact/signals";
 import { countValues } from "../json/value";
-import { Labelled } from "../parts/controls";
+import { Details, Labelled } from "../parts/controls";
 import { get, longestParsed, problem, work } from "../work";
 import { Group, Input, TextList } from "./fields";
 import { KeyField, OtherKeys } from "./keys";
@@ -76,10 +76,9 @@ export function Form() {
       <Group title="More" hint="rounding, penalties, batches and the rest">
         <OtherKeys path={[]} shown={shown} withheld={starters.map(({ key }) => key)} />
         {get("vary") !== undefined && (
-          <details>
-            <summary>How fresh numbers are drawn</summary>
+          <Details summary="How fresh numbers are drawn">
             <KeyField path={["vary"]} />
-          </details>
+          </Details>
         )}
       </Group>
     </div>

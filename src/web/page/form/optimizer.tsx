@@ -2,7 +2,7 @@
 import { batch } from "@preact/signals";
 import { catalog, findNamed, isSameName, type Optimizer, type Setting } from "../catalog";
 import { isMembers } from "../json/value";
-import { capitalized, inWords, Labelled, Select } from "../parts/controls";
+import { capitalized, Details, inWords, Labelled, Select } from "../parts/controls";
 import { Inline, Markup } from "../parts/markup";
 import { get, remove, set } from "../work";
 import { Group, Input, TextList } from "./fields";
@@ -84,8 +84,7 @@ function Conventions({ optimizer }: { optimizer: Optimizer }) {
         />
       </Labelled>
       {form && <Markup html={form.equations} />}
-      <details>
-        <summary>Find your course’s equations</summary>
+      <Details summary="Find your course’s equations">
         {optimizer.forms.map((each) => (
           <div key={each.conventions[0]} class="choice">
             <label class="checkbox">
@@ -100,7 +99,7 @@ function Conventions({ optimizer }: { optimizer: Optimizer }) {
             <Markup html={each.equations} />
           </div>
         ))}
-      </details>
+      </Details>
     </>
   );
 }

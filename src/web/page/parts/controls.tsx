@@ -1,6 +1,6 @@
 // The small controls that several screens share.
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Files } from "../../engine/protocol";
 import { sideEngine, Task } from "../engine";
 import { readFiles } from "../files";
@@ -63,6 +63,17 @@ export const Checkbox = (props: {
     {props.label}
   </label>
 );
+
+/** Its contents are drawn only once it is opened. */
+export function Details({ summary, children }: { summary: string; children: ComponentChildren }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{summary}</summary>
+      {isOpen && children}
+    </details>
+  );
+}
 
 export const RemoveButton = ({ what, onClick }: { what: string; onClick: () => void }) => (
   <button type="button" class="quiet icon" aria-label={`Remove ${what}`} onClick={onClick}>

@@ -4,6 +4,7 @@ import { Engine } from "../engine";
 
 const largestShown = 1_500_000;
 const pauseMilliseconds = 300;
+const sectionsInSight = 3;
 const typesetter = new Engine();
 
 export const Inline = ({ html }: { html: string }) => (
@@ -39,10 +40,10 @@ function redraw(box: Element, html: string) {
   });
 }
 
-/** One that is out of sight waits for a pause in the typing, or until it is scrolled to. */
-function Section({ html }: { html: string }) {
+/** One that is out of sight waits for a pause in the typing, or until it is scrolled to or printed. */
+function Section({ html, startsHidden }: { html: string; startsHidden: boolean }) {
   const box = useRef<HTMLDivElement>(null);
-  const isHidden = useRef(false);
+  const isHidden = useRef(startsHidden);
   const catchUp = useRef<() => void>(undefined);
   useEffect(() => {
     const observer = new IntersectionObserver((entries) => {
@@ -50,7 +51,12 @@ function Section({ html }: { html: string }) {
       if (!isHidden.current) catchUp.current?.();
     });
     if (box.current) observer.observe(box.current);
-    return () => observer.disconnect();
+    const beforePrint = () => catchUp.current?.();
+    addEventListener("beforeprint", beforePrint);
+    return () => {
+      observer.disconnect();
+      removeEventListener("beforeprint", beforePrint);
+    };
   }, []);
   useLayoutEffect(() => {
     catchUp.current = () => {
@@ -79,8 +85,9 @@ export function Markup({ html, isStale = false }: { html: string; isStale?: bool
       {html
         .replace(/<\/?article>/g, "")
         .split(/(?=<section)/)
+        .filter((section) => section.trim())
         .map((section, i) => (
-          <Section key={i} html={section} />
+          <Section key={i} html={section} startsHidden={i >= sectionsInSight} />
         ))}
     </div>
   );
