@@ -13,11 +13,6 @@ namespace {
 using plan::EquationId;
 using plan::Question;
 
-bool any_part(const Expr& formula, const std::function<bool(const Expr&)>& holds) {
-  return holds(formula) ||
-         std::ranges::any_of(formula->args, [&](const Expr& arg) { return any_part(arg, holds); });
-}
-
 bool takes_derivative(const Expr& formula) {
   return formula::calls(formula, "derivative") || formula::calls(formula, "hessian");
 }

@@ -32,11 +32,6 @@ Real moved(const Real& value, std::size_t place) {
   return value.approximate() == 0 ? share : value - value * share;
 }
 
-number::Shape without_ones(number::Shape shape) {
-  std::erase(shape, 1U);
-  return shape;
-}
-
 }  // namespace
 
 std::vector<TestPoint> points_near(const problem::Problem& problem) {
@@ -134,7 +129,7 @@ bool agree(const Values& a, const Values& b, double margin) {
 }
 
 bool have_same_shape(const solution::Answer& a, const solution::Answer& b) {
-  return without_ones(a.shape) == without_ones(b.shape);
+  return number::without_ones(a.shape) == number::without_ones(b.shape);
 }
 
 bool agree(const solution::Answer& a, const solution::Answer& b) {

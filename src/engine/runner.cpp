@@ -25,23 +25,6 @@ void append(std::vector<NodeId>& nodes, const std::vector<NodeId>& more) {
   nodes.insert(nodes.end(), more.begin(), more.end());
 }
 
-/// The variables that the nodes depend on, at once or through later steps.
-std::vector<const plan::Variable*> variables_behind(const plan::Plan& plan,
-                                                    std::vector<NodeId> nodes) {
-  std::vector<const plan::Variable*> found;
-  for (std::size_t known = SIZE_MAX; known != found.size();) {
-    known = found.size();
-    found.clear();
-    const std::vector<bool> needed = plan.graph.needed_for(nodes);
-    for (const plan::Variable& variable : plan.variables) {
-      if (!needed[variable.current]) continue;
-      found.push_back(&variable);
-      if (variable.next != plan::none) nodes.push_back(variable.next);
-    }
-  }
-  return found;
-}
-
 }  // namespace
 
 template <class Number>
@@ -59,7 +42,7 @@ Runner<Number>::Runner(const plan::Plan& plan, std::vector<Watch> watches, Manne
     reads_after_ = reads_after_ || watch.moment.after;
   }
   std::vector<NodeId> setup = plan.setup_checks;
-  for (const plan::Variable* variable : variables_behind(plan, read)) {
+  for (const plan::Variable* variable : plan.variables_behind(read)) {
     const Range current{machine_.place_of(variable->current), plan.graph.size(variable->current)};
     setup.push_back(variable->start);
     starts_.push_back({machine_.place_of(variable->start), current});

@@ -8,20 +8,26 @@
 
 namespace gradstep::formula {
 
+/// Whether `is_it` holds for the formula or any part of it.
+inline bool any_part(const Expr& expr, const auto& is_it) {
+  return is_it(expr) ||
+         std::ranges::any_of(expr->args, [&](const Expr& arg) { return any_part(arg, is_it); });
+}
+
+/// The look that a name carries is not searched.
 inline bool mentions(const Expr& expr, std::string_view name) {
   if (expr->kind == Kind::Name) return expr->text == name;
   return std::ranges::any_of(expr->args, [name](const Expr& arg) { return mentions(arg, name); });
 }
 
 inline bool holds(const Expr& expr, Kind kind) {
-  return expr->kind == kind ||
-         std::ranges::any_of(expr->args, [kind](const Expr& arg) { return holds(arg, kind); });
+  return any_part(expr, [kind](const Expr& part) { return part->kind == kind; });
 }
 
 inline bool calls(const Expr& expr, std::string_view function) {
-  return (expr->kind == Kind::Call && expr->text == function) ||
-         std::ranges::any_of(expr->args,
-                             [function](const Expr& arg) { return calls(arg, function); });
+  return any_part(expr, [function](const Expr& part) {
+    return part->kind == Kind::Call && part->text == function;
+  });
 }
 
 /// The W of W[1][2]; any other formula itself.

@@ -81,6 +81,13 @@ Tensor Derivatives::hessian(const Equation& equation) {
   algebra::Algebra& algebra = symbols_.algebra;
   const Term count = algebra.number(static_cast<unsigned>(variables.size()));
   const Terms axes = {algebra.index(0, count), algebra.index(1, count)};
+  const auto in_one_piece = [&](Tensor derivative) {
+    const auto is_stage = [&](Term part) {
+      return part.is(algebra::Kind::Symbol) && symbols_.quantity(part).is_derivative();
+    };
+    if (any_part(derivative.entry, is_stage)) throw algebra::TooLarge();
+    return derivative;
+  };
   Terms rows;
   for (const Quantity* by : variables) {
     if (by->name.axes.size() > (variables.size() > 1 ? 0U : 1U)) {
@@ -88,11 +95,7 @@ Tensor Derivatives::hessian(const Equation& equation) {
                   "ask for hessian(w) of one vector w");
     }
     BackwardPass& first = pass_for(equation.phase, plan::none);
-    const Tensor gradient = first.result(*by);
-    const auto is_stage = [&](Term part) {
-      return part.is(algebra::Kind::Symbol) && symbols_.quantity(part).is_derivative();
-    };
-    if (any_part(gradient.entry, is_stage)) throw algebra::TooLarge();
+    const Tensor gradient = in_one_piece(first.result(*by));
     const std::string name = symbols_.free_name("g");
     const Quantity& top =
         symbols_.declare({.written = formula::name(name), .look = formula::look_of_name(name)},
@@ -105,9 +108,10 @@ Tensor Derivatives::hessian(const Equation& equation) {
                                       .stands_for = first.line_for(*by).derivative,
                                       .targets = variables,
                                       .in_letters_only = in_letters_only_});
-    if (variables.size() == 1) return second.result(*by);
+    if (variables.size() == 1) return in_one_piece(second.result(*by));
     Terms row;
-    for (const Quantity* other : variables) row.push_back(second.result(*other).entry);
+    for (const Quantity* other : variables)
+      row.push_back(in_one_piece(second.result(*other)).entry);
     rows.push_back(list(axes[1], row));
   }
   return {list(axes[0], rows), axes};

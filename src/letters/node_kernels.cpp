@@ -16,11 +16,6 @@ using plan::Node;
 using plan::NodeId;
 using plan::Pattern;
 
-number::Shape without_ones(number::Shape shape) {
-  std::erase(shape, 1);
-  return shape;
-}
-
 Term total_over(Term index, Term body) {
   return index ? total(index, body) : body;
 }
@@ -47,7 +42,7 @@ void NodeReader::require_listable(const number::Shape& shape, Span span) const {
 
 Terms NodeReader::entries_of(NodeId id) {
   require_listable(graph_[id].shape, graph_[id].span);
-  const number::Shape shape = without_ones(graph_[id].shape);
+  const number::Shape shape = number::without_ones(graph_[id].shape);
   Terms entries;
   for (std::size_t entry = 0; entry < graph_.size(id); ++entry) {
     Terms indices(shape.size());
@@ -66,7 +61,7 @@ Term NodeReader::from_entries(const Terms& entries, NodeId like) {
 Term NodeReader::from_entries(const Terms& entries, const number::Shape& shape, Span span) {
   require_listable(shape, span);
   const Terms axes = axes_of(shape);
-  const number::Shape lengths = without_ones(shape);
+  const number::Shape lengths = number::without_ones(shape);
   Terms level = entries;
   for (std::size_t i = axes.size(); i-- > 0;) {
     Terms lists;
@@ -81,7 +76,7 @@ Term NodeReader::from_entries(const Terms& entries, const number::Shape& shape, 
 
 Term NodeReader::reshaped(NodeId id, const number::Shape& shape, Terms indices) {
   std::erase(indices, Term());
-  if (without_ones(graph_[id].shape) == without_ones(shape)) return at(id, indices);
+  if (number::without_ones(graph_[id].shape) == number::without_ones(shape)) return at(id, indices);
   return reindexed(from_entries(entries_of(id), shape, graph_[id].span), axes_of(shape), indices);
 }
 
@@ -175,7 +170,7 @@ Term NodeReader::extreme(NodeId id) {
   const Term row = axis(1, node.task.rows), column = axis(first_inner, node.task.columns);
   const Term entry = reshaped(x, {node.task.rows, node.task.columns}, {row, column});
   const Term by_row = algebra_.call(function, {algebra::whole(column, entry)});
-  if (without_ones(node.shape).size() == 1) return by_row;
+  if (number::without_ones(node.shape).size() == 1) return by_row;
   Terms entries;
   for (unsigned i = 1; i <= node.task.rows; ++i)
     entries.push_back(reindexed(by_row, {row}, {algebra_.number(i)}));
@@ -215,7 +210,8 @@ Term NodeReader::kernel(NodeId id) {
     const Term first = left(inner);
     Term product = total_over(
         inner, first * reshaped(node.inputs[1], {length, task.columns}, {inner, column}));
-    if (without_ones(node.shape) == without_ones({task.rows, task.columns})) return product;
+    if (number::without_ones(node.shape) == number::without_ones({task.rows, task.columns}))
+      return product;
     Terms entries;
     for (unsigned i = 0; i < node.size(); ++i) {
       const auto columns = static_cast<unsigned>(task.columns);

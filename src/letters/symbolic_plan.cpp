@@ -1,6 +1,7 @@
 #include "letters/symbolic_plan.hpp"
 
 #include "algebra/read.hpp"
+#include "formula/parse.hpp"
 #include "formula/search.hpp"
 #include "letters/node_reader.hpp"
 #include "plan/graph/tensors.hpp"
@@ -115,9 +116,10 @@ const Quantity& SymbolicPlan::quantity(EquationId id) {
   if (known == nullptr) known = letter_behind(equation);
   if (known != nullptr) return *known;
   const plan::Node& node = graph[equation.reference];
-  Quantity made{.written = formula::name(equation.is_output() && equation.role == Role::Forward
-                                             ? "yhat"
-                                             : equation.name),
+  const bool is_yhat = equation.is_output() && equation.role == Role::Forward;
+  Quantity made{.written = equation.role == Role::Lookahead
+                               ? formula::parse(equation.name)
+                               : formula::name(is_yhat ? "yhat" : equation.name),
                 .look = look_of(id),
                 .equation = id,
                 .is_letter = equation.role == Role::Given && stand_in.sizes.contains(equation.name),

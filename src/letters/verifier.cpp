@@ -60,9 +60,7 @@ bool verify_at(StandIn& stand_in, const std::vector<Claim>& claims, std::size_t 
     watches[number].nodes.push_back(node);
     places.push_back({number, filled[number], graph.size(node)});
     filled[number] += graph.size(node);
-    number::Shape shape = graph[node].shape;
-    std::erase(shape, 1);
-    return shape;
+    return number::without_ones(graph[node].shape);
   };
   for (const Claim& claim : claims) {
     const number::Shape shape = watch(claim, claim.subject, claim.moment);

@@ -115,7 +115,7 @@ void Working::add(const Expr& subject, const std::vector<Expr>& terms, Prose rem
 void Working::write_gathered(BackwardPass& pass) {
   bool is_open = false;
   for (const auto& [quantity, definition] : pass.forward) {
-    if (quantity->equation == plan::none ||
+    if (quantity->equation == plan::none || !quantity->name.axes.empty() ||
         any_part(definition, [](Term part) { return part.is(algebra::Kind::Index); }))
       continue;
     const auto name = [](plan::EquationId, explain::Part) { return formula::name("x"); };

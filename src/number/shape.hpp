@@ -17,6 +17,12 @@ inline constexpr std::size_t max_entries = 20'000'000;
 /// The number of entries, saturating far above `max_entries` rather than wrapping round.
 std::size_t size_of(const Shape& shape);
 
+/// Without its axes of length 1.
+inline Shape without_ones(Shape shape) {
+  std::erase(shape, 1U);
+  return shape;
+}
+
 /// For messages: "a single number", "a vector of 3", "a 2 x 3 matrix", "a 2 x 3 x 3 tensor".
 std::string describe(const Shape& shape);
 

@@ -14,6 +14,21 @@ std::size_t Plan::count(Samples samples) const {
   }
 }
 
+std::vector<const Variable*> Plan::variables_behind(std::vector<NodeId> nodes) const {
+  std::vector<const Variable*> found;
+  for (std::size_t known = SIZE_MAX; known != found.size();) {
+    known = found.size();
+    found.clear();
+    const std::vector<bool> needed = graph.needed_for(nodes);
+    for (const Variable& variable : variables) {
+      if (!needed[variable.current]) continue;
+      found.push_back(&variable);
+      if (variable.next != none) nodes.push_back(variable.next);
+    }
+  }
+  return found;
+}
+
 std::vector<NodeId> Plan::next_values() const {
   std::vector<NodeId> nodes;
   for (const Variable& variable : variables) {

@@ -66,6 +66,8 @@ struct Plan {
   std::size_t count(Samples samples) const;
   /// What a step computes for its variables.
   std::vector<NodeId> next_values() const;
+  /// The variables that the nodes depend on, at once or through earlier steps.
+  std::vector<const Variable*> variables_behind(std::vector<NodeId> nodes) const;
   /// How many numbers the parameters are.
   std::size_t parameter_entries() const;
   /// How many numbers the answer to a question holds at most.

@@ -41,21 +41,6 @@ PolynomialMatrix square_of(Entries entries, std::size_t size) {
   return rows;
 }
 
-/// The variables that a node needs, at once or through earlier steps.
-std::vector<const plan::Variable*> variables_behind(const plan::Plan& plan, NodeId root) {
-  std::vector<const plan::Variable*> found;
-  for (std::vector<NodeId> targets = {root};;) {
-    const std::vector<bool> needed = plan.graph.needed_for(targets);
-    const std::size_t before = found.size();
-    for (const plan::Variable& variable : plan.variables) {
-      if (!needed[variable.current] || std::ranges::count(found, &variable) > 0) continue;
-      found.push_back(&variable);
-      if (variable.next != plan::none) targets.push_back(variable.next);
-    }
-    if (found.size() == before) return found;
-  }
-}
-
 }  // namespace
 
 Expansion::Expansion(const plan::Plan& plan, std::span<const Real> numbers, Variables& variables)
@@ -75,7 +60,7 @@ void Expansion::leave_open(const plan::Unknown& unknown, const Polynomial& formu
 
 Tensor Expansion::answer(const plan::Question& question) {
   const NodeId root = graph_.equations[question.equation].reference;
-  const std::vector<const plan::Variable*> carried = variables_behind(plan_, root);
+  const std::vector<const plan::Variable*> carried = plan_.variables_behind({root});
   const std::int64_t asked = question.moment.latest_step(plan_.schedule);
   const std::int64_t steps_done = question.moment.after ? asked : asked - 1;
   values_.clear();

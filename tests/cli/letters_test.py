@@ -16,6 +16,10 @@ class Letters(CliTest):
                          ["(A + A^T) @ x", "A + A^T"])
         self.assertEqual(self.value("derive", "A @ x", "--by", "A", *shapes), ["(i == j)*x[k]"])
 
+    def test_derive_leaves_the_name_f_to_a_function_of_the_user(self):
+        self.assertEqual(self.value("derive", "f(x)", "--by", "x", "--letters", "x[n], f()"),
+                         ["diag(f'(x))"])
+
     def test_derive_refuses_to_guess(self):
         self.assert_refused(["derive", "x^T A x", "--by", "x"], "--letters")
         self.assert_refused(["derive", "a*x"], "--by")

@@ -64,6 +64,18 @@ TEST_CASE("Jacobians come whole, or by the entry") {
       doctest::Contains("cannot be written as one vector or matrix"));
 }
 
+TEST_CASE("a vector that cancels to 0 has a Jacobian of zeros") {
+  CHECK(answers("x[n]", R"x("equations": ["f = x - x"], "ask": "derivative(f, x)")x") ==
+        "zeros(n, n)");
+}
+
+// From rest the first step is plain descent: w₁ = 0 - η·2(0 - 3).
+TEST_CASE("a gradient is taken at a look-ahead point") {
+  CHECK(answers("eta",
+                R"x("loss": "(w - 3)^2", "parameters": {"w": 0}, "steps": 2, "ask": "w after 1",
+      "optimizer": {"name": "nesterov", "learning_rate": "eta"})x") == "6*eta");
+}
+
 TEST_CASE("a sum over samples keeps its index") {
   CHECK(
       answers(

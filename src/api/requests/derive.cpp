@@ -144,7 +144,7 @@ std::string DeriveRequest::problem_text() const {
     found.add(entry);
   }
   std::string name = typed.name.text;
-  for (const char* usual : {"f", "L", "F", "phi"}) {
+  for (const char* usual : {"f", "F", "phi", "psi"}) {
     if (name.empty() && !found.has(usual)) name = usual;
   }
   const std::string equation =
