@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(gradstep VERSION 0.1.0 LANGUAGES CXX
+project(gradstep VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Solves gradient-descent and neural-network problems step by step")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -31,6 +31,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 add_compile_options(-ffp-contract=off)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^i[3-6]86$")
   add_compile_options(-msse2 -mfpmath=sse)
+endif()
+if(MINGW)
+  # GCC does not align the stack for AVX on Windows: GCC bug 54412.
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
 endif()
 if(EMSCRIPTEN)
   # fmt 9's checks of format strings at compile time do not pass a Clang as new as this one.
@@ -68,14 +72,17 @@ endforeach()
 # Loading shared libraries would take longer than solving a small problem does, so the release is
 # static where it can be. Other builds link the compiled fmt, which is quicker to compile against.
 set(fmt_library fmt::fmt)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT EMSCRIPTEN)
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT EMSCRIPTEN)
   # Clang spells one of fmt's symbols differently from the GCC that built the system's library.
   set(fmt_library fmt::fmt-header-only)
 endif()
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT GRADSTEP_SANITIZE)
   # -O2 compiles sooner than -O3. The kernels on doubles ask for -O3 themselves.
-  add_compile_options(-O2 -ffunction-sections -fdata-sections)
-  add_link_options($<IF:$<PLATFORM_ID:Darwin>,-dead_strip,LINKER:--gc-sections>)
+  add_compile_options(-O2)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    add_compile_options(-ffunction-sections -fdata-sections)
+    add_link_options(LINKER:--gc-sections)
+  endif()
   if(NOT GRADSTEP_DYNAMIC AND NOT c_archives MATCHES "NOTFOUND")
     include(CheckLinkerFlag)
     check_linker_flag(CXX -static GRADSTEP_STATIC_WORKS)
@@ -93,11 +100,15 @@ if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
 
+set(CPACK_GENERATOR TGZ)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+  set(CMAKE_INSTALL_DOCDIR .)
+endif()
 install(FILES LICENSE docs/licences.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 set(CPACK_PACKAGE_CONTACT "The gradstep authors")
 set(CPACK_PACKAGE_FILE_NAME
     gradstep-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
-set(CPACK_GENERATOR TGZ)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)

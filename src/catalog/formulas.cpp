@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <string>
 
 #include "base/text.hpp"
@@ -13,7 +14,9 @@ const formula::Expr& formula_of(std::string_view text) {
 }
 
 const std::vector<formula::Definition>& definitions_of(std::string_view text) {
-  thread_local std::map<std::string, std::vector<formula::Definition>, std::less<>> parsed;
+  static std::map<std::string, std::vector<formula::Definition>, std::less<>> parsed;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
   if (const auto known = parsed.find(text); known != parsed.end()) return known->second;
   std::vector<formula::Definition> definitions;
   for (const std::string_view piece : split(text, ';')) {

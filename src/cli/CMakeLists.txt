@@ -5,13 +5,28 @@ set_target_properties(gradstep PROPERTIES UNITY_BUILD ON
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_options(gradstep PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(gradstep PRIVATE GRADSTEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11 edit)
+target_link_libraries(gradstep PRIVATE gradstep_core CLI11::CLI11)
 if(link_statically)
   target_link_options(gradstep PRIVATE -static)
+endif()
+# CLI11 is slow to compile, and <windows.h> defines many common words, so each is compiled apart.
+set_source_files_properties(arguments.cpp windows/system.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(WIN32)
+  enable_language(RC)
+  target_sources(gradstep PRIVATE windows/system.cpp windows/gradstep.rc)
+  # The limits on nesting count on a stack of 8 MB, as other systems give.
+  target_link_options(gradstep PRIVATE LINKER:--stack,8388608)
+  target_link_options(gradstep PRIVATE LINKER:--wrap=mbrtowc)  # See windows/system.cpp.
+  install(TARGETS gradstep DESTINATION .)
+  return()
+endif()
+
+target_sources(gradstep PRIVATE posix/system.cpp posix/line_editor.cpp)
+target_link_libraries(gradstep PRIVATE edit)
+if(link_statically)
   target_link_libraries(gradstep PRIVATE tinfo bsd md)  # What libedit uses.
 endif()
-# CLI11 is slow to compile, so the one file that includes it is compiled apart.
-set_source_files_properties(arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 install(TARGETS gradstep)
 
 # The binary writes its own man page and completions, so they cannot drift from its options.

@@ -11,6 +11,7 @@
 #include "base/error.hpp"
 #include "base/spelling.hpp"
 #include "base/text.hpp"
+#include "cli/system.hpp"
 
 namespace gradstep::cli {
 namespace {
@@ -66,7 +67,12 @@ bool read_arguments(const OptionList& options, std::span<char* const> words) {
     if (options[i].required && declared[i]->count() == 0) {
       throw Error(fmt::format("{} is missing", options[i].name), {}, "--help has examples");
     }
-    for (const std::string& word : declared[i]->results()) options[i].store(word);
+    const bool lists_files = options[i].is_operand() && options[i].repeats();
+    for (const std::string& word : declared[i]->results()) {
+      for (const std::string& each : lists_files ? expand_wildcards(word) : std::vector{word}) {
+        options[i].store(each);
+      }
+    }
   }
   return true;
 }

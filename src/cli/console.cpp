@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <string>
 #include <utility>
@@ -14,28 +13,11 @@ namespace {
 
 constexpr std::string_view wipe_line = "\r\x1b[K";
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 }  // namespace
 
-bool is_terminal(int descriptor) {
-  return isatty(descriptor) == 1 && environment("TERM") != "dumb";
-}
-
 bool wants_colour(int descriptor) {
-  return environment("NO_COLOR").empty() && is_terminal(descriptor);
-}
-
-bool write_all(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes.remove_prefix(written);
-  }
-  return true;
+  const char* refusal = std::getenv("NO_COLOR");
+  return (refusal == nullptr || *refusal == '\0') && takes_escape_codes(descriptor);
 }
 
 void Console::tell(std::string_view text) {

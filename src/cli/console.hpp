@@ -8,17 +8,12 @@
 #include <string_view>
 
 #include "api/host.hpp"
+#include "cli/system.hpp"
 
 namespace gradstep::cli {
 
-/// Whether the descriptor is a terminal that understands escape codes.
-bool is_terminal(int descriptor);
-
 /// A terminal gets colour unless NO_COLOR is set.
 bool wants_colour(int descriptor);
-
-/// Writes all of `bytes`. Returns false, with errno set, if it cannot.
-bool write_all(int descriptor, std::string_view bytes);
 
 /// Any thread may call its methods.
 class Console {
@@ -35,7 +30,7 @@ class Console {
   using Clock = std::chrono::steady_clock;
 
   std::mutex mutex_;
-  const bool shows_progress_ = is_terminal(STDERR_FILENO);
+  const bool shows_progress_ = takes_escape_codes(STDERR_FILENO);
   Clock::time_point next_draw_ = Clock::now() + std::chrono::milliseconds(500);
   bool is_progress_visible_ = false;
   std::size_t problems_ = 0;

@@ -3,7 +3,6 @@
 #include <gmp.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 
@@ -30,8 +29,7 @@ void* or_stop(void* memory) {
 
 /// Failures that would kill the process become errors that it can report.
 void prepare_for_failures() {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  prepare_streams();
   // GMP cannot unwind, and by itself it aborts.
   mp_set_memory_functions(
       [](std::size_t size) { return or_stop(std::malloc(size)); },

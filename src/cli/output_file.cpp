@@ -35,21 +35,22 @@ extern "C" void discard_and_stop(int signal_number) {
 }
 
 void discard_draft_on_signals() {
-  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
+#ifdef SIGHUP
+  constexpr int hang_up = SIGHUP;
+#else
+  constexpr int hang_up = SIGBREAK;
+#endif
+  for (const int number : {hang_up, SIGINT, SIGTERM}) {
     // A signal that the caller ignores, as nohup does, stays ignored.
     if (std::signal(number, discard_and_stop) == SIG_IGN) std::signal(number, SIG_IGN);
   }
 }
 
-bool same_file(const struct stat& a, const struct stat& b) {
-  return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 /// The standard stream that is open on this file, as for /dev/stdout, or -1.
-int stream_of(const struct stat& file) {
+int stream_of(const FileFacts& file) {
   for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
-    struct stat open_file {};
-    if (fstat(stream, &open_file) == 0 && same_file(file, open_file)) return stream;
+    const std::optional<FileFacts> open_file = facts_of(stream);
+    if (open_file && open_file->id == file.id && file.id != FileFacts().id) return stream;
   }
   return -1;
 }
@@ -63,24 +64,17 @@ fs::path follow_links(fs::path path) {
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path, Console& console) : console_(console), name_(path) {
-  struct stat file {};
-  if (api::is_main_output(path)) {
-    name_ = "standard output";
-    descriptor_ = STDOUT_FILENO;
-    if (fstat(descriptor_, &file) != 0) fail();
-  } else if (stat(path.c_str(), &file) == 0) {
-    descriptor_ = stream_of(file);
-  } else {
-    if (errno != ENOENT) fail();
-    open_draft();
-    return;
-  }
-  if (S_ISREG(file.st_mode)) {
+  const bool is_main = api::is_main_output(path);
+  if (is_main) name_ = "standard output";
+  const std::optional<FileFacts> file = is_main ? facts_of(STDOUT_FILENO) : facts_of(path);
+  if (!file && (is_main || errno != ENOENT)) fail();
+  if (file) descriptor_ = is_main ? STDOUT_FILENO : stream_of(*file);
+  if (!file || file->is_regular) {
     old_file_ = file;
     if (descriptor_ < 0) open_draft();
     return;
   }
-  if (descriptor_ < 0) descriptor_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor_ < 0) descriptor_ = open(path.c_str(), O_WRONLY);
   if (descriptor_ < 0) fail();
   is_terminal_ = is_terminal(descriptor_);
 }
@@ -88,18 +82,11 @@ OutputFile::OutputFile(const std::string& path, Console& console) : console_(con
 void OutputFile::open_draft() {
   if (old_file_ && access(name_.c_str(), W_OK) != 0) fail();
   target_ = follow_links(name_);
-  draft_ = target_.parent_path() / ".gradstep-XXXXXX";
+  draft_ = (target_.parent_path() / ".gradstep-XXXXXX").string();
   discard_draft_on_signals();
-  descriptor_ = mkstemp(draft_.data());
+  descriptor_ = create_unique_file(draft_, name_);
   if (descriptor_ < 0) fail();
   swap_draft(nullptr, draft_.c_str());
-  // The mask can only be read by setting it, so that is done once.
-  static const mode_t mask = [] {
-    const mode_t found = umask(0);
-    umask(found);
-    return found;
-  }();
-  fchmod(descriptor_, old_file_ ? old_file_->st_mode & 0777 : 0666 & ~mask);
 }
 
 OutputFile::~OutputFile() {
@@ -112,10 +99,6 @@ OutputFile::~OutputFile() {
 void OutputFile::fail() const {
   const char* cause = std::strerror(errno);
   throw Error(fmt::format("cannot write {}: {}", name_, cause));
-}
-
-bool OutputFile::shows_on_terminal() const {
-  return isatty(descriptor_) == 1;
 }
 
 bool OutputFile::wants_colour() const {
@@ -138,7 +121,9 @@ void OutputFile::finish() {
 void OutputFile::commit() {
   if (draft_.empty()) return;
   finish();
-  if (rename(draft_.c_str(), target_.c_str()) != 0) fail();
+  std::error_code fault;
+  fs::rename(draft_, target_, fault);
+  if (fault) throw Error(fmt::format("cannot write {}: {}", name_, fault.message()));
   swap_draft(draft_.c_str(), nullptr);
   draft_.clear();
 }

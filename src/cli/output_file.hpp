@@ -1,8 +1,6 @@
 // Where results go: standard output, or a file that appears whole or not at all.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -23,10 +21,10 @@ class OutputFile final : public api::Output {
   ~OutputFile() override;
 
   /// The regular file that this replaces or adds to, if there is one.
-  const std::optional<struct stat>& old_file() const { return old_file_; }
+  const std::optional<FileFacts>& old_file() const { return old_file_; }
   const std::string& name() const { return name_; }
 
-  bool shows_on_terminal() const override;
+  bool shows_on_terminal() const override { return is_terminal_; }
   bool wants_colour() const override;
   void write(std::string_view bytes) override;
   void finish() override;
@@ -40,7 +38,7 @@ class OutputFile final : public api::Output {
   std::string name_;
   int descriptor_ = -1;
   bool is_terminal_ = false;
-  std::optional<struct stat> old_file_;  ///< The regular file that is there already.
+  std::optional<FileFacts> old_file_;  ///< The regular file that is there already.
   std::filesystem::path target_;
   std::string draft_;  ///< Written beside `target_`, then renamed to it.
 };

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -20,8 +19,7 @@ namespace fs = std::filesystem;
 class InputFile final : public InputStream {
  public:
   explicit InputFile(const std::string& path)
-      : path_(path),
-        descriptor_(path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+      : path_(path), descriptor_(path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY)) {
     if (descriptor_ < 0) throw unreadable(path_, errno);
   }
   InputFile(const InputFile&) = delete;
@@ -31,9 +29,8 @@ class InputFile final : public InputStream {
   }
 
   std::optional<std::size_t> read(std::span<char> bytes, int milliseconds) override {
-    pollfd request{descriptor_, POLLIN, 0};
-    if (poll(&request, 1, milliseconds) == 0) return std::nullopt;
-    const ssize_t count = ::read(descriptor_, bytes.data(), bytes.size());
+    if (!wait_for_input(descriptor_, milliseconds)) return std::nullopt;
+    const ssize_t count = ::read(descriptor_, bytes.data(), static_cast<unsigned>(bytes.size()));
     if (count < 0) throw unreadable(path_, errno);
     return count;
   }
@@ -45,10 +42,9 @@ class InputFile final : public InputStream {
 
 }  // namespace
 
-void SystemHost::add_use(const struct stat& file, std::string Uses::*role,
-                         const std::string& name) {
+void SystemHost::add_use(const FileFacts& file, std::string Uses::*role, const std::string& name) {
   const std::lock_guard lock(mutex_);
-  Uses& uses = uses_[{file.st_dev, file.st_ino}];
+  Uses& uses = uses_[file.id];
   uses.*role = name;
   if (uses.input.empty() || uses.output.empty()) return;
   throw api::Stopped(fmt::format("writing {} would overwrite {}; send the output to another file",
@@ -56,10 +52,9 @@ void SystemHost::add_use(const struct stat& file, std::string Uses::*role,
 }
 
 void SystemHost::expect_input(const std::string& path) {
-  struct stat file {};
-  const int status = path == "-" ? fstat(STDIN_FILENO, &file) : stat(path.c_str(), &file);
-  if (status != 0 || !S_ISREG(file.st_mode)) return;
-  add_use(file, &Uses::input, path == "-" ? "standard input" : "the input " + path);
+  const std::optional<FileFacts> file = path == "-" ? facts_of(STDIN_FILENO) : facts_of(path);
+  if (!file || !file->is_regular) return;
+  add_use(*file, &Uses::input, path == "-" ? "standard input" : "the input " + path);
 }
 
 std::unique_ptr<InputStream> SystemHost::open(const std::string& path) {
@@ -106,8 +101,8 @@ std::vector<std::string> SystemHost::files_in(const std::string& folder) {
 
 std::string SystemHost::path_from(const std::string& output, const std::string& file) {
   const fs::path whole = fs::weakly_canonical(fs::absolute(file));
-  if (api::is_main_output(output)) return whole.string();
-  return fs::proximate(whole, fs::absolute(output).parent_path()).string();
+  if (api::is_main_output(output)) return whole.generic_string();
+  return fs::proximate(whole, fs::absolute(output).parent_path()).generic_string();
 }
 
 void SystemHost::create_folder(const std::string& path) {
@@ -117,15 +112,6 @@ void SystemHost::create_folder(const std::string& path) {
 
 void SystemHost::notify(std::string_view notice) {
   console.tell(fmt::format("gradstep: {}\n", harmless(notice)));
-}
-
-bool SystemHost::is_interactive() {
-  return isatty(STDIN_FILENO) != 0;
-}
-
-std::optional<std::string> SystemHost::read_line() {
-  if (!editor_) editor_.emplace();
-  return editor_->read();
 }
 
 std::size_t SystemHost::threads() {

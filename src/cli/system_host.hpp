@@ -1,14 +1,11 @@
 // The operating system as the library's host: its files, its cores and the terminal.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <map>
 #include <mutex>
 
 #include "api/host.hpp"
 #include "cli/console.hpp"
-#include "cli/line_editor.hpp"
 
 namespace gradstep::cli {
 
@@ -28,8 +25,8 @@ class SystemHost final : public api::Host {
   void report(const Error& error) override { console.report(error); }
   void notify(std::string_view notice) override;
   void progress(const api::Progress& done) override { console.show_progress(done); }
-  bool is_interactive() override;
-  std::optional<std::string> read_line() override;
+  bool is_interactive() override { return is_terminal(STDIN_FILENO); }
+  std::optional<std::string> read_line() override { return read_edited_line(); }
 
   std::size_t threads() override;
   std::string option_name(std::string_view name) const override { return "--" + std::string(name); }
@@ -41,11 +38,10 @@ class SystemHost final : public api::Host {
     std::string output;
   };
 
-  void add_use(const struct stat& file, std::string Uses::*role, const std::string& name);
+  void add_use(const FileFacts& file, std::string Uses::*role, const std::string& name);
 
-  std::optional<LineEditor> editor_;
   std::mutex mutex_;
-  std::map<std::pair<dev_t, ino_t>, Uses> uses_;
+  std::map<decltype(FileFacts::id), Uses> uses_;
 };
 
 }  // namespace gradstep::cli

@@ -1,6 +1,6 @@
 # A target that differs from the usual one in all the ways that WebAssembly and Windows do: `long`
 # and `size_t` have 32 bits, there is no 128-bit integer, and the standard library is libc++.
-# `./dev test --portable` builds for it. Clang 16 is the first whose libc++ has all that we use.
+# Clang 16 is the first whose libc++ has all that we use.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR i686)
 set(CMAKE_LIBRARY_ARCHITECTURE i386-linux-gnu)

@@ -1,28 +1,6 @@
-# shellcheck shell=bash disable=SC2154  # ./dev sets cores
-# The WebAssembly compiler and the engine's libraries built with it. ./dev reads this file.
-# Both are kept in the user's cache, since they take minutes to make.
-
-web_cache=${XDG_CACHE_HOME:-$HOME/.cache}/gradstep
-web_prefix=$web_cache/wasm
-# Debian source packages, in the order in which they are built. Each has a build_NAME below.
-web_libraries=(gmp mpfr4 zlib fmtlib nlohmann-json3 utf8proc)
-
-need_emscripten() {
-  local version
-  version=$(emcc -dumpversion 2>/dev/null || echo 0)
-  [ "${version%%.*}" -lt 4 ] || return 0
-  if [ ! -x "$web_cache/binaryen/bin/wasm-opt" ]; then
-    if ! have micromamba; then
-      say "the page needs Emscripten 4 or later: put its emcc on the PATH, or install micromamba"
-      return 1
-    fi
-    say "installing Emscripten from conda-forge in $web_cache"
-    micromamba create -y -q -p "$web_cache/emscripten" -c conda-forge emscripten=4.0.9 >&2
-    # The package brings Binaryen 117, which cannot optimise what its compiler writes.
-    micromamba create -y -q -p "$web_cache/binaryen" -c conda-forge binaryen=121 >&2
-  fi
-  export PATH=$web_cache/emscripten/bin:$PATH EM_BINARYEN_ROOT=$web_cache/binaryen
-}
+# shellcheck shell=bash disable=SC2154  # ./dev sets root, cores and cache
+# Builds the libraries from Debian's sources for WebAssembly and for Windows, which have no packages
+# of them. They are kept in the user's cache, since they take minutes to make. ./dev reads this file.
 
 # fetch_sources PACKAGE...: unpacks them here, from where the system takes its packages. The lists
 # of sources are kept here too, so this needs no root and changes nothing in the system.
@@ -38,74 +16,88 @@ fetch_sources() {
   apt-get "${options[@]}" source "$@"
 }
 
-# emcc takes longer to start than its compiler takes over a small file, and GMP and MPFR are a
-# thousand small files. So the C libraries call the compiler itself.
-wasm_cc() {
-  echo "$(em-config LLVM_ROOT)/clang -target wasm32-unknown-emscripten" \
-    "--sysroot=$(em-config CACHE)/sysroot"
+# Each tools_for_TARGET sets the compiler, the archiver, and how to run configure and CMake.
+tools_for_wasm() {
+  embuilder build libc libdlmalloc libcompiler_rt
+  # emcc takes longer to start than its compiler takes over a small file, and GMP and MPFR are a
+  # thousand small files. So the C libraries call the compiler itself.
+  compiler=("$(em-config LLVM_ROOT)/clang" -target wasm32-unknown-emscripten
+    "--sysroot=$(em-config CACHE)/sysroot")
+  archiver=emar
+  configure_options=(--host=none AR=emar RANLIB=emranlib NM="$(em-config LLVM_ROOT)/llvm-nm"
+    LIBS="-lc -ldlmalloc -lcompiler_rt" LDFLAGS="-nostdlib -Wl,--no-entry,--export-if-defined=main"
+    --disable-thread-safe)
+  run_cmake=(env CXXFLAGS=-fwasm-exceptions emcmake cmake)
 }
 
-configure_for_wasm() {
-  ./configure --host=none --prefix="$web_prefix" --disable-shared --disable-maintainer-mode \
-    --disable-dependency-tracking CC="$(wasm_cc)" CC_FOR_BUILD=cc CFLAGS=-O2 AR=emar \
-    RANLIB=emranlib NM="$(em-config LLVM_ROOT)/llvm-nm" LIBS="-lc -ldlmalloc -lcompiler_rt" \
-    LDFLAGS="-nostdlib -Wl,--no-entry,--export-if-defined=main" "$@"
+tools_for_windows() {
+  compiler=(x86_64-w64-mingw32-gcc-posix)
+  archiver=x86_64-w64-mingw32-ar
+  configure_options=(--host=x86_64-w64-mingw32 --enable-thread-safe)
+  run_cmake=(cmake --toolchain "$root/src/targets/windows.cmake")
+}
+
+run_configure() {
+  ./configure --prefix="$prefix" --disable-shared --disable-maintainer-mode \
+    --disable-dependency-tracking CC="${compiler[*]}" CC_FOR_BUILD=cc CFLAGS=-O2 \
+    "${configure_options[@]}" "$@"
 }
 
 install_with_cmake() {
-  CFLAGS=-Os CXXFLAGS="-Os -fwasm-exceptions" emcmake cmake -S . -B wasm -G Ninja \
-    -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_INSTALL_PREFIX="$web_prefix" -DBUILD_SHARED_LIBS=OFF "$@"
-  cmake --build wasm --target install
+  "${run_cmake[@]}" -S . -B cross -G Ninja -DCMAKE_BUILD_TYPE=MinSizeRel \
+    -DCMAKE_INSTALL_PREFIX="$prefix" -DBUILD_SHARED_LIBS=OFF "$@"
+  cmake --build cross --target install
 }
 
 build_gmp() {
   # Debian's source leaves out the manual.
   sed -i 's| doc/Makefile | |' configure
   sed -i '/^SUBDIRS/s/ doc$//' Makefile.in
-  configure_for_wasm --disable-assembly
+  run_configure --disable-assembly
   make -j "$cores" install
-  cp gmpxx.h "$web_prefix/include"
+  cp gmpxx.h "$prefix/include"
 }
 
 build_mpfr4() {
-  configure_for_wasm --with-gmp="$web_prefix" --disable-thread-safe --disable-float128 \
-    --disable-decimal-float
+  run_configure --with-gmp="$prefix" --disable-float128 --disable-decimal-float
   make -j "$cores" -C src install
 }
 
 build_zlib() {
-  local compile
-  read -ra compile <<<"$(wasm_cc) -Os -c -I. -DZ_HAVE_UNISTD_H -DNOCRYPT -DIOAPI_NO_64"
-  "${compile[@]}" {adler32,crc32,deflate,trees,zutil}.c contrib/minizip/{ioapi,zip}.c
-  emar rcs "$web_prefix/lib/libz.a" {adler32,crc32,deflate,trees,zutil}.o
-  emar rcs "$web_prefix/lib/libminizip.a" {ioapi,zip}.o
-  install -D -t "$web_prefix/include" zlib.h zconf.h
-  install -D -t "$web_prefix/include/minizip" contrib/minizip/{ioapi,zip}.h
+  "${compiler[@]}" -Os -c -I. -DZ_HAVE_UNISTD_H -DNOCRYPT -DIOAPI_NO_64 \
+    {adler32,crc32,deflate,trees,zutil}.c contrib/minizip/{ioapi,zip}.c
+  "$archiver" rcs "$prefix/lib/libz.a" {adler32,crc32,deflate,trees,zutil}.o
+  "$archiver" rcs "$prefix/lib/libminizip.a" {ioapi,zip}.o
+  install -D -t "$prefix/include" zlib.h zconf.h
+  install -D -t "$prefix/include/minizip" contrib/minizip/{ioapi,zip}.h
 }
 
 build_fmtlib() { install_with_cmake -DFMT_TEST=OFF -DFMT_DOC=OFF; }
 build_nlohmann-json3() { install_with_cmake -DJSON_BuildTests=OFF; }
 build_utf8proc() { install_with_cmake; }
+build_cli11() { install_with_cmake -DCLI11_BUILD_{TESTS,EXAMPLES,DOCS}=OFF; }
 
-need_wasm_libraries() {
-  local name missing=() work=$web_cache/wasm-sources
-  for name in "${web_libraries[@]}"; do
-    [ -f "$web_prefix/$name.built" ] || missing+=("$name")
+# need_libraries TARGET [SOURCE_PACKAGE...]: builds the engine's and these into $cache/TARGET.
+need_libraries() {
+  local name missing=() prefix=$cache/$1 work=$cache/$1-sources
+  local compiler archiver configure_options run_cmake
+  for name in gmp mpfr4 zlib fmtlib nlohmann-json3 utf8proc "${@:2}"; do
+    [ -f "$prefix/$name.built" ] || missing+=("$name")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
   if ! on_debian; then
-    say "the page is built on Debian or Ubuntu, from their sources of ${missing[*]}"
+    say "this is built on Debian or Ubuntu, from their sources of ${missing[*]}"
     return 1
   fi
   need gcc libc6-dev make m4 dpkg-dev cmake ninja-build
   rm -rf "$work"
-  mkdir -p "$work" "$web_prefix"
-  say "building ${missing[*]} for WebAssembly, once; the logs are in $work"
+  mkdir -p "$work" "$prefix"
+  say "building ${missing[*]} for $1, once; the logs are in $work"
   (cd "$work" && fetch_sources "${missing[@]}" >sources.log)
-  embuilder build libc libdlmalloc libcompiler_rt >"$work/emscripten.log" 2>&1
+  "tools_for_$1" >"$work/tools.log" 2>&1
   for name in "${missing[@]}"; do
     (cd "$work/$name"-*/ && "build_$name") >"$work/$name.log" 2>&1
-    touch "$web_prefix/$name.built"
+    touch "$prefix/$name.built"
   done
   rm -rf "$work"
 }

@@ -1,7 +1,24 @@
-# shellcheck shell=bash disable=SC2154  # ./dev sets root and cores
+# shellcheck shell=bash disable=SC2154  # ./dev sets root, cores and cache
 # The web page's part of ./dev, which reads this file.
 
 web_work=$root/build-web
+
+need_emscripten() {
+  local version
+  version=$(emcc -dumpversion 2>/dev/null || echo 0)
+  [ "${version%%.*}" -lt 4 ] || return 0
+  if [ ! -x "$cache/binaryen/bin/wasm-opt" ]; then
+    if ! have micromamba; then
+      say "the page needs Emscripten 4 or later: put its emcc on the PATH, or install micromamba"
+      return 1
+    fi
+    say "installing Emscripten from conda-forge in $cache"
+    micromamba create -y -q -p "$cache/emscripten" -c conda-forge emscripten=4.0.9 >&2
+    # The package brings Binaryen 117, which cannot optimise what its compiler writes.
+    micromamba create -y -q -p "$cache/binaryen" -c conda-forge binaryen=121 >&2
+  fi
+  export PATH=$cache/emscripten/bin:$PATH EM_BINARYEN_ROOT=$cache/binaryen
+}
 
 # The packages live outside the source, which links to them so that its imports find them.
 need_npm_packages() {
@@ -25,11 +42,11 @@ need_npm_packages() {
 build_engine() {
   need_emscripten
   need cmake ninja-build
-  need_wasm_libraries
+  need_libraries wasm
   if [ ! -f "$web_work/engine/build.ninja" ]; then
     emcmake cmake -S "$root" -B "$web_work/engine" -G Ninja --log-level=WARNING \
       -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_CXX_FLAGS_MINSIZEREL="-Oz -DNDEBUG" \
-      -DBUILD_TESTING=OFF -DCMAKE_FIND_ROOT_PATH="$web_prefix" >&2
+      -DBUILD_TESTING=OFF -DCMAKE_FIND_ROOT_PATH="$cache/wasm" >&2
   fi
   compile build-web/engine engine
 }

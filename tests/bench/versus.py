@@ -64,10 +64,19 @@ def cold(binary):
 def batch(binary):
     path, work = workloads.nesterov_batch(100_000), "100,000 answers"
     ours = solve(binary, path, certified=True)
-    yield row(work, "Python script", peer("nesterov_script.py", path), ours, 2)
+    yield row(work, "Python script", peer("nesterov_script.py", path), ours, 10)
     loop = peer("nesterov_torch.py", path, loop_alone=True)
-    yield row(work, "PyTorch loop", loop, ours, 20)
-    yield row("100,000 solutions", "PyTorch loop", loop, best([binary, "solve", path]).seconds, 3)
+    yield row(work, "PyTorch loop", loop, ours)
+    yield row("100,000 solutions", "PyTorch loop", loop, best([binary, "solve", path]).seconds, 10)
+
+
+def pictures(binary):
+    """A solution with its picture may cost 8 times the text, which is a speed-up of 1/8."""
+    command = [binary, "solve", workloads.nesterov_batch(10_000), "--format"]
+    text = best([*command, "text"]).seconds
+    for name in ("html", "latex"):
+        ours = best([*command, name]).seconds
+        yield row(f"10,000 as {name}", "gradstep's text", text, ours, 1 / 8)
 
 
 def training(work, problem, target, binary):
@@ -104,6 +113,7 @@ JOBS = {
     "cold": cold,
     "letters": letters,
     "batch": batch,
+    "pictures": pictures,
     "certified": certified,
     "sigmoid": partial(training, "2-4-2, 20,000 steps", lambda: workloads.half_adder(20_000), 30),
     "softmax": partial(training, "softmax, 5,000 steps",

@@ -47,7 +47,7 @@ class FirstRelease(CliTest):
                     status=then["status"]))
                 self.assertEqual(now.get("first_wrong"), then["first_wrong"])
                 results = {result["ask"]: result for result in now["results"]}
-                self.assertEqual({ask: each["verdict"] in ACCEPTED for ask, each in results.items()},
+                self.assertEqual({ask: row["verdict"] in ACCEPTED for ask, row in results.items()},
                                  {ask: each in ACCEPTED for ask, each in then["verdicts"].items()})
                 for ask, slip in then["mistakes"].items():
                     self.assertEqual(results[ask]["mistakes"][0], slip)

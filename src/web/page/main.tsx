@@ -29,7 +29,8 @@ async function followAddress() {
 /** Waits for the page's own files, which the fetching would slow. */
 async function keepForOffline() {
   await engineFiles;
-  if (!isOneFile && "serviceWorker" in navigator) await navigator.serviceWorker.register("offline.js");
+  if (!isOneFile && "serviceWorker" in navigator)
+    await navigator.serviceWorker.register("offline.js");
 }
 
 async function startApp(root: HTMLElement) {
