@@ -55,18 +55,17 @@ double merit(const Real& value) {
 template <class Number>
 std::size_t place_of(const Number& index, std::size_t size) {
   const double value = approximate(index);
+  if (value >= 0.5 && value < static_cast<double>(size) + 0.5) {
+    // Cutting off, unlike std::round, needs no call to the C library for each sample.
+    const auto nearest = static_cast<std::int64_t>(2 * value + 1) / 2;
+    if (equals(index, nearest)) return static_cast<std::size_t>(nearest) - 1;
+  }
   if (std::isnan(value)) throw MathError("an index is not a number");
-  // Twice the value is cut off rather than rounded, which would call the C library for each sample.
-  const auto twice = static_cast<std::int64_t>(2 * std::clamp(value, -0x1p53, 0x1p53));
-  const std::int64_t nearest = twice - twice / 2;
-  if (std::abs(value) < 0x1p53 && !equals(index, nearest)) {
+  if (std::abs(value) < 0x1p53 && !equals(index, std::llround(value))) {
     throw MathError(fmt::format("index {} is not a whole number", value));
   }
-  if (nearest == 0) throw MathError("index 0 does not exist: indices count from 1");
-  if (nearest < 1 || std::cmp_greater(nearest, size)) {
-    throw MathError(fmt::format("index {} is outside 1 to {}", std::round(value), size));
-  }
-  return static_cast<std::size_t>(nearest) - 1;
+  if (std::abs(value) < 0.5) throw MathError("index 0 does not exist: indices count from 1");
+  throw MathError(fmt::format("index {} is outside 1 to {}", std::round(value), size));
 }
 
 template <class Number>

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "base/spelling.hpp"
 #include "base/text.hpp"
 #include "marking/cell_text.hpp"
+#include "marking/site_columns.hpp"
 #include "problem/load.hpp"
 
 namespace gradstep::marking {
@@ -20,27 +20,19 @@ bool speaks_of_version(std::string_view heading) {
   return words.find("version") != std::string::npos || words.find("variant") != std::string::npos;
 }
 
-/// Takes `ending` off the text, in any letter case.
-bool take_ending(std::string& text, std::string_view ending) {
-  if (!to_lower(text).ends_with(ending)) return false;
-  text.resize(text.size() - ending.size());
-  return true;
-}
-
 class ColumnMapper {
  public:
-  ColumnMapper(const CsvTable& table, Scheme& scheme)
+  ColumnMapper(const CsvTable& table, Scheme& scheme, SiteColumns site)
       : table_(table),
         scheme_(scheme),
         problems_(scheme.titles.size()),
-        columns_(table.header().size()),
+        columns_(std::move(site.columns)),
+        headings_(std::move(site.headings)),
         doubts_(columns_.size()),
-        covered_(scheme.parts.size()) {
-    for (const Text& heading : table.header()) headings_.push_back(in_plain_width(heading.text));
-  }
+        questions_(std::move(site.questions)),
+        covered_(scheme.parts.size()) {}
 
   ColumnMap map(const std::vector<std::string>& choices) {
-    unwrap_site_headings();
     for (const std::string& choice : choices) choose(choice);
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i].role == Role::Unknown) classify(i);
@@ -60,73 +52,6 @@ class ColumnMapper {
 
   void refuse(std::size_t column, const std::string& message, const std::string& hint) {
     errors_.emplace_back(message, table_.header()[column].span, hint, table_.source());
-  }
-
-  /// The cells that are not blank.
-  std::vector<std::string> cells_of(std::size_t column) const {
-    std::vector<std::string> cells;
-    for (std::size_t row = 0; row < table_.rows(); ++row) {
-      if (!table_.is_missing(row, column) && table_.bytes(row, column) != "-")
-        cells.emplace_back(table_.bytes(row, column));
-    }
-    return cells;
-  }
-
-  std::optional<std::size_t> numbered(std::string_view words, std::size_t number) const {
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (number_after(words, table_.header()[i].text) == number) return i;
-    }
-    return std::nullopt;
-  }
-
-  bool is_canvas_question(std::size_t column) const {
-    const std::string_view heading = headings_[column];
-    const std::size_t colon = heading.find(": ");
-    if (colon == std::string::npos || !as_whole(heading.substr(0, colon)) ||
-        column + 1 == columns_.size())
-      return false;
-    return find_quiz_label(heading.substr(colon + 2)) || points_in(headings_[column + 1]);
-  }
-
-  /// Leaves the question's own words as the heading of each column of responses, and links the
-  /// columns that a site puts beside it.
-  void unwrap_site_headings() {
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      std::string& heading = headings_[i];
-      const bool is_gradescope = to_lower(heading).starts_with("question ");
-      if (const std::size_t number = number_after("response ", heading)) {
-        unwrap_moodle(i, number);
-      } else if (is_canvas_question(i)) {
-        // Canvas has "101: text", and then a column headed by the question's points.
-        heading.erase(0, heading.find(": ") + 2);
-        questions_.push_back(i);
-        headings_[++i] = heading;
-        columns_[i].role = Role::Score;
-      } else if (take_ending(heading, " [score]") ||
-                 (is_gradescope && take_ending(heading, " score"))) {
-        columns_[i].role = Role::Score;
-      } else if (take_ending(heading, " [feedback]") ||
-                 (is_gradescope &&
-                  (take_ending(heading, " weight") || take_ending(heading, " graded?") ||
-                   take_ending(heading, " submitted at")))) {
-        columns_[i].role = Role::Ignored;
-      } else if (is_gradescope) {
-        take_ending(heading, " response");
-      }
-    }
-  }
-
-  void unwrap_moodle(std::size_t response, std::size_t number) {
-    Column& column = columns_[response];
-    questions_.push_back(response);
-    column.question = numbered("question ", number);
-    column.right_answer = numbered("right answer ", number);
-    for (const auto& beside : {column.question, column.right_answer}) {
-      if (beside) columns_[*beside].role = Role::Ignored;
-    }
-    if (!column.question) return;
-    if (const auto texts = cells_of(*column.question); !texts.empty())
-      headings_[response] = texts[0];
   }
 
   void choose(const std::string& choice) {
@@ -160,7 +85,7 @@ class ColumnMapper {
   }
 
   bool holds_versions(std::size_t column) const {
-    const std::vector<std::string> cells = cells_of(column);
+    const std::vector<std::string> cells = filled_cells(table_, column);
     return 2 * std::ranges::count_if(cells, version_in) > std::ssize(cells);
   }
 
@@ -235,10 +160,14 @@ class ColumnMapper {
       return std::nullopt;
     }
     const std::size_t part = parts[start.part - 1];
+    // Letter case counts only where it tells two asks apart.
+    std::vector<std::size_t> alike;
     for (const std::size_t ask : scheme_.parts[part].asks) {
-      if (scheme_.asks[ask].ask.typed.text == start.rest)
-        return Place{PlaceKind::Ask, problem, ask};
+      const std::string& typed = scheme_.asks[ask].ask.typed.text;
+      if (typed == start.rest) return Place{PlaceKind::Ask, problem, ask};
+      if (to_lower(typed) == to_lower(start.rest)) alike.push_back(ask);
     }
+    if (alike.size() == 1) return Place{PlaceKind::Ask, problem, alike[0]};
     return Place{PlaceKind::Part, problem, part};
   }
 
@@ -308,7 +237,7 @@ class ColumnMapper {
         if (headings_[j] != headings_[i] || !place || place->kind != PlaceKind::Part ||
             !scheme_.parts[place->index].is_by_hand())
           continue;
-        const std::vector<std::string> cells = cells_of(j);
+        const std::vector<std::string> cells = filled_cells(table_, j);
         const auto is_number = [](const std::string& cell) {
           return as_decimal(cell) || as_decimal(cell, ',');
         };
@@ -416,7 +345,7 @@ class ColumnMapper {
 
   /// It may hold the answers that are missing, or be a misspelt ask that was meant to count.
   void account_for_unknown(std::size_t column, const std::string& missing) {
-    const std::vector<std::string> cells = cells_of(column);
+    const std::vector<std::string> cells = filled_cells(table_, column);
     if (cells.empty()) return;
     const auto numbers = std::ranges::count_if(cells, [](const std::string& cell) {
       return as_decimal(cell) || as_decimal(cell, ',') || cell.starts_with('[');
@@ -466,7 +395,7 @@ bool looks_like_heading(const std::string& cell, Scheme& scheme) {
 
 ColumnMap map_columns(const CsvTable& table, const std::vector<std::string>& choices,
                       Scheme& scheme) {
-  return ColumnMapper(table, scheme).map(choices);
+  return ColumnMapper(table, scheme, read_site_columns(table)).map(choices);
 }
 
 }  // namespace gradstep::marking

@@ -38,6 +38,13 @@ class Layouts(Marking):
         self.assertEqual(([each["mark"] for each in report["students"]], report["out_of"]),
                          (MARKS, 23))
 
+    def test_headings_in_capitals_still_name_their_asks(self):
+        header = ["NAME", "VERSION", "Q1(A)", "Q1(B) W", "Q1(B) LOSS AFTER", "Q1(C)", "Q1(D)", "Q2"]
+        table = as_csv([header, ["Ada", self.version_from(6.5), "7", "5.8", "7.84", "4.75", "2",
+                                 "[[7, 10], [15, 22]]"]])
+        [student] = json.loads(self.mark(table, "-f", "json", status=0).stdout)["students"]
+        self.assertEqual(student["mark"], 23)
+
     def test_google_forms(self):
         questions = ["Which version do you have?", "Find the gradient.", "1b. Take a step",
                      "Q1(c) Again", "1.d Why?", "2. A matrix"]
