@@ -1,6 +1,6 @@
 #include "api/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/requests/check.hpp"
 #include "api/requests/compare.hpp"

@@ -2,6 +2,7 @@
 #include "api/formula_options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "api/json_form.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/commands.hpp"
 #include "api/page/requests.hpp"

@@ -1,6 +1,6 @@
 #include "api/option.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "base/spelling.hpp"

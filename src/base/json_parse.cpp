@@ -1,6 +1,6 @@
 // Builds the tree from nlohmann's SAX events. The events carry no positions, so the parser reads
 // through an iterator that counts, and each token is found by looking back from the count.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include "base/json_slips.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

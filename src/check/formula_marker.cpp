@@ -1,6 +1,6 @@
 #include "check/formula_marker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

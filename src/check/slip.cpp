@@ -1,6 +1,6 @@
 #include "check/slip.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Slips in the shapes and counts of an architecture. Each rewrites the formulas that are printed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Slips that leave out some of the paths by which a value reaches the loss.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,5 @@
 // Slips in the optimizer's rule.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The one file that includes CLI11, which is slow to compile.
 #include "cli/arguments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

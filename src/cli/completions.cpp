@@ -1,5 +1,6 @@
 // gradstep completions: scripts that teach bash, zsh and fish the commands and their options.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/command.hpp"
 

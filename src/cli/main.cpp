@@ -1,5 +1,5 @@
 // Picks the command, runs it, and turns whatever it throws into a message and a status.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmp.h>
 #include <unistd.h>
 

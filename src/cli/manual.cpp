@@ -1,5 +1,5 @@
 // gradstep manual: the man page, in roff.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.hpp"
 #include "cli/help.hpp"

@@ -1,5 +1,5 @@
 // gradstep new: a commented problem file to start from.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,5 +1,6 @@
 // The answers: as data, and as the closing section, each with its moment.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // The opening of a solution: what the question gives.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

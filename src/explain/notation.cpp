@@ -2,6 +2,7 @@
 #include "explain/notation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // The class as a whole: a report to read, and the same marks as JSON and CSV.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "export/data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 

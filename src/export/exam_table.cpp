@@ -1,5 +1,5 @@
 // An exam's tables: every version's answers for graders, and an empty one for the responses.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "export/exam.hpp"
 #include "export/exam_wording.hpp"

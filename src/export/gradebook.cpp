@@ -1,5 +1,6 @@
 // The tables of a marked class: the gradebook, and the list of what a person should look at.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 // Moodle XML. One number is a numerical question, one set of options a multichoice question, and
 // anything more a cloze question, whose gaps stand in its text.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // QTI 1.2 as Canvas reads it. An item holds one number or one set of options, so each states the
 // whole question, and Canvas draws one variant from each group of like items.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,6 +1,6 @@
 // A page for whoever marks a version by hand: each right value, and those that the likely slips
 // give, with the points that marking a table of responses would award for them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // The named values of a model as a graph, with what flows forward and what flows back.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,5 +1,6 @@
 // A network with its weights, activations and gradients; a big one as a row of blocks.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

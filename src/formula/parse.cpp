@@ -13,7 +13,7 @@
 // Text that people read in two ways, such as 1/2x or [1 -2], is refused with both readings.
 #include "formula/parse.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

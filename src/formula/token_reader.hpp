@@ -2,7 +2,7 @@
 // about brackets and missing parts. The grammar is in parse.cpp.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "formula/tokens.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

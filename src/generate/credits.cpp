@@ -1,6 +1,6 @@
 #include "generate/credits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

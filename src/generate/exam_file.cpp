@@ -1,6 +1,6 @@
 #include "generate/exam_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/spelling.hpp"
 #include "generate/record.hpp"

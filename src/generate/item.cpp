@@ -1,6 +1,6 @@
 #include "generate/item.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "kernels/sample_kernels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

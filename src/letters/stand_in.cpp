@@ -1,6 +1,7 @@
 #include "letters/stand_in.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -1,6 +1,7 @@
 // A backward pass as a teacher writes it: the chain rule in symbols, then with the line above put
 // in, then simplified.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

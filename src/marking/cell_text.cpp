@@ -1,6 +1,7 @@
 #include "marking/cell_text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "marking/columns.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "marking/problem_marker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "marking/scheme.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "check/checker.hpp"
 #include "formula/print.hpp"

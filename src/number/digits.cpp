@@ -1,7 +1,7 @@
 // Which rounding a value gets, and how its digits are laid out. decimal.cpp does the rounding.
 #include "number/digits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 // `apply`: each function checks its domain, looks for an exact result, and else encloses one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <utility>

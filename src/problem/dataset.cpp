@@ -1,5 +1,5 @@
 // Samples from a CSV file: which rows train and test, and their cells as numbers or labels.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // A model's equations. A `repeat` is unrolled as text: each {t - 1} is replaced by its number, and
 // the spans of what is parsed are then led back to the template in the file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

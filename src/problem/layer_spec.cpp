@@ -1,6 +1,6 @@
 #include "problem/layer_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

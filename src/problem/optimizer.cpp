@@ -1,5 +1,5 @@
 // The `optimizer` section. Which names and settings exist is for the plan to say.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The samples typed in the problem file: one in `given`, or several in `data` and `test`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -5,7 +5,7 @@
 //   line    = {sign | compare}             compare = sum [relation sum]
 //   sum     = [-] product {(+|-) product}  product = factor {[operator] factor}
 //   factor  = atom {_script | ^script | ' | (arguments) | [indices]}
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,5 +1,6 @@
 // The part of a question that says what is computed: the model and its loss.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,5 +1,5 @@
 // An instructor's own text as blocks of a document, with this version's values in it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The characters that each format would read as markup, and what stands in for them.
 #include "render/escape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

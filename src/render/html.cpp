@@ -1,5 +1,5 @@
 // A document as HTML, with its mathematics in MathML or left as LaTeX for the page to typeset.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

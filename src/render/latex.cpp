@@ -1,7 +1,7 @@
 // A document for pdflatex, lualatex or xelatex. Lines are broken by an estimate of their width; TeX
 // then measures each piece and shrinks the rare one that is still too large, so that no box is
 // overfull.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,5 @@
 // A document as Markdown, with the $ mathematics that GitHub, Jupyter and Obsidian all read.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "formula/characters.hpp"

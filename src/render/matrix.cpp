@@ -1,7 +1,7 @@
 // Setting a matrix in each notation, in several parts if it is too large for the page.
 #include "render/matrix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

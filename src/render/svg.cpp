@@ -1,5 +1,5 @@
 // A figure as SVG. Each element takes its colour from its own `color`, which a class can override.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "render/drawing.hpp"

@@ -1,5 +1,5 @@
 // A figure as TikZ. The colours gs0, gs1, ... and \gslabel are defined with the other macros.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "render/drawing.hpp"
 #include "render/escape.hpp"

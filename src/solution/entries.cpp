@@ -2,6 +2,7 @@
 #include "solution/entries.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace gradstep::solution {
 

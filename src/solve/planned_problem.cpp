@@ -1,6 +1,6 @@
 #include "solve/planned_problem.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tutor/tutor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

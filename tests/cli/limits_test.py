@@ -9,7 +9,9 @@ FORMATS = ["text", "markdown", "latex", "html", "json", "csv", "value"]
 
 
 def cap_memory():
-    if not SANITIZED:
+    if SANITIZED:  # Its frames are several times as large.
+        resource.setrlimit(resource.RLIMIT_STACK, (64 << 20, 64 << 20))
+    else:
         resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
 
 

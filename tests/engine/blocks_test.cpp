@@ -1,5 +1,6 @@
 // Samples run in blocks, and blocks in parts on several threads. No answer may show it.
 #include <doctest/doctest.h>
+#include <fmt/ranges.h>
 
 #include <atomic>
 #include <cmath>

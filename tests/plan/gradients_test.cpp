@@ -1,6 +1,7 @@
 // Every derivative against central differences of the forward pass.
 #include <doctest/doctest.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 

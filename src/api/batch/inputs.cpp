@@ -1,6 +1,6 @@
 #include "api/batch/inputs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

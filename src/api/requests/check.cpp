@@ -1,6 +1,6 @@
 #include "api/requests/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Marking a class: every student's row against that student's version.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Checking with someone there to ask: the tutor, line by line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/requests/check_job.hpp"
 #include "tutor/tutor.hpp"

@@ -1,6 +1,6 @@
 #include "api/requests/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "api/batch/problem_reader.hpp"
 #include "export/data.hpp"

@@ -2,6 +2,7 @@
 #include "api/requests/derive.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "api/requests/generate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -78,7 +78,8 @@ void require_vary(generate::Exam& exam) {
   if (std::ranges::any_of(exam.problems(), &generate::ExamProblem::varies)) return;
   throw Error(
       "the problem has no \"vary\", so there is nothing to draw", {},
-      R"(add one like "vary": {"x": {"from": 0.1, "to": 0.9, "step": 0.1}, "beta": [0.5, 0.9]})",
+      R"(add one like "vary": {"x": {"from": 0.1, "to": 0.9, "step": 0.1}, "beta": [0.5, 0.9]}, )"
+      "or set the question as it is with `count` 1",
       exam.problems()[0].source);
 }
 

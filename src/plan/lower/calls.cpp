@@ -1,5 +1,6 @@
 // Lowering of calls: matching arguments, and expanding the problem's and the catalog's functions.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

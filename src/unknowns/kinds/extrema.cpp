@@ -1,6 +1,7 @@
 // Stationary points, minima and convexity in several unknowns: quadratics in any number of them,
 // and polynomials in two.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
