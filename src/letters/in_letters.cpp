@@ -12,11 +12,11 @@
 namespace gradstep::letters {
 namespace {
 
-/// Whether an ask is about classes, test samples or the count of steps, which need numbers.
+/// Whether an ask is about classes, the data set or the count of steps, which need numbers.
 bool needs_numbers(const formula::Expr& ask) {
   if (ask->text.starts_with("test_")) return true;
   if (ask->kind == formula::Kind::Name)
-    return lists("prediction true_class accuracy step_count", ask->text);
+    return lists("prediction true_class accuracy step_count feature_mean feature_std", ask->text);
   return std::ranges::any_of(ask->args, needs_numbers);
 }
 
@@ -105,7 +105,11 @@ class Generaliser {
 
   void replace_settings() {
     problem::Optimizer& optimizer = *general.optimizer;
-    const auto letter_for = [&](const std::string& name) {
+    const auto letter_for = [&](const std::string& name, const problem::Value& old) {
+      const auto is_old = [&](const problem::Letter& letter) {
+        return old.formula && formula::print(old.formula) == letter.name.text;
+      };
+      if (std::ranges::any_of(letters_, is_old)) return old;
       taken_.erase(node_of(name) == nullptr ? name : "");
       return problem::Value{.formula =
                                 declare({free_name(name)}, nullptr, problem::Letter::Use::Value)};
@@ -118,8 +122,9 @@ class Generaliser {
         optimizer.settings.push_back({name});
       }
     }
-    for (auto& [name, value] : optimizer.settings) value = letter_for(name.text);
-    if (!optimizer.learning_rate.empty()) optimizer.learning_rate = {{{}, letter_for("eta")}};
+    for (auto& [name, value] : optimizer.settings) value = letter_for(name.text, value);
+    if (!optimizer.learning_rate.empty())
+      optimizer.learning_rate = {{{}, letter_for("eta", optimizer.learning_rate[0].value)}};
     if (!optimizer.state.empty() && rule.convention != nullptr)
       optimizer.convention.text = rule.convention->name;
     for (auto& [name, values] : optimizer.state) {
@@ -139,7 +144,6 @@ class Generaliser {
 
   void keep_one_step() {
     general.steps = 1;
-
     general.epochs.reset();
     general.batch_size.reset();
     general.until.reset();

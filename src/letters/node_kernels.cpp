@@ -166,11 +166,19 @@ Term NodeReader::extreme(NodeId id) {
   const NodeId x = node.inputs[0];
   const std::string function = node.task.operation == Operation::Max ? "max" : "min";
   if (node.task.columns == 1) return reshaped(x, node.shape, axes_of(node.shape));
-  if (node.size() == 1) return algebra_.call(function, {whole(x)});
+  // The slope of max is taken pair by pair, which would split a tie of three unevenly. Only numbers
+  // can tie, and there the mean of the winners has the same value and the right slope.
+  const bool splits_ties =
+      symbols_.structure.kinks.ties == number::Ties::Split && symbols_.structure.letters.empty();
+  if (node.size() == 1 && !splits_ties) return algebra_.call(function, {whole(x)});
   const Term row = axis(1, node.task.rows), column = axis(first_inner, node.task.columns);
   const Term entry = reshaped(x, {node.task.rows, node.task.columns}, {row, column});
-  const Term by_row = algebra_.call(function, {algebra::whole(column, entry)});
-  if (number::without_ones(node.shape).size() == 1) return by_row;
+  Term by_row = algebra_.call(function, {algebra::whole(column, entry)});
+  if (splits_ties) {
+    const Term wins = algebra_.call("==", {entry, by_row});
+    by_row = total_over(column, wins * entry) / total_over(column, wins);
+  }
+  if (number::without_ones(node.shape).size() <= 1) return by_row;
   Terms entries;
   for (unsigned i = 1; i <= node.task.rows; ++i)
     entries.push_back(reindexed(by_row, {row}, {algebra_.number(i)}));

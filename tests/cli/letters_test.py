@@ -40,6 +40,16 @@ class Letters(CliTest):
         self.assertEqual(self.value("solve", path, "--exact"),
                          ["3/4", "1/(1 + exp(-0.17))", "sqrt(2)/2"])
 
+    def test_a_tie_of_three_is_split_evenly_in_a_closed_form(self):
+        path = self.write("p.json", {"given": {"x": [1, 2, 2, 2]}, "loss": "max(x)",
+                                     "kinks": {"ties": "split"}, "ask": "grad(x)[2]"})
+        self.assertEqual(self.value("solve", path, "--exact"), ["1/3"])
+
+    def test_in_letters_keeps_the_name_that_a_rate_has(self):
+        path = self.write("p.json", {"given": {"alpha": 0.1}, "parameters": {"w": 1}, "loss": "3*w",
+                                     "optimizer": {"name": "gd", "learning_rate": "alpha"}})
+        self.assertEqual(self.value("solve", path, "--in-letters", "--ask", "w"), ["w - 3*alpha"])
+
     def test_a_batch_has_a_formula_for_each_problem(self):
         problems = [{"letters": "w", "given": {"k": k}, "loss": "w^k"} for k in (2, 3, 4)]
         run = self.gradstep("solve", self.write("set.jsonl", json_lines(problems)), "--format",

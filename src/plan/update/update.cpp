@@ -47,7 +47,9 @@ Update::Update(PlanBuilder& builder, Inputs& inputs)
   const ScopedValue place(graph_.here, optimizer_.span);
   if (builder.plan.parameters.empty()) {
     throw Error("the optimizer has no parameters to update", optimizer_.span,
-                "move the values that should change from \"given\" to \"parameters\"");
+                builder.structure.letters.empty()
+                    ? R"(move the values that should change from "given" to "parameters")"
+                    : R"(list the letters that should change, as in "parameters": ["w", "b"])");
   }
   for (const EquationId parameter : builder.plan.parameters) {
     const NodeId old = graph_.equations[parameter].reference;
