@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <system_error>
+#include <thread>
 
 namespace gradstep::engine {
 namespace {
@@ -27,7 +28,7 @@ ThreadPool::~ThreadPool() {
     dismissed_ = true;
   }
   changed_.notify_all();
-  for (std::thread& helper : helpers_) helper.join();
+  helpers_.clear();
 }
 
 template <class Condition>

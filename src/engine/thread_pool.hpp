@@ -6,9 +6,11 @@
 #include <cstddef>
 #include <exception>
 #include <functional>
+#include <list>
 #include <mutex>
-#include <thread>
 #include <vector>
+
+#include "engine/thread.hpp"
 
 namespace gradstep::engine {
 
@@ -40,7 +42,7 @@ class ThreadPool {
   std::atomic<std::size_t> jobs_given_ = 0;
   std::atomic<bool> dismissed_ = false;
   std::vector<std::exception_ptr> failures_;
-  std::vector<std::thread> helpers_;
+  std::list<Thread> helpers_;
 };
 
 }  // namespace gradstep::engine

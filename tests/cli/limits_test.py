@@ -2,6 +2,7 @@
 import json
 import math
 import resource
+import unittest
 
 from support import SANITIZED, CliTest, json_lines, main, parabola, records, values
 
@@ -89,6 +90,17 @@ class LimitsTest(CliTest):
                                (parabola(given={"T": 1}, loss=transposed), 2)]:
             run = self.solve("-", "--ask", "grad(w)", "--format", "json", stdin=json.dumps(problem))
             self.assertEqual(values(records(run)[0]), {"grad(w)": slope})
+
+    @unittest.skipIf(SANITIZED, "its frames are several times as large")
+    def test_a_worker_thread_has_room_whatever_the_system_gives(self):
+        def lift_limit():  # A new thread then gets only 2 MB by default.
+            most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+            resource.setrlimit(resource.RLIMIT_STACK, (most, most))
+
+        deep = [tower(450, "F(z) + 1"), tower(40, "F(z" + " + 1" * 200 + ")")] * 2
+        run = self.gradstep("solve", self.write("p.jsonl", json_lines(deep)), "--ask", "grad(w)",
+                            "--format", "json", "--jobs", 2, preexec_fn=lift_limit)
+        self.assertEqual([values(record) for record in records(run)], [{"grad(w)": 1}] * 4)
 
     def test_a_data_set_of_images(self):
         pixels = [f"pixel{i}" for i in range(784)]

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
+#include <list>
 #include <mutex>
 #include <system_error>
-#include <thread>
 #include <vector>
+
+#include "engine/thread.hpp"
 
 namespace gradstep::api {
 namespace {
@@ -31,7 +33,7 @@ class Pipeline {
 
   void run(Chunk first) {
     work(&first);
-    for (std::thread& thread : threads_) thread.join();
+    threads_.clear();
     if (failure_) std::rethrow_exception(failure_);
   }
 
@@ -111,7 +113,7 @@ class Pipeline {
   std::mutex read_mutex_;  ///< Guards the reader and the next three.
   std::size_t taken_ = 0;
   bool threads_started_ = false;
-  std::vector<std::thread> threads_;
+  std::list<engine::Thread> threads_;
 
   std::mutex order_mutex_;  ///< Guards the rest.
   std::condition_variable slot_freed_;
